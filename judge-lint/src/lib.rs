@@ -1,0 +1,14 @@
+//! The `judge-lint` command: one folder per job, plus config and output.
+
+// Temporary while the jobs land; removed with the last of them.
+#![allow(dead_code)]
+
+mod cli;
+mod config;
+mod finding;
+mod output;
+mod rule;
+mod schema;
+mod source;
+
+pub use cli::main;

@@ -1,0 +1,39 @@
+//! `--format json`: one object.
+
+use serde_json::{Map, Value, json};
+
+use super::Results;
+use crate::finding::{Finding, Place};
+
+pub fn write(out: &mut String, results: &Results) {
+    let mut all = Map::new();
+    all.insert("findings".into(), results.findings.iter().map(finding).collect());
+    all.extend(results.json.clone());
+    out.push_str(&format!("{:#}\n", Value::Object(all)));
+}
+
+fn finding(finding: &Finding) -> Value {
+    let labels = finding.labels.iter().skip(1).map(|label| placed(&label.place(), &label.text));
+    let related = finding.related.iter().map(|(place, text)| placed(place, text));
+    let mut object = Map::new();
+    object.insert("rule".into(), finding.rule.name.into());
+    object.insert("severity".into(), finding.severity.name().into());
+    object.extend(placed(&finding.place, &finding.message));
+    if let Some(tally) = finding.tally {
+        object.insert("stage".into(), json!(tally.stage));
+        object.insert("count".into(), tally.count.into());
+    }
+    object.insert("related".into(), labels.chain(related).map(Value::Object).collect());
+    object.insert("notes".into(), json!(finding.notes));
+    object.insert("help".into(), json!(finding.help));
+    object.into()
+}
+
+fn placed(place: &Place, message: &str) -> Map<String, Value> {
+    Map::from_iter([
+        ("path".into(), place.path.to_string_lossy().into()),
+        ("line".into(), place.line.into()),
+        ("column".into(), place.column.into()),
+        ("message".into(), message.into()),
+    ])
+}

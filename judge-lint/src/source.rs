@@ -1,0 +1,44 @@
+//! A text file, and places in it.
+
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+#[derive(Debug, Default)]
+pub struct Source {
+    /// As reached from the command line's argument.
+    pub path: PathBuf,
+    pub text: String,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl Source {
+    pub fn new(path: PathBuf, text: String) -> Self {
+        Source { path, text, line_starts: OnceLock::new() }
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        self.line_starts.get_or_init(|| {
+            let ends = memchr::memchr_iter(b'\n', self.text.as_bytes());
+            std::iter::once(0).chain(ends.map(|end| end + 1)).collect()
+        })
+    }
+
+    /// The line that holds a byte, from 1.
+    pub fn line(&self, offset: usize) -> usize {
+        self.line_starts().partition_point(|&start| start <= offset)
+    }
+
+    /// The bytes of a line, with its line end.
+    pub fn line_range(&self, line: usize) -> Range<usize> {
+        let start =
+            |index: usize| self.line_starts().get(index).copied().unwrap_or(self.text.len());
+        start(line.saturating_sub(1))..start(line)
+    }
+
+    /// The column of a byte in characters, from 1.
+    pub fn column(&self, offset: usize) -> usize {
+        let start = self.line_range(self.line(offset)).start;
+        self.text[start..self.text.floor_char_boundary(offset)].chars().count() + 1
+    }
+}

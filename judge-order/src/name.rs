@@ -1,0 +1,77 @@
+//! What a field's name says, boiled down to what const code can compare.
+
+use crate::Role;
+
+/// What a name suggests before its type and neighbours are known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Hint {
+    /// The user said so.
+    Marked(Role),
+    Evidence,
+    Reasoning,
+    /// `summary`, `notes`: reasoning only beside a named verdict that has no other.
+    Remark,
+    Verdict,
+    /// `answer`, `category`: may echo the input, so a verdict only where its object has no other.
+    Outcome,
+    /// `is_grounded`: a yes or no, whatever its type.
+    Question,
+    /// A verdict by its type, but never the main one.
+    Confidence,
+    /// An id, a position or a count: a verdict only where the judge has no other.
+    Counter,
+    /// A setting, a location or an echo of the input: never a verdict.
+    Given,
+    None,
+}
+
+/// A wire name as the rule sees it. [`Vocabulary::read`](crate::Vocabulary::read) makes one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Name {
+    pub hint: Hint,
+    /// Hash of the words that are not reasoning words; 0 if there are none.
+    pub whole: u64,
+    /// The same without verdict words, so that `tone_score` meets `tone_reason`.
+    pub stem: u64,
+}
+
+impl Name {
+    /// This name with the role that the user gave it, if any.
+    #[must_use]
+    pub const fn marked(self, mark: Option<Role>) -> Self {
+        match mark {
+            Some(role) => Name { hint: Hint::Marked(role), ..self },
+            None => self,
+        }
+    }
+
+    pub(crate) const fn is_named_after(&self, verdict: &Name) -> bool {
+        self.whole != 0 && (self.whole == verdict.whole || self.whole == verdict.stem)
+    }
+}
+
+/// The lower-case words of a name in any case style: `isLLMCorrect2` gives `is llm correct 2`.
+pub fn words(name: &str) -> Vec<String> {
+    let mut words = Vec::new();
+    for run in name.split(|c: char| !c.is_alphanumeric()) {
+        let mut start = 0;
+        let mut previous = None::<char>;
+        let mut letters = run.char_indices().peekable();
+        while let Some((at, letter)) = letters.next() {
+            let next_is_lower = letters.peek().is_some_and(|(_, next)| next.is_lowercase());
+            let starts_word = previous.is_some_and(|previous| {
+                previous.is_numeric() != letter.is_numeric()
+                    || letter.is_uppercase() && (!previous.is_uppercase() || next_is_lower)
+            });
+            if starts_word {
+                words.push(run[start..at].to_lowercase());
+                start = at;
+            }
+            previous = Some(letter);
+        }
+        if start < run.len() {
+            words.push(run[start..].to_lowercase());
+        }
+    }
+    words
+}

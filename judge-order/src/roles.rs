@@ -1,0 +1,134 @@
+//! Gives each field its role: by mark, then by name, then by type. Order plays no part.
+
+use crate::node::first_within;
+use crate::{Hint, Kind, Node, Role};
+
+pub(crate) const fn assign(nodes: &mut [Node]) {
+    let mut index = 1;
+    while index < nodes.len() {
+        if matches!(nodes[index].name.hint, Hint::Marked(Role::Other)) {
+            index = nodes[index].end;
+        } else {
+            nodes[index].role = by_name(&nodes[index], index);
+            index += 1;
+        }
+    }
+    if first_within(nodes, 0, Role::Reasoning).is_none() {
+        promote_remarks(nodes);
+    }
+    by_type(nodes, 0);
+    if first_within(nodes, 0, Role::Verdict).is_none() {
+        promote_counter(nodes);
+    }
+}
+
+const fn by_name(node: &Node, index: usize) -> Role {
+    let has_fields = node.end > index + 1;
+    match node.name.hint {
+        // In `verdicts[{reason, verdict}]` the decisions are the fields, not the list.
+        Hint::Verdict | Hint::Marked(Role::Verdict) if has_fields => Role::Other,
+        Hint::Marked(role) => role,
+        Hint::Verdict => Role::Verdict,
+        Hint::Reasoning if !node.kind.is_choice() => Role::Reasoning,
+        Hint::Evidence if !node.kind.is_choice() => Role::Evidence,
+        _ => Role::Other,
+    }
+}
+
+/// In `score, comment` the comment is all the reasoning there is.
+const fn promote_remarks(nodes: &mut [Node]) {
+    let mut index = 1;
+    while index < nodes.len() {
+        let node = nodes[index];
+        if matches!(node.name.hint, Hint::Remark)
+            && matches!(node.kind, Kind::Text | Kind::Unknown)
+            && has_main_verdict(nodes, node.parent)
+        {
+            nodes[index].role = Role::Reasoning;
+        }
+        index += 1;
+    }
+}
+
+/// Finds the verdicts that only a type or a neighbour gives away, in `object` and below.
+const fn by_type(nodes: &mut [Node], object: usize) {
+    let holds_reasoning = first_within(nodes, object, Role::Reasoning).is_some();
+    let hint = nodes[object].name.hint;
+    let named_as_verdict = matches!(hint, Hint::Verdict | Hint::Marked(Role::Verdict));
+    let is_judging = holds_reasoning || named_as_verdict || matches!(hint, Hint::Outcome);
+
+    let mut child = object + 1;
+    while child < nodes[object].end {
+        let node = nodes[child];
+        if node.is(Role::Other) && !matches!(node.name.hint, Hint::Marked(Role::Other)) {
+            if node.end > child + 1 {
+                by_type(nodes, child);
+            } else if is_judging && is_decision(&node) {
+                nodes[child].role = Role::Verdict;
+            }
+        }
+        child = node.end;
+    }
+
+    if holds_reasoning && !has_main_verdict(nodes, object) {
+        promote_outcomes(nodes, object);
+    }
+    if named_as_verdict && !holds_reasoning && first_within(nodes, object, Role::Verdict).is_none()
+    {
+        nodes[object].role = Role::Verdict;
+    }
+}
+
+const fn is_decision(node: &Node) -> bool {
+    match node.name.hint {
+        Hint::Question => true,
+        Hint::Counter | Hint::Given => matches!(node.kind, Kind::Boolean),
+        _ => node.kind.is_choice(),
+    }
+}
+
+const fn has_main_verdict(nodes: &[Node], object: usize) -> bool {
+    let mut child = object + 1;
+    while child < nodes[object].end {
+        if nodes[child].is(Role::Verdict) && !matches!(nodes[child].name.hint, Hint::Confidence) {
+            return true;
+        }
+        child = nodes[child].end;
+    }
+    false
+}
+
+const fn promote_outcomes(nodes: &mut [Node], object: usize) {
+    let mut child = object + 1;
+    while child < nodes[object].end {
+        if matches!(nodes[child].name.hint, Hint::Outcome) && nodes[child].end == child + 1 {
+            nodes[child].role = Role::Verdict;
+        }
+        child = nodes[child].end;
+    }
+}
+
+/// In `index, reason` the index is the choice, as nothing else could be.
+const fn promote_counter(nodes: &mut [Node]) {
+    let mut only = None;
+    let mut index = 1;
+    while index < nodes.len() {
+        let node = nodes[index];
+        if !node.is(Role::Other) || matches!(node.name.hint, Hint::Marked(_)) {
+            index = node.end;
+            continue;
+        }
+        if matches!(node.name.hint, Hint::Counter) && node.kind.is_choice() {
+            if only.is_some() {
+                return;
+            }
+            only = Some(index);
+        }
+        index += 1;
+    }
+    if let Some(index) = only
+        && first_within(nodes, nodes[index].parent, Role::Reasoning).is_some()
+    {
+        nodes[index].role = Role::Verdict;
+    }
+}

@@ -1,0 +1,115 @@
+//! The rule at run time, over an owned tree of fields.
+
+use crate::{Kind, Node, Role, Vocabulary, resolve};
+
+/// A field of a reply. `data` is the caller's own, such as a source span.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Field<T = ()> {
+    /// The name on the wire.
+    pub name: String,
+    pub kind: Kind,
+    /// May be left out or null.
+    pub optional: bool,
+    /// The role that the user gave it.
+    pub mark: Option<Role>,
+    /// The fields of an object, or of a list's items.
+    pub children: Vec<Field<T>>,
+    pub data: T,
+}
+
+impl<T: Default> Field<T> {
+    pub fn new(name: impl Into<String>, kind: Kind) -> Self {
+        Field::with_data(name, kind, T::default())
+    }
+
+    pub fn object(name: impl Into<String>, children: Vec<Self>) -> Self {
+        Field { children, ..Field::new(name, Kind::Object) }
+    }
+}
+
+impl<T> Field<T> {
+    pub fn with_data(name: impl Into<String>, kind: Kind, data: T) -> Self {
+        Field { name: name.into(), kind, optional: false, mark: None, children: Vec::new(), data }
+    }
+}
+
+/// A verdict and the reasoning (or else evidence) that it rests on, as indices into a [`Shape`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pair {
+    pub verdict: usize,
+    pub basis: usize,
+}
+
+/// A tree of fields with the rule applied. Indices count fields in pre-order, from 1.
+#[derive(Debug)]
+pub struct Shape<'a, T = ()> {
+    nodes: Vec<Node>,
+    fields: Vec<&'a Field<T>>,
+}
+
+impl<'a, T> Shape<'a, T> {
+    pub fn new(fields: &'a [Field<T>], vocabulary: &Vocabulary) -> Self {
+        let mut shape = Shape { nodes: vec![Node::root(0)], fields: Vec::new() };
+        shape.lower(fields, 0, vocabulary);
+        resolve(&mut shape.nodes);
+        shape
+    }
+
+    fn lower(&mut self, fields: &'a [Field<T>], parent: usize, vocabulary: &Vocabulary) {
+        for field in fields {
+            let name = vocabulary.read(&field.name).marked(field.mark);
+            self.nodes.push(Node::new(name, field.kind, parent, 0));
+            self.fields.push(field);
+            self.lower(&field.children, self.fields.len(), vocabulary);
+        }
+        self.nodes[parent].end = self.nodes.len();
+    }
+
+    /// The resolved nodes; index 0 is the reply itself.
+    pub fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
+
+    pub fn field(&self, index: usize) -> &'a Field<T> {
+        self.fields[index - 1]
+    }
+
+    /// The dotted wire path of a field, such as `claims.verdict`.
+    pub fn path(&self, index: usize) -> String {
+        let names: Vec<_> = self.lineage(index).iter().map(|&at| &*self.field(at).name).collect();
+        names.join(".")
+    }
+
+    /// The fields that lead from the top of the reply down to `index`, itself included.
+    pub fn lineage(&self, index: usize) -> Vec<usize> {
+        let upward = std::iter::successors(Some(index), |&at| Some(self.nodes[at].parent));
+        let mut lineage: Vec<_> = upward.take_while(|&at| at != 0).collect();
+        lineage.reverse();
+        lineage
+    }
+
+    pub fn with_role(&self, role: Role) -> impl Iterator<Item = usize> {
+        (1..self.nodes.len()).filter(move |&index| self.nodes[index].role == role)
+    }
+
+    /// Every verdict that has something to rest on.
+    pub fn pairs(&self) -> impl Iterator<Item = Pair> {
+        let nodes = self.nodes.iter().enumerate();
+        nodes.filter_map(|(verdict, node)| Some(Pair { verdict, basis: node.basis? }))
+    }
+
+    /// Every verdict that precedes what it rests on.
+    pub fn cold(&self) -> impl Iterator<Item = Pair> {
+        self.pairs().filter(|pair| self.nodes[pair.verdict].is_cold(pair.verdict))
+    }
+
+    pub fn is_cold(&self) -> bool {
+        self.cold().next().is_some()
+    }
+
+    /// The two fields of one object that hold a pair's verdict and basis, and so set their order.
+    pub fn siblings(&self, pair: Pair) -> Option<Pair> {
+        let mut lineages = self.lineage(pair.verdict).into_iter().zip(self.lineage(pair.basis));
+        lineages.find(|(a, b)| a != b).map(|(verdict, basis)| Pair { verdict, basis })
+    }
+}
