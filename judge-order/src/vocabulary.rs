@@ -102,6 +102,11 @@ impl Vocabulary {
         rows.flat_map(|row| row.1.split(' ')).chain(added).collect()
     }
 
+    /// The last word of each name that the user added.
+    pub fn added_words(&self) -> impl Iterator<Item = &str> {
+        self.added.iter().filter_map(|(words, _)| words.last().map(String::as_str))
+    }
+
     /// Reads a wire name.
     pub fn read(&self, name: &str) -> Name {
         let words = words(name);

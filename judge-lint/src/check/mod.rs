@@ -1,0 +1,3 @@
+//! Finds judges in source code and checks the order of their fields.
+
+pub mod prompt;

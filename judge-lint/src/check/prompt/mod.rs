@@ -1,0 +1,75 @@
+//! Reads the reply format out of a prompt, whatever language or file holds the prompt.
+
+mod audience;
+mod json;
+mod loose;
+mod phrases;
+mod reorder;
+mod value;
+
+use std::ops::Range;
+
+use judge_order::{Field, Role, Shape, Vocabulary};
+
+use audience::Audience;
+#[allow(unused_imports)]
+pub use reorder::{permute, reorder_examples};
+
+/// What the code around a string says about it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Setting<'a> {
+    /// The variable, key, keyword or function that holds it, or a whole file's path. May be empty.
+    pub name: &'a str,
+    /// It was seen to flow into a model call; false proves nothing.
+    pub is_sent: bool,
+    /// It stands in a test file, a mock or a `#[cfg(test)]` module.
+    pub is_test: bool,
+    /// The text is a whole file.
+    pub is_file: bool,
+}
+
+/// How a prompt spells out its reply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// An example, template or schema, however it is quoted.
+    Json,
+    /// A list of keys, in bullets or in a sentence.
+    Keys,
+    /// `<score>…</score><reason>…</reason>`
+    Tags,
+    /// `Score: … Reason: …`
+    Labels,
+    /// "Give a score, then explain."
+    Prose,
+}
+
+/// Where a field stands, in bytes of the prompt.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Spans {
+    pub key: Range<usize>,
+    /// From the key to the end of the value, with a comment that no comma parts from it.
+    pub member: Range<usize>,
+}
+
+/// One statement of the reply's fields.
+#[derive(Clone, Debug)]
+pub struct Template {
+    pub form: Form,
+    pub span: Range<usize>,
+    pub fields: Vec<Field<Spans>>,
+}
+
+/// The reply formats that `text` asks a model for, in either order; none if it is no judge's prompt.
+pub fn read(text: &str, setting: &Setting, vocabulary: &Vocabulary) -> Vec<Template> {
+    if !audience::may_name_a_role(text, vocabulary)
+        || audience::of(text, setting) < Audience::Fragment
+    {
+        return Vec::new();
+    }
+    json::examples(text)
+        .flat_map(|example| [example.whole].into_iter().chain(example.repeats))
+        .filter(|template| {
+            Shape::new(&template.fields, vocabulary).with_role(Role::Verdict).next().is_some()
+        })
+        .collect()
+}
