@@ -1,0 +1,75 @@
+//! A judge's fields in one flat list with the rule applied, worked out inside the compiler.
+
+mod duty;
+mod fault;
+mod lower;
+mod message;
+
+use judge_order::Node;
+
+pub(crate) use duty::Duty;
+pub use fault::Faults;
+pub use lower::{Lowered, node_count};
+
+use crate::shape::{Core, Spelling};
+
+/// Two slices that share their indices; index 0 is the reply itself.
+#[derive(Clone, Copy, Debug)]
+pub struct Outline<'a> {
+    pub(crate) nodes: &'a [Node],
+    pub(crate) slots: &'a [Slot],
+}
+
+/// What the derive knows about a field beyond what the rule needs.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Slot {
+    pub key: Spelling,
+    pub core: Core,
+    /// May be null, or be left out of its object.
+    pub is_optional: bool,
+    pub allows_verdict_first: bool,
+    pub duty: Duty,
+    /// Which of the judge's own fields holds this one, and so shows its faults.
+    holder: usize,
+    /// Was moved into its object by `flatten`.
+    is_spliced: bool,
+    /// Asks for `flatten`, but is no struct.
+    is_badly_flattened: bool,
+    /// Lies in a nested judge that has errors of its own.
+    is_reported: bool,
+}
+
+impl Outline<'_> {
+    /// The field of `object` that `key` names. The search starts at `expected`, a field of it.
+    #[inline]
+    pub(crate) fn field(&self, object: usize, key: &str, expected: usize) -> Option<usize> {
+        let search = |mut field: usize, end: usize| {
+            while field < end {
+                if self.slots[field].key.accepts(key) {
+                    return Some(field);
+                }
+                field = self.nodes[field].end;
+            }
+            None
+        };
+        search(expected, self.nodes[object].end).or_else(|| search(object + 1, expected))
+    }
+
+    /// The dotted wire path of a field.
+    pub(crate) fn path(&self, index: usize) -> String {
+        let key = self.slots[index].key.wire;
+        match self.nodes[index].parent {
+            0 => key.to_owned(),
+            parent => format!("{}.{key}", self.path(parent)),
+        }
+    }
+
+    /// The innermost field that is or holds both `first` and `second`.
+    const fn common_holder(&self, first: usize, second: usize) -> usize {
+        let mut holder = first;
+        while second < holder || second >= self.nodes[holder].end {
+            holder = self.nodes[holder].parent;
+        }
+        holder
+    }
+}
