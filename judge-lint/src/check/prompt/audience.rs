@@ -17,7 +17,7 @@ static ADDRESS: Phrases = Phrases::new(
      você é|Ты ",
 );
 /// Verbs that ask for a reply when they open a clause.
-static REPLY_VERB: Phrases = Phrases::new(
+pub static REPLY_VERB: Phrases = Phrases::new(
     "respond|reply|return|output|answer|provide|give|produce|generate|emit|write|format|\
      structure|report|print|put|use|follow|include|state|present|express|place|start|begin|end",
 );
@@ -97,9 +97,6 @@ pub enum Audience {
 }
 
 pub fn of(text: &str, setting: &Setting) -> Audience {
-    if setting.is_file && !setting.is_sent && !is_prompt_file(text, setting.name) {
-        return Audience::People;
-    }
     let name = words(setting.name).join(" ");
     let is_named = PROMPT_NAME.is_in(&name);
     let is_addressed = ADDRESS.is_in(text);
@@ -121,6 +118,11 @@ pub fn of(text: &str, setting: &Setting) -> Audience {
     } else {
         Audience::Unknown
     }
+}
+
+/// Whether `text` is a whole file that is written for people.
+pub fn is_document(text: &str, setting: &Setting) -> bool {
+    setting.is_file && !setting.is_sent && !is_prompt_file(text, setting.name)
 }
 
 fn is_prompt_file(text: &str, path: &str) -> bool {

@@ -1,5 +1,7 @@
 //! JSON examples and templates, and JSON Schemas spelled out in a prompt.
 
+use std::borrow::Cow;
+
 use judge_order::{Field, Kind};
 
 use super::loose::{self, Content, Member, Value};
@@ -23,8 +25,17 @@ pub fn examples(text: &str) -> impl Iterator<Item = Example> {
     })
 }
 
+/// `text` with a filler in place of each example, so that its values are not read as instructions.
+pub fn blank_out<'a>(text: &'a str, examples: &[Example]) -> Cow<'a, str> {
+    let mut wording = Cow::Borrowed(text);
+    for Example { whole, .. } in examples {
+        wording.to_mut().replace_range(whole.span.clone(), &"~".repeat(whole.span.len()));
+    }
+    wording
+}
+
 /// The fields of an object, or of the fullest item of a list.
-pub fn fields(text: &str, value: &Value, repeats: &mut Vec<Template>) -> Vec<Field<Spans>> {
+fn fields(text: &str, value: &Value, repeats: &mut Vec<Template>) -> Vec<Field<Spans>> {
     match &value.content {
         Content::Scalar => Vec::new(),
         Content::Object(members) => {

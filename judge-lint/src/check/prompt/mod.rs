@@ -1,15 +1,21 @@
 //! Reads the reply format out of a prompt, whatever language or file holds the prompt.
 
 mod audience;
+mod choose;
 mod json;
+mod lead_in;
+mod lines;
 mod loose;
 mod phrases;
+mod prose;
 mod reorder;
+mod sentence;
+mod tags;
 mod value;
 
 use std::ops::Range;
 
-use judge_order::{Field, Role, Shape, Vocabulary};
+use judge_order::{Field, Vocabulary};
 
 use audience::Audience;
 #[allow(unused_imports)]
@@ -61,15 +67,15 @@ pub struct Template {
 
 /// The reply formats that `text` asks a model for, in either order; none if it is no judge's prompt.
 pub fn read(text: &str, setting: &Setting, vocabulary: &Vocabulary) -> Vec<Template> {
-    if !audience::may_name_a_role(text, vocabulary)
-        || audience::of(text, setting) < Audience::Fragment
-    {
+    if !audience::may_name_a_role(text, vocabulary) || audience::is_document(text, setting) {
         return Vec::new();
     }
-    json::examples(text)
-        .flat_map(|example| [example.whole].into_iter().chain(example.repeats))
-        .filter(|template| {
-            Shape::new(&template.fields, vocabulary).with_role(Role::Verdict).next().is_some()
-        })
-        .collect()
+    let examples: Vec<_> = json::examples(text).collect();
+    let wording = &json::blank_out(text, &examples);
+    let audience = audience::of(wording, setting);
+    if audience == Audience::People {
+        return Vec::new();
+    }
+    let speaks_of_judging = audience::speaks_of_judging(wording);
+    choose::Prompt { text, wording, audience, speaks_of_judging, vocabulary }.templates(examples)
 }

@@ -1,0 +1,85 @@
+//! What the words just above an example or a list say that it is.
+
+use super::audience;
+use super::phrases::{Phrases, before};
+
+const MAX_BYTES: usize = 320;
+
+static INPUT: Phrases = Phrases::new(
+    "input|inputs|you will receive|you receive|you will be given|you are given|you are provided|\
+     provided with|given the following|given a|previous|prior|so far|输入",
+);
+static REPLY: Phrases = Phrases::new(
+    "output*|respond|response|responses|reply|return|answer|produce|result|results|输出|返回",
+);
+static FORMAT: Phrases = Phrases::new(
+    "format*|json|yaml|fields|keys|structure*|schema|template|object|form|lines|properties",
+);
+static COUNTEREXAMPLE: Phrases = Phrases::new(
+    "bad example*|bad output|bad response|wrong format|wrong output|incorrect format|\
+     incorrect output|invalid output|invalid response|invalid example*|not like this|wrong:|bad:|❌",
+);
+static CRITERIA: Phrases = Phrases::new(
+    "criteria|criterion|dimensions|aspects|factors|guidelines|rubric|rules|steps|scale|consider|\
+     metrics|categories|definitions|questions|tools",
+);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LeadIn {
+    /// "Respond in this format:"
+    Reply,
+    /// What the judge is handed, what it must not write, or program code.
+    Other,
+    /// What to look for or to do, which a list of keys can resemble.
+    Criteria,
+    Silent,
+}
+
+/// Reads the last sentence before `start`, and the one before that if it says nothing.
+pub fn of(text: &str, start: usize) -> LeadIn {
+    let lead = before(text, start, MAX_BYTES);
+    let sentences = lead.rsplit('\n').flat_map(|line| line.rsplit(". "));
+    let worded = sentences.filter(|sentence| {
+        sentence.contains(char::is_alphabetic) && !sentence.trim_start().starts_with("```")
+    });
+    let mut readings = worded.take(2).map(read);
+    match (readings.next(), readings.next()) {
+        (Some(LeadIn::Silent), Some(LeadIn::Reply)) => LeadIn::Reply,
+        (Some(LeadIn::Criteria), Some(LeadIn::Reply)) | (None, _) => LeadIn::Silent,
+        (Some(reading), _) => reading,
+    }
+}
+
+pub fn read(sentence: &str) -> LeadIn {
+    let end = |phrases: &Phrases| phrases.last(sentence).map(|found| found.end);
+    let (input, reply, format) = (end(&INPUT), end(&REPLY), end(&FORMAT));
+    let is_request = audience::asks_for_reply(sentence);
+    if COUNTEREXAMPLE.is_in(sentence) || input > reply && !is_request {
+        LeadIn::Other
+    } else if end(&CRITERIA) > format.max(reply) && !ends_in_order(sentence) {
+        LeadIn::Criteria
+    } else if is_request || format.is_some() || is_heading_for_reply(sentence) {
+        LeadIn::Reply
+    } else {
+        LeadIn::Silent
+    }
+}
+
+/// "For each criterion, provide:"
+fn ends_in_order(sentence: &str) -> bool {
+    let last = sentence.trim_end_matches(|c: char| !c.is_alphabetic()).rsplit(' ').next();
+    last.is_some_and(|word| audience::REPLY_VERB.is(word))
+}
+
+/// "## Output", but not "Output: {output}" or "Response:", which hold what is judged.
+fn is_heading_for_reply(sentence: &str) -> bool {
+    sentence.trim_matches(|c: char| !c.is_alphabetic()).eq_ignore_ascii_case("output")
+}
+
+/// Whether the object at `start` is an expression in a program that the text quotes.
+pub fn is_code(text: &str, start: usize) -> bool {
+    let line = before(text, start, 80).rsplit('\n').next().unwrap_or_default();
+    line.trim() == "return" && line.starts_with([' ', '\t'])
+        || line.trim_end().ends_with(['=', '('])
+        || ["=>", "; return", "{ return"].iter().any(|token| line.trim_end().ends_with(token))
+}

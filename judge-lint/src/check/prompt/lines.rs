@@ -1,0 +1,154 @@
+//! Formats with a field to a line: bulleted keys, `Score: …` labels and YAML.
+
+use std::ops::Range;
+
+use judge_order::{Field, Kind, Role};
+
+use super::lead_in::{self, LeadIn};
+use super::phrases::{Phrases, after, before};
+use super::{Form, Spans, Template, value};
+
+const MAX_KEY_WORDS: usize = 4;
+const MAX_KEY_BYTES: usize = 60;
+const MAX_ENTRIES: usize = 64;
+const MARKUP: [char; 6] = ['*', '"', '\'', '`', '[', ']'];
+
+static CONTAINER: Phrases = Phrases::new("object*|list|array|dict*|each|containing");
+static HEADING: Phrases = Phrases::new("example*|format|schema|template|fields|keys");
+static YAML: Phrases = Phrases::new("yaml|yml");
+
+struct Entry {
+    /// Indentation, with a bullet one deeper than a number and a number one deeper than neither.
+    depth: usize,
+    is_listed: bool,
+    key: Range<usize>,
+    value: Range<usize>,
+}
+
+/// Each run of lines that read as `key: value`. A repeated key starts the next run.
+pub fn blocks(text: &str) -> Vec<Template> {
+    let mut blocks = Vec::new();
+    let mut run: Vec<Entry> = Vec::new();
+    let (mut start, mut strays, mut follows_blank) = (0, 0, false);
+    for line in text.split_inclusive('\n') {
+        let span = start..start + line.trim_end().len();
+        start += line.len();
+        if span.is_empty() {
+            follows_blank = true;
+            continue;
+        }
+        let entry = entry(text, span.clone());
+        let ends_run = match (&entry, run.first()) {
+            (_, None) => false,
+            (Some(entry), Some(first)) => {
+                let is_repeat = |old: &Entry| {
+                    (old.depth, entry.depth) == (first.depth, first.depth)
+                        && text[old.key.clone()] == text[entry.key.clone()]
+                };
+                entry.depth < first.depth || run.len() == MAX_ENTRIES || run.iter().any(is_repeat)
+            }
+            (None, Some(first)) => {
+                let is_under = depth(line).0 > first.depth;
+                strays += usize::from(!is_under);
+                !is_under && (follows_blank || strays > 2 || line.trim_end().ends_with(':'))
+            }
+        };
+        let is_heading = entry.as_ref().is_some_and(|entry| is_heading(text, entry));
+        if ends_run || is_heading {
+            blocks.extend(template(text, &std::mem::take(&mut run)));
+        }
+        if let Some(entry) = entry.filter(|_| !is_heading) {
+            run.push(entry);
+            strays = 0;
+        }
+        follows_blank = false;
+    }
+    blocks.extend(template(text, &run));
+    blocks
+}
+
+/// How deep a line stands, and the length of its indentation and bullet.
+fn depth(line: &str) -> (usize, usize) {
+    let body = line.trim_start();
+    let indent = line.len() - body.len();
+    let after_number = body.trim_start_matches(|c: char| c.is_ascii_digit());
+    let numbered =
+        after_number.strip_prefix(['.', ')']).filter(|_| after_number.len() < body.len());
+    let bulleted = body.strip_prefix(['-', '*', '•', '+']).filter(|rest| rest.starts_with(' '));
+    let (step, rest) = match (bulleted, numbered) {
+        (Some(rest), _) => (2, rest),
+        (_, Some(rest)) => (1, rest),
+        _ => (0, body.trim_start_matches('#')),
+    };
+    (indent * 3 + step, line.len() - rest.trim_start().len())
+}
+
+fn entry(text: &str, line: Range<usize>) -> Option<Entry> {
+    let (depth, bullet) = depth(&text[line.clone()]);
+    let body = &text[line.start + bullet..line.end];
+    let from_key = body.trim_start_matches(MARKUP);
+    let opening = &body[..body.len() - from_key.len()];
+    let window = after(from_key, 0, MAX_KEY_BYTES);
+    let is_in_key = |c: char| c.is_alphanumeric() || matches!(c, '_' | ' ' | '-');
+    let name = window.split(|c| !is_in_key(c)).next()?.split(" - ").next()?.trim_end();
+    let rest = from_key[name.len()..].trim_start_matches(MARKUP).trim_start();
+
+    let is_quoted = opening.contains(['"', '\'', '`']);
+    let is_bulleted = depth % 3 > 0;
+    let is_typed = rest.starts_with('(') && (is_bulleted || is_quoted || rest.contains("):"));
+    let is_dashed = (is_bulleted || is_quoted) && rest.starts_with(['-', '–', '—', '=', '→']);
+    let is_key = rest.starts_with([':', '：'])
+        || is_typed
+        || is_dashed
+        || is_bulleted && (is_quoted || rest.is_empty() && !name.contains(' '));
+    if !is_key || !name.starts_with(char::is_alphabetic) || name.split(' ').count() > MAX_KEY_WORDS
+    {
+        return None;
+    }
+    let value = rest.trim_start_matches([':', '：', '-', '–', '—', '=', '→', '*', ' ']);
+    let key = line.end - from_key.len();
+    let value = line.end - value.len()..line.end;
+    Some(Entry { depth, is_listed: is_bulleted || is_quoted, key: key..key + name.len(), value })
+}
+
+/// `Output format:` and `Example 2:` introduce fields, and are none themselves.
+fn is_heading(text: &str, entry: &Entry) -> bool {
+    let key = &text[entry.key.clone()];
+    let is_bare = !text[entry.value.clone()].contains(char::is_alphanumeric);
+    is_bare
+        && !key.contains('_')
+        && (HEADING.is_in(key) || lead_in::read(&format!("{key} ")) == LeadIn::Reply)
+}
+
+fn template(text: &str, run: &[Entry]) -> Option<Template> {
+    let (first, last) = (run.first()?, run.last()?);
+    let line_start = text[..first.key.start].rfind('\n').map_or(0, |newline| newline + 1);
+    let form = match first.is_listed {
+        true => Form::Keys,
+        false if YAML.is_in(before(text, line_start, 200)) => Form::Json,
+        false => Form::Labels,
+    };
+    Some(Template { form, span: line_start..last.value.end, fields: fields(text, run) })
+}
+
+fn fields(text: &str, mut entries: &[Entry]) -> Vec<Field<Spans>> {
+    let mut fields = Vec::new();
+    while let Some((entry, rest)) = entries.split_first() {
+        let nested = rest.iter().take_while(|inner| inner.depth > entry.depth).count();
+        let (below, rest) = rest.split_at(nested);
+        entries = rest;
+
+        let written = &text[entry.value.clone()];
+        let member = entry.key.start..below.last().unwrap_or(entry).value.end;
+        let spans = Spans { key: entry.key.clone(), member };
+        let mut field = Field::with_data(&text[entry.key.clone()], value::kind(written), spans);
+        // Lines under any other field list its values.
+        if !below.is_empty() && (written.is_empty() || CONTAINER.is_in(written)) {
+            (field.kind, field.children) = (Kind::Object, self::fields(text, below));
+        } else if value::is_interpolation(written) && !entry.is_listed {
+            field.mark = Some(Role::Other);
+        }
+        fields.push(field);
+    }
+    fields
+}

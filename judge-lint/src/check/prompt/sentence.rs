@@ -1,0 +1,182 @@
+//! Keys named within one sentence: `JSON with "score" and "reason"`, `{score, reason}`,
+//! `in the format Score: <n> Reason: <why>`.
+
+use std::ops::Range;
+
+use judge_order::{Field, Hint, Vocabulary};
+
+use super::phrases::{Phrases, after};
+use super::{Form, Spans, Template, audience, value};
+
+const MAX_SENTENCE_BYTES: usize = 1200;
+/// Names that stand further apart than this, brackets aside, are not a list.
+const MAX_GLUE_BYTES: usize = 120;
+
+static STRUCTURE: Phrases = Phrases::new(
+    "key|keys|field|fields|properties|attributes|json|object|objects|dict|dictionary|structure|\
+     format|字段",
+);
+static KEYS: Phrases = Phrases::new(
+    "keys|fields|properties|attributes|json with|object with|json containing|object containing|字段",
+);
+static KEY: Phrases = Phrases::new("key|keys|field|fields|property|attribute");
+static OBLIGATION: Phrases = Phrases::new(
+    "must contain|must have|must include|must be a|should contain|should have|should include|\
+     should be a|will have",
+);
+static NEGATION: Phrases = Phrases::new("do not|don't|never|you will receive|you will be given");
+static JOINER: Phrases =
+    Phrases::new("and|a|an|the|keys|fields|with|containing|properties|optional");
+
+/// The sentences of `text`. A line end parts two unless the sentence plainly runs on.
+pub fn split(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let bytes = text.as_bytes();
+    let is_end = move |&at: &usize| match bytes[at] {
+        b'\n' => {
+            let next = after(text, at + 1, 40).trim_start_matches([' ', '\t']);
+            let line = super::phrases::before(text, at, 4).trim_end();
+            !next.starts_with(|c: char| c.is_lowercase() || "\"'`(".contains(c))
+                || line.ends_with('.')
+        }
+        _ => {
+            let next = after(text, at + 1, 8).strip_prefix(' ');
+            next.is_some_and(|next| next.trim_start().starts_with(char::is_uppercase))
+        }
+    };
+    let ends = memchr::memchr3_iter(b'\n', b'.', b'?', bytes).filter(is_end).chain([text.len()]);
+    let sentences = ends.scan(0, |start, end| Some(std::mem::replace(start, end + 1)..end));
+    sentences.filter(|sentence| !sentence.is_empty() && sentence.len() <= MAX_SENTENCE_BYTES)
+}
+
+pub fn lists(text: &str, vocabulary: &Vocabulary) -> Vec<Template> {
+    let list = |span: Range<usize>| {
+        let sentence = &text[span.clone()];
+        let is_request = || audience::asks_for_reply(sentence) || OBLIGATION.is_in(sentence);
+        if !STRUCTURE.is_in(sentence) && !sentence.contains(['{', ':']) || !is_request() {
+            return None;
+        }
+        let readers = [
+            (braced as Reader, Form::Keys),
+            (labelled, Form::Labels),
+            (quoted, Form::Keys),
+            (bare, Form::Keys),
+        ];
+        readers.into_iter().find_map(|(read, form)| {
+            let names = read(sentence);
+            let is_negated = NEGATION.is_in(&sentence[..names.first()?.start]);
+            let has_role = |name: &Range<usize>| {
+                let hint = vocabulary.read(&sentence[name.clone()]).hint;
+                matches!(hint, Hint::Reasoning | Hint::Evidence | Hint::Remark | Hint::Marked(_))
+            };
+            (names.len() > 1 && !is_negated && names.iter().any(has_role)).then(|| Template {
+                form,
+                span: span.clone(),
+                fields: fields(text, &span, &names),
+            })
+        })
+    };
+    split(text).filter_map(list).collect()
+}
+
+type Reader = fn(&str) -> Vec<Range<usize>>;
+
+fn fields(text: &str, sentence: &Range<usize>, names: &[Range<usize>]) -> Vec<Field<Spans>> {
+    let mut fields: Vec<Field<Spans>> = Vec::new();
+    for (at, name) in names.iter().enumerate() {
+        let key = sentence.start + name.start..sentence.start + name.end;
+        let end = names.get(at + 1).map_or(sentence.end, |next| sentence.start + next.start);
+        let described = text[key.end..end].trim_start_matches(['"', '\'', '`', '*', ' ', ':']);
+        let described = described.split_inclusive([')', '>', ']']).next().unwrap_or_default();
+        if fields.iter().all(|field| field.name != text[key.clone()]) {
+            let spans = Spans { key: key.clone(), member: key.start..end };
+            fields.push(Field::with_data(&text[key], value::kind(described), spans));
+        }
+    }
+    fields
+}
+
+/// The words of a sentence that stand outside brackets.
+fn words(sentence: &str) -> Vec<Range<usize>> {
+    let mut words: Vec<Range<usize>> = Vec::new();
+    let mut open = 0_usize;
+    for (at, letter) in sentence.char_indices() {
+        match letter {
+            '(' => open += 1,
+            ')' => open = open.saturating_sub(1),
+            _ if open > 0 || !letter.is_ascii_alphanumeric() && letter != '_' => {}
+            _ => match words.last_mut().filter(|word| word.end == at) {
+                Some(word) => word.end += 1,
+                None => words.push(at..at + 1),
+            },
+        }
+    }
+    words.retain(|word| sentence[word.clone()].starts_with(char::is_alphabetic));
+    words
+}
+
+/// `{reason, pass, score}`
+fn braced(sentence: &str) -> Vec<Range<usize>> {
+    let Some(close) = sentence.rfind('}') else { return Vec::new() };
+    let open = sentence[..close].rfind('{').unwrap_or(close);
+    let mut names = words(sentence);
+    names.retain(|name| open < name.start && name.end <= close);
+    let is_list = names.windows(2).all(|pair| sentence[pair[0].end..pair[1].start].contains(','));
+    if is_list { names } else { Vec::new() }
+}
+
+/// `Score: <n>, Reason: <why>`
+fn labelled(sentence: &str) -> Vec<Range<usize>> {
+    let mut names = words(sentence);
+    names.retain(|name| {
+        let value = sentence[name.end..].strip_prefix(':');
+        value.is_some_and(|value| !value::is_interpolation(value))
+            && !STRUCTURE.is(&sentence[name.clone()])
+    });
+    let is_one_line =
+        names.windows(2).all(|pair| !sentence[pair[0].end..pair[1].start].contains('\n'));
+    let is_asked =
+        names.first().is_some_and(|first| audience::asks_for_reply(&sentence[..first.start]));
+    if is_one_line && is_asked { names } else { Vec::new() }
+}
+
+/// `the keys "score" and "reason"`, `a "score" field and a "reason" field`
+fn quoted(sentence: &str) -> Vec<Range<usize>> {
+    let Some(structure) = STRUCTURE.first(sentence) else { return Vec::new() };
+    let mut names = words(sentence);
+    names.retain(|name| {
+        let (left, right) = (&sentence[..name.start], &sentence[name.end..]);
+        let right = right.trim_start_matches(['.', ',']);
+        let is_quoted = left.ends_with(QUOTES) && right.starts_with(QUOTES);
+        let (left, right) = (left.trim_end_matches(QUOTES), right.trim_start_matches(QUOTES));
+        let is_value = left.ends_with(" or ") || right.starts_with(" or ");
+        is_quoted && !is_value && (name.start > structure.start || KEY.starts(right.trim_start()))
+    });
+    let glue = |pair: &[Range<usize>]| -> usize {
+        words(&sentence[pair[0].end..pair[1].start]).iter().map(|word| word.len() + 1).sum()
+    };
+    let listed = 1 + names.windows(2).take_while(|pair| glue(pair) <= MAX_GLUE_BYTES).count();
+    names.truncate(listed);
+    names
+}
+
+const QUOTES: [char; 9] = ['"', '\'', '`', '\\', '*', '“', '”', '‘', '’'];
+
+/// `with the fields score (0 to 1), passed and reason`
+fn bare(sentence: &str) -> Vec<Range<usize>> {
+    let Some(keys) = KEYS.last(sentence) else { return Vec::new() };
+    let mut names: Vec<Range<usize>> = Vec::new();
+    let mut is_joined = true;
+    for word in words(sentence).into_iter().filter(|word| word.start >= keys.end) {
+        let follows_comma =
+            names.last().is_some_and(|last| sentence[last.end..word.start].contains(','));
+        if JOINER.is(&sentence[word.clone()]) {
+            is_joined = true;
+        } else if is_joined || follows_comma {
+            names.push(word);
+            is_joined = false;
+        } else {
+            break;
+        }
+    }
+    names
+}
