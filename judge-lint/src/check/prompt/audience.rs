@@ -11,7 +11,9 @@ use super::phrases::{Phrases, after, before, searcher};
 /// What only someone who briefs a model says.
 static ADDRESS: Phrases = Phrases::new(
     "you are a|you are an|you are the|you're a|you're an|you are evaluating|you are grading|\
-     you are judging|you are reviewing|you are tasked|you are given|you will be given|\
+     you are judging|you are reviewing|you are checking|you are assessing|you are scoring|\
+     you are verifying|you are comparing|you are analyzing|you are classifying|\
+     you are tasked|you are given|you will be given|\
      you will be provided|you will be presented|you will be shown|you will evaluate|your task|\
      your job|your role|act as a|act as an|你是|你的任务|あなたは|당신은|eres un|tu es un|du bist|\
      você é|Ты ",
@@ -28,7 +30,7 @@ static JUDGING_VERB: Phrases = Phrases::new(
 /// Words after which a verb is still an order.
 static BEFORE_ORDER: Phrases = Phrases::new(
     "please|then|and|only|always|must|should|now|finally|first|just|also|strictly|simply|is to|\
-     you to|need to|you will|sure to|are to|have to|briefly|carefully",
+     you to|need to|you will|sure to|are to|have to|briefly|carefully|you can|you may|line",
 );
 static REPLY: Phrases = Phrases::new(
     "your response|your answer|your output|your reply|your evaluation|your verdict|\
@@ -49,7 +51,7 @@ static PROMPT_NAME: Phrases = Phrases::new(
      grader*|jinja*|j 2|hbs|mustache|liquid",
 );
 static EXAMPLE_NAME: Phrases = Phrases::new(
-    "prompt*|few shot*|fewshot*|format example*|render example*|output format|response format|\
+    "prompt*|few shot*|fewshot*|output format|response format|\
      json format|format instruction*",
 );
 /// Names of what holds a message for people.
@@ -57,6 +59,7 @@ static MESSAGE_NAME: Phrases = Phrases::new(
     "error|errorf|exception|warn|warning|warnings|debug|log|logger|panic|bail|anyhow|assert*|\
      expect|help|epilog|usage|deprecated|println|eprintln|print|echo|doc|docs|docstring|readme",
 );
+static EXAMPLE: Phrases = Phrases::new("example|examples");
 static CANNED_NAME: Phrases = Phrases::new("mock*|fake*|stub*|canned|dummy|fixture*|fallback");
 static DOCUMENT: Phrases = Phrases::new(
     "readme*|changelog*|changes|history|contributing|license*|notice|metadata|pkg-info|faq|\
@@ -113,11 +116,16 @@ pub fn of(text: &str, setting: &Setting) -> Audience {
         if is_told_to_judge() { Audience::Model } else { Audience::Asked }
     } else if is_canned {
         Audience::People
-    } else if setting.is_sent || EXAMPLE_NAME.is_in(&name) {
+    } else if setting.is_sent || EXAMPLE_NAME.is_in(&name) || renders_example(text, &name) {
         Audience::Fragment
     } else {
         Audience::Unknown
     }
+}
+
+/// Whether `text` is the pattern for one worked example, which code fills in.
+fn renders_example(text: &str, name: &str) -> bool {
+    text.contains('{') && (EXAMPLE.is_in(name) || EXAMPLE.is_in(text))
 }
 
 /// Whether `text` is a whole file that is written for people.
@@ -164,6 +172,8 @@ pub fn orders<'a>(
                 && !text[..verb.start].ends_with(['.', '-'])
             || BEFORE_ORDER.last(lead).is_some_and(|word| word.end == lead.len());
         let object = text[verb.end..].trim_start_matches('*');
-        opens_clause && object.starts_with([' ', '\n', '\r'])
+        let is_label =
+            object.starts_with(':') && text[verb.start..].starts_with(char::is_uppercase);
+        opens_clause && object.starts_with([' ', '\n', '\r', ':']) && !is_label
     })
 }

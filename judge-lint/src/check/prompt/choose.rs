@@ -1,8 +1,9 @@
 //! Picks, of all that looks like a format in a prompt, what sets the order of a judge's reply.
 
-use judge_order::{Field, Hint, Kind, Role, Shape, Vocabulary, words};
+use judge_order::{Field, Hint, Kind, Pair, Role, Shape, Vocabulary};
 
-use super::audience::Audience;
+use super::audience::{self, Audience};
+use super::describe::{Describer, written};
 use super::json::Example;
 use super::lead_in::{self, LeadIn};
 use super::{Form, Spans, Template, lines, prose, sentence, tags, value};
@@ -11,12 +12,13 @@ use super::{Form, Spans, Template, lines, prose, sentence, tags, value};
 const MAX_FIELDS: usize = 400;
 
 pub struct Prompt<'a> {
-    pub text: &'a str,
+    text: &'a str,
     /// The text with its JSON blanked out.
-    pub wording: &'a str,
-    pub audience: Audience,
-    pub speaks_of_judging: bool,
-    pub vocabulary: &'a Vocabulary,
+    wording: &'a str,
+    audience: Audience,
+    speaks_of_judging: bool,
+    describer: Describer<'a>,
+    vocabulary: &'a Vocabulary,
 }
 
 /// What a template holds.
@@ -28,22 +30,31 @@ enum Holds {
     Both,
 }
 
-impl Prompt<'_> {
+impl<'a> Prompt<'a> {
+    pub fn new(
+        text: &'a str,
+        wording: &'a str,
+        audience: Audience,
+        vocabulary: &'a Vocabulary,
+    ) -> Self {
+        let speaks_of_judging = audience::speaks_of_judging(wording);
+        let describer = Describer::new(text, wording, vocabulary);
+        Prompt { text, wording, audience, speaks_of_judging, describer, vocabulary }
+    }
+
     /// The most exact form that has both a verdict and its reasoning; else any with a verdict.
     pub fn templates(&self, examples: Vec<Example>) -> Vec<Template> {
         let (mut holds, mut best) = self.best(self.json(examples));
-        if holds < Holds::Both && self.audience >= Audience::Unknown {
-            let forms: [&dyn Fn() -> Vec<Template>; 3] =
-                [&|| self.tags(), &|| self.lines(), &|| self.sentences()];
-            for form in forms {
-                let (found, mut templates) = self.best(form());
-                if found > holds {
-                    templates.truncate(1);
-                    (holds, best) = (found, templates);
-                }
-                if holds == Holds::Both {
-                    break;
-                }
+        let only_explains =
+            holds == Holds::Reasoning && best.iter().all(|one| one.fields.len() == 1);
+        for form in [Self::tags, Self::lines, Self::sentences] {
+            if holds == Holds::Both || only_explains || self.audience < Audience::Fragment {
+                break;
+            }
+            let (found, mut templates) = self.best(form(self));
+            if found > holds {
+                templates.truncate(1);
+                (holds, best) = (found, templates);
             }
         }
         match holds {
@@ -59,7 +70,7 @@ impl Prompt<'_> {
         let rated: Vec<_> = templates
             .into_iter()
             .map(|mut template| {
-                self.mark_free_answers(&mut template.fields);
+                self.describer.describe(&mut template.fields);
                 (self.holds(&template), template)
             })
             .collect();
@@ -109,10 +120,7 @@ impl Prompt<'_> {
 
     fn lines(&self) -> Vec<Template> {
         let (mut stated, mut examples) = (Vec::new(), Vec::new());
-        for block in lines::blocks(self.wording)
-            .into_iter()
-            .filter(|block| block.fields.len() > 1 || !block.fields[0].children.is_empty())
-        {
+        for block in lines::blocks(self.wording) {
             match lead_in::of(self.wording, block.span.start) {
                 LeadIn::Other => {}
                 LeadIn::Reply if self.audience >= Audience::Asked => stated.push(block),
@@ -147,28 +155,31 @@ impl Prompt<'_> {
         if self.audience < Audience::Asked {
             return Vec::new();
         }
-        sentence::lists(self.wording, self.vocabulary)
+        let mut lists = sentence::lists(self.wording, self.vocabulary);
+        // A sentence names the keys in passing, so an outright "reason first" overrules it.
+        lists.retain(|list| {
+            !Shape::new(&list.fields, self.vocabulary).is_cold()
+                || !prose::asks_to_reason_first(self.wording)
+        });
+        lists
     }
 
     fn prose(&self) -> Option<Template> {
         (self.audience == Audience::Model).then(|| prose::template(self.wording))?
     }
 
-    /// Whether the model is to think in tags of its own ahead of the format.
+    /// Whether the model is to think outside the format, and ahead of it.
     fn follows_free_reasoning(&self, template: &Template) -> bool {
-        template.form != Form::Tags
-            && Shape::new(&template.fields, self.vocabulary).is_cold()
-            && self.tags().iter().any(|tags| {
-                tags.span.start < template.span.start && self.holds(tags) == Holds::Reasoning
-            })
+        let thinks_in_tags = |tags: &Template| {
+            tags.span.start < template.span.start && self.holds(tags) == Holds::Reasoning
+        };
+        Shape::new(&template.fields, self.vocabulary).is_cold()
+            && (prose::puts_format_last(self.wording) || self.tags().iter().any(thinks_in_tags))
     }
 
     fn has_placeholder(&self, fields: &[Field<Spans>]) -> bool {
         fields.iter().any(|field| {
-            let written =
-                self.text.get(field.data.key.end..field.data.member.end).unwrap_or_default();
-            field.kind.is_choice()
-                && value::is_placeholder(written.trim_start_matches([':', '*', ' ']))
+            field.kind.is_choice() && value::is_placeholder(written(self.text, field))
                 || self.has_placeholder(&field.children)
         })
     }
@@ -176,22 +187,6 @@ impl Prompt<'_> {
     fn has_role(&self, template: &Template, role: Role) -> bool {
         count(&template.fields) <= MAX_FIELDS
             && Shape::new(&template.fields, self.vocabulary).with_role(role).next().is_some()
-    }
-
-    /// An `answer` in free text is the reply to a question, and decides nothing.
-    fn mark_free_answers(&self, fields: &mut [Field<Spans>]) {
-        for field in fields {
-            let is_answer = words(&field.name).last().is_some_and(|word| {
-                ["answer", "result", "results", "status"].contains(&word.as_str())
-            });
-            if is_answer
-                && field.kind == Kind::Text
-                && self.vocabulary.read(&field.name).hint == Hint::Outcome
-            {
-                field.mark = Some(Role::Other);
-            }
-            self.mark_free_answers(&mut field.children);
-        }
     }
 
     fn holds(&self, template: &Template) -> Holds {
@@ -202,14 +197,20 @@ impl Prompt<'_> {
         let is_named = |index: usize| {
             matches!(shape.nodes()[index].name.hint, Hint::Verdict | Hint::Marked(_))
         };
-        // A price or a confidence is a number too, so a number decides only in a prompt that judges.
-        let decides = |index: usize| {
-            is_named(index)
-                || self.audience > Audience::Unknown
-                    && (self.speaks_of_judging
-                        || matches!(shape.field(index).kind, Kind::Boolean | Kind::Enum))
+        let decides = |pair: Pair| {
+            let (verdict, basis) = (shape.nodes()[pair.verdict], shape.nodes()[pair.basis]);
+            // A price is a number too, so a number decides only in a prompt that judges.
+            let is_judged = self.speaks_of_judging && verdict.parent == basis.parent;
+            match (verdict.name.hint, verdict.kind) {
+                _ if is_named(pair.verdict) || is_named(verdict.parent) => true,
+                _ if self.audience == Audience::Unknown => false,
+                (_, Kind::Boolean | Kind::Enum) => true,
+                // `index, reason` picks one of several; `section_number, title, reason` does not.
+                (Hint::Counter, _) => is_judged && basis.end == verdict.end + 1,
+                _ => is_judged,
+            }
         };
-        if shape.pairs().any(|pair| decides(pair.verdict)) {
+        if shape.pairs().any(decides) {
             Holds::Both
         } else if self.speaks_of_judging && shape.with_role(Role::Verdict).any(is_named) {
             Holds::Verdict

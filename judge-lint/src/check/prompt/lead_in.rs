@@ -19,6 +19,7 @@ static COUNTEREXAMPLE: Phrases = Phrases::new(
     "bad example*|bad output|bad response|wrong format|wrong output|incorrect format|\
      incorrect output|invalid output|invalid response|invalid example*|not like this|wrong:|bad:|❌",
 );
+static CALL: Phrases = Phrases::new("curl|endpoint|payload|request body|the body");
 static CRITERIA: Phrases = Phrases::new(
     "criteria|criterion|dimensions|aspects|factors|guidelines|rubric|rules|steps|scale|consider|\
      metrics|categories|definitions|questions|tools",
@@ -40,7 +41,9 @@ pub fn of(text: &str, start: usize) -> LeadIn {
     let lead = before(text, start, MAX_BYTES);
     let sentences = lead.rsplit('\n').flat_map(|line| line.rsplit(". "));
     let worded = sentences.filter(|sentence| {
-        sentence.contains(char::is_alphabetic) && !sentence.trim_start().starts_with("```")
+        sentence.contains(char::is_alphabetic)
+            && !sentence.trim_start().starts_with("```")
+            && !sentence.starts_with('|')
     });
     let mut readings = worded.take(2).map(read);
     match (readings.next(), readings.next()) {
@@ -53,12 +56,18 @@ pub fn of(text: &str, start: usize) -> LeadIn {
 pub fn read(sentence: &str) -> LeadIn {
     let end = |phrases: &Phrases| phrases.last(sentence).map(|found| found.end);
     let (input, reply, format) = (end(&INPUT), end(&REPLY), end(&FORMAT));
-    let is_request = audience::asks_for_reply(sentence);
-    if COUNTEREXAMPLE.is_in(sentence) || input > reply && !is_request {
+    let is_request = audience::asks_for_reply(sentence) && !CALL.is_in(sentence);
+    if COUNTEREXAMPLE.is_in(sentence)
+        || input > reply && !is_request && !sentence.trim_end().ends_with('.')
+    {
         LeadIn::Other
     } else if end(&CRITERIA) > format.max(reply) && !ends_in_order(sentence) {
         LeadIn::Criteria
-    } else if is_request || format.is_some() || is_heading_for_reply(sentence) {
+    } else if is_request
+        || format.is_some()
+        || ends_in_order(sentence) && sentence.contains(' ')
+        || is_heading_for_reply(sentence)
+    {
         LeadIn::Reply
     } else {
         LeadIn::Silent

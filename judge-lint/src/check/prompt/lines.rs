@@ -14,7 +14,10 @@ const MAX_ENTRIES: usize = 64;
 const MARKUP: [char; 6] = ['*', '"', '\'', '`', '[', ']'];
 
 static CONTAINER: Phrases = Phrases::new("object*|list|array|dict*|each|containing");
-static HEADING: Phrases = Phrases::new("example*|format|schema|template|fields|keys");
+static HEADING: Phrases = Phrases::new("example*|format|schema|template|fields|keys|input|inputs");
+static INTRODUCTION: Phrases = Phrases::new("json|yaml|format");
+static COLUMN: Phrases = Phrases::new("field|key|name|property");
+static NOTES: Phrases = Phrases::new("notes|remarks|important|remember");
 static YAML: Phrases = Phrases::new("yaml|yml");
 
 struct Entry {
@@ -86,7 +89,8 @@ fn depth(line: &str) -> (usize, usize) {
 fn entry(text: &str, line: Range<usize>) -> Option<Entry> {
     let (depth, bullet) = depth(&text[line.clone()]);
     let body = &text[line.start + bullet..line.end];
-    let from_key = body.trim_start_matches(MARKUP);
+    let is_row = body.starts_with('|');
+    let from_key = body.trim_start_matches(['|', ' ']).trim_start_matches(MARKUP);
     let opening = &body[..body.len() - from_key.len()];
     let window = after(from_key, 0, MAX_KEY_BYTES);
     let is_in_key = |c: char| c.is_alphanumeric() || matches!(c, '_' | ' ' | '-');
@@ -97,7 +101,10 @@ fn entry(text: &str, line: Range<usize>) -> Option<Entry> {
     let is_bulleted = depth % 3 > 0;
     let is_typed = rest.starts_with('(') && (is_bulleted || is_quoted || rest.contains("):"));
     let is_dashed = (is_bulleted || is_quoted) && rest.starts_with(['-', '–', '—', '=', '→']);
+    let is_title = text[line.clone()].trim_start().starts_with('#') && rest.is_empty();
     let is_key = rest.starts_with([':', '：'])
+        || is_title
+        || is_row && rest.starts_with('|')
         || is_typed
         || is_dashed
         || is_bulleted && (is_quoted || rest.is_empty() && !name.contains(' '));
@@ -105,19 +112,26 @@ fn entry(text: &str, line: Range<usize>) -> Option<Entry> {
     {
         return None;
     }
-    let value = rest.trim_start_matches([':', '：', '-', '–', '—', '=', '→', '*', ' ']);
+    let value = rest.trim_start_matches([':', '：', '-', '–', '—', '=', '→', '*', '|', ' ']);
     let key = line.end - from_key.len();
     let value = line.end - value.len()..line.end;
-    Some(Entry { depth, is_listed: is_bulleted || is_quoted, key: key..key + name.len(), value })
+    Some(Entry {
+        depth,
+        is_listed: is_bulleted || is_quoted || is_row,
+        key: key..key + name.len(),
+        value,
+    })
 }
 
 /// `Output format:` and `Example 2:` introduce fields, and are none themselves.
 fn is_heading(text: &str, entry: &Entry) -> bool {
-    let key = &text[entry.key.clone()];
-    let is_bare = !text[entry.value.clone()].contains(char::is_alphanumeric);
-    is_bare
-        && !key.contains('_')
-        && (HEADING.is_in(key) || lead_in::read(&format!("{key} ")) == LeadIn::Reply)
+    let (key, value) = (&text[entry.key.clone()], &text[entry.value.clone()]);
+    if !value.contains(char::is_alphanumeric) {
+        return !key.contains('_')
+            && (HEADING.is_in(key) || lead_in::read(&format!("{key} ")) == LeadIn::Reply);
+    }
+    value.ends_with(':') && value.len() > MAX_KEY_BYTES / 2 && INTRODUCTION.is_in(value)
+        || value.contains('|') && COLUMN.is(key)
 }
 
 fn template(text: &str, run: &[Entry]) -> Option<Template> {
@@ -128,7 +142,15 @@ fn template(text: &str, run: &[Entry]) -> Option<Template> {
         false if YAML.is_in(before(text, line_start, 200)) => Form::Json,
         false => Form::Labels,
     };
-    Some(Template { form, span: line_start..last.value.end, fields: fields(text, run) })
+    let fields = fields(text, run);
+    let is_list = fields.len() > 1 || fields.iter().any(|field| !field.children.is_empty());
+    is_list.then_some(Template { form, span: line_start..last.value.end, fields })
+}
+
+/// Whether code fills in the value, on the key's line or the next.
+fn is_given(text: &str, entry: &Entry) -> bool {
+    let onward = after(text, entry.value.start, MAX_KEY_BYTES * 2).trim_start();
+    value::is_interpolation(onward.lines().next().unwrap_or_default())
 }
 
 fn fields(text: &str, mut entries: &[Entry]) -> Vec<Field<Spans>> {
@@ -145,8 +167,12 @@ fn fields(text: &str, mut entries: &[Entry]) -> Vec<Field<Spans>> {
         // Lines under any other field list its values.
         if !below.is_empty() && (written.is_empty() || CONTAINER.is_in(written)) {
             (field.kind, field.children) = (Kind::Object, self::fields(text, below));
-        } else if value::is_interpolation(written) && !entry.is_listed {
+        } else if is_given(text, entry) {
             field.mark = Some(Role::Other);
+        }
+        // A closing `Notes:` with nothing beside it is more of the prompt.
+        if written.is_empty() && NOTES.is_in(&field.name) {
+            break;
         }
         fields.push(field);
     }

@@ -118,6 +118,10 @@ impl<'a> Parser<'a> {
     }
 
     fn value(&mut self, depth: usize, closer: char) -> Value {
+        self.eat_spaces();
+        if self.rest().starts_with(['\r', '\n']) && self.is_at_end_of_value() {
+            return Value { span: self.at..self.at, content: Content::Scalar };
+        }
         self.at = self.text.len() - self.rest().trim_start().len();
         let start = self.at;
         let content = match self.object(depth + 1) {

@@ -2,6 +2,7 @@
 
 mod audience;
 mod choose;
+mod describe;
 mod json;
 mod lead_in;
 mod lines;
@@ -76,6 +77,6 @@ pub fn read(text: &str, setting: &Setting, vocabulary: &Vocabulary) -> Vec<Templ
     if audience == Audience::People {
         return Vec::new();
     }
-    let speaks_of_judging = audience::speaks_of_judging(wording);
-    choose::Prompt { text, wording, audience, speaks_of_judging, vocabulary }.templates(examples)
+
+    choose::Prompt::new(text, wording, audience, vocabulary).templates(examples)
 }

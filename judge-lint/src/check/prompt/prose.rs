@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use judge_order::{Field, Kind, Role};
 
-use super::audience::{REPLY_VERB, orders};
+use super::audience::orders;
 use super::phrases::{Phrases, after, before};
-use super::{Form, Spans, Template, sentence};
+use super::{Form, Spans, Template, sentence, value};
 
 /// How far a verb stands from its object.
 const MAX_OBJECT_BYTES: usize = 60;
@@ -24,49 +24,59 @@ static REASONING: Phrases = Phrases::new(
 static DECIDE: Phrases = Phrases::new("rate|score|grade|classify");
 static EXPLAIN: Phrases = Phrases::new("explain|justify");
 static THINK: Phrases = Phrases::new("think|reason|reflect");
-static ASSIGN: Phrases = Phrases::new("assign|add|offer|follow with|follow it with|say");
+static GIVE: Phrases = Phrases::new(
+    "respond|reply|return|output|answer|provide|give|produce|generate|write|report|print|include|\
+     state|start|begin|assign|add|offer|follow with|follow it with|say",
+);
+static LIST_OPENER: Phrases = Phrases::new(":|with:|the following:");
+static AND: Phrases = Phrases::new("and");
+static AFTER_REASONING: Phrases = Phrases::new(
+    "after your reasoning|after your explanation|after your analysis|after the reasoning|\
+     after providing your explanation|end your response with|end your reply with|\
+     end your answer with|at the end of your response|on the last line|on the final line",
+);
 static FOLLOWED_BY: Phrases = Phrases::new("followed by|and then|then");
 static SEQUENCE: Phrases = Phrases::new(
     "then|followed by|follow with|follow it with|after that|afterwards|afterward|next line|\
-     separate line|new line|second line|subsequent line*|following line*",
+     separate line|new line|second line|subsequent line*|following line*|after the verdict|after the score|after the rating",
 );
 static BEFORE: Phrases = Phrases::new("before|first|prior to|begin|start|beginning|precede*");
-static AT_THE_END: Phrases = Phrases::new(
-    "last line|final line|at the end|end with|end your|conclude with|after your reasoning|\
-     after your explanation|after your analysis|after providing your explanation",
-);
+static AT_THE_END: Phrases =
+    Phrases::new("last line|final line|at the end|end with|end your|conclude with");
 static NEGATION: Phrases = Phrases::new("not|no|never|don't|without|nothing");
 
 /// The request to decide and the request to explain, in the order that the wording gives them.
 pub fn template(text: &str) -> Option<Template> {
-    let mut decisions = requests(text, &DECIDE, &VERDICT, &REASONING);
-    let explanations = requests(text, &EXPLAIN, &REASONING, &VERDICT);
-    let explanation = explanations.first()?.clone();
+    let (decision, explanation, is_cold) = match spelled_out(text) {
+        Some((decision, explanation)) => (decision, explanation, !asks_to_reason_first(text)),
+        None => worded(text)?,
+    };
+    let span = decision.start.min(explanation.start)..decision.end.max(explanation.end);
     let field = |key: Range<usize>, role, kind| Field {
         mark: Some(role),
         ..Field::with_data(&text[key.clone()], kind, Spans { key: key.clone(), member: key })
     };
-    let reasoning = field(explanation.clone(), Role::Reasoning, Kind::Text);
+    let mut fields = vec![
+        field(explanation, Role::Reasoning, Kind::Text),
+        field(decision, Role::Verdict, Kind::Unknown),
+    ];
+    fields.rotate_left(usize::from(is_cold));
+    Some(Template { form: Form::Prose, span, fields })
+}
 
-    let fields = if asks_to_reason_first(text) || decisions.first()?.start > explanation.start {
-        vec![reasoning, field(decisions.pop()?, Role::Verdict, Kind::Unknown)]
-    } else {
-        // "Rate this. Explain, then give the score" only names the task in its first sentence.
-        let is_asked_again = decisions
-            .iter()
-            .any(|later| later.start > explanation.start && are_linked(text, &explanation, later));
-        decisions.retain(|decision| decision.end <= explanation.start);
-        let decision = decisions
-            .pop()
-            .filter(|last| !is_asked_again && are_linked(text, last, &explanation))?;
-        vec![field(decision, Role::Verdict, Kind::Unknown), reasoning]
-    };
-    let (one, other) = (&fields[0].data.key, &fields[1].data.key);
-    Some(Template {
-        form: Form::Prose,
-        span: one.start.min(other.start)..one.end.max(other.end),
-        fields,
-    })
+/// The two requests, and whether the decision leads; none if the words leave the order open.
+fn worded(text: &str) -> Option<(Range<usize>, Range<usize>, bool)> {
+    let explanation = requests(text, &EXPLAIN, &REASONING, &VERDICT).into_iter().next()?;
+    let decisions = requests(text, &DECIDE, &VERDICT, &REASONING);
+    let (earlier, later) =
+        decisions.split_at(decisions.partition_point(|word| word.end <= explanation.start));
+    // "Rate this. Explain, then give the score" only names the task in its first sentence.
+    let is_asked_again = later.iter().any(|decision| are_linked(text, &explanation, decision));
+    if earlier.is_empty() || is_asked_again || asks_to_reason_first(text) {
+        return Some((decisions.last()?.clone(), explanation, false));
+    }
+    let decision = earlier.last().filter(|decision| are_linked(text, decision, &explanation))?;
+    Some((decision.clone(), explanation, true))
 }
 
 /// Whether the wording puts the reasoning first outright, whichever of the two it names first.
@@ -86,31 +96,44 @@ pub fn asks_to_reason_first(text: &str) -> bool {
             }
         })
     };
-    AT_THE_END.is_in(text) || sentence::split(text).any(|sentence| says_so(&text[sentence]))
+    AT_THE_END.is_in(text)
+        || puts_format_last(text)
+        || sentence::split(text).any(|sentence| says_so(&text[sentence]))
+}
+
+/// Whether the format is to close a reply that starts with free reasoning.
+pub fn puts_format_last(text: &str) -> bool {
+    AFTER_REASONING.is_in(text)
 }
 
 /// The word that names each thing asked for, by one of `verbs` or as one of `nouns`.
 fn requests(text: &str, verbs: &Phrases, nouns: &Phrases, others: &Phrases) -> Vec<Range<usize>> {
-    let object = |verb: Range<usize>| {
-        let clause = after(text, verb.end, MAX_OBJECT_BYTES).split(['.', '\n', ';']).next()?;
+    let object = |start: usize| {
+        let clause = after(text, start, MAX_OBJECT_BYTES).split(['.', '\n', ';']).next()?;
         let noun = nouns.first(clause)?;
         let between = &clause[..noun.start];
         let is_object = !others.is_in(between) && !NEGATION.is_in(between);
-        is_object.then(|| verb.end + noun.start..verb.end + noun.end)
+        is_object.then(|| start + noun.start..start + noun.end)
     };
-    let with_object =
-        orders(&REPLY_VERB, text).chain(orders(&ASSIGN, text)).chain(FOLLOWED_BY.all(text));
-    let mut found: Vec<_> = with_object.filter_map(object).chain(orders(verbs, text)).collect();
-    found.retain(|word| {
-        !NEGATION.is_in(
-            before(text, word.start, 16)
-                .rsplit(['.', '\n', ',', '"', '\''])
-                .next()
-                .unwrap_or_default(),
-        ) || before(text, word.start, 30).contains(" or ")
-    });
+    let ends = orders(&GIVE, text).chain(FOLLOWED_BY.all(text)).map(|verb| verb.end);
+    let objects = ends.chain(listed_objects(text)).filter_map(object);
+    let mut found: Vec<_> = objects.chain(orders(verbs, text)).collect();
     found.sort_by_key(|word| word.start);
     found
+}
+
+/// Where each item starts in a list such as "Please provide: 1. A score 2. An explanation".
+fn listed_objects(text: &str) -> impl Iterator<Item = usize> {
+    let (mut end, mut is_asked) = (0, false);
+    text.split_inclusive('\n').filter_map(move |line| {
+        end += line.len();
+        let is_item = is_item(line);
+        if !is_item && !line.trim().is_empty() {
+            is_asked = orders(&GIVE, line).any(|verb| LIST_OPENER.is(line[verb.end..].trim()));
+        }
+        (is_item && is_asked)
+            .then(|| end - line.trim_start_matches(|c: char| !c.is_alphabetic()).len())
+    })
 }
 
 /// Whether the words say that `second` is written after `first`.
@@ -119,21 +142,41 @@ fn are_linked(text: &str, first: &Range<usize>, second: &Range<usize>) -> bool {
         return false;
     }
     let between = &text[first.end..second.start];
-    let clause =
-        between.rsplit(['\n']).next().and_then(|line| line.rsplit(". ").next()).unwrap_or_default();
-    let rest = after(text, second.end, MAX_OBJECT_BYTES)
-        .split(['.', '\n', ','])
-        .next()
-        .unwrap_or_default();
-    let is_next_step =
-        between.contains('\n') && is_numbered(text, first.start) && is_numbered(text, second.start);
-    let is_one_sentence = clause.len() == between.len();
-    let is_coordinated = is_one_sentence
-        && before(text, second.start, MAX_OBJECT_BYTES).to_ascii_lowercase().contains(" and ");
-    SEQUENCE.is_in(clause) || SEQUENCE.is_in(rest) || is_next_step || is_coordinated
+    let clause = last_line(between).rsplit(". ").next().unwrap_or_default();
+    let rest = after(text, second.end, MAX_OBJECT_BYTES).split(['.', '\n', ',']).next();
+    let is_step =
+        |word: &Range<usize>| is_item(last_line(before(text, word.start, MAX_OBJECT_BYTES)));
+    let is_next_step = between.contains('\n')
+        && between.lines().skip(1).all(|line| is_item(line) || line.trim().is_empty())
+        && is_step(first)
+        && is_step(second);
+    // "Give a score and explain it" says an order; "give a score and feedback" names two parts.
+    let is_coordinated = clause.len() == between.len()
+        && EXPLAIN.is(&text[second.clone()])
+        && AND.is_in(before(text, second.start, 12));
+    SEQUENCE.is_in(clause)
+        || rest.is_some_and(|rest| SEQUENCE.is_in(rest))
+        || is_next_step
+        || is_coordinated
 }
 
-fn is_numbered(text: &str, at: usize) -> bool {
-    let line = before(text, at, MAX_LINK_BYTES).rsplit('\n').next().unwrap_or_default();
-    line.trim_start().starts_with(|c: char| c.is_ascii_digit())
+/// `DENY: <reason>`: a choice that is spelled out, and the place for its reason.
+fn spelled_out(text: &str) -> Option<(Range<usize>, Range<usize>)> {
+    REASONING.all(text).find_map(|reason| {
+        let line = last_line(before(text, reason.start, MAX_OBJECT_BYTES));
+        let (lead, manner) = line.rsplit_once(['<', '['])?;
+        let choice = lead.trim_end().strip_suffix([':', '-', '|'])?.trim_end();
+        let word = choice.rsplit(|c: char| !c.is_ascii_uppercase()).next()?;
+        let end = reason.start - line.len() + choice.len();
+        (value::kind(word) == Kind::Enum && !manner.contains(['>', ']']))
+            .then(|| (end - word.len()..end, reason))
+    })
+}
+
+fn last_line(text: &str) -> &str {
+    text.rsplit('\n').next().unwrap_or_default()
+}
+
+fn is_item(line: &str) -> bool {
+    line.trim_start().starts_with(|c: char| c.is_ascii_digit() || "-•*".contains(c))
 }

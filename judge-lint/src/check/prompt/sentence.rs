@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use judge_order::{Field, Hint, Vocabulary};
 
-use super::phrases::{Phrases, after};
+use super::phrases::{Phrases, after, before};
 use super::{Form, Spans, Template, audience, value};
 
 const MAX_SENTENCE_BYTES: usize = 1200;
@@ -24,6 +24,9 @@ static OBLIGATION: Phrases = Phrases::new(
     "must contain|must have|must include|must be a|should contain|should have|should include|\
      should be a|will have",
 );
+static INTRODUCES: Phrases = Phrases::new(
+    "have a|have an|with a|with an|and a|and an|include a|include an|contain a|contain an|add a|add an",
+);
 static NEGATION: Phrases = Phrases::new("do not|don't|never|you will receive|you will be given");
 static JOINER: Phrases =
     Phrases::new("and|a|an|the|keys|fields|with|containing|properties|optional");
@@ -34,7 +37,7 @@ pub fn split(text: &str) -> impl Iterator<Item = Range<usize>> {
     let is_end = move |&at: &usize| match bytes[at] {
         b'\n' => {
             let next = after(text, at + 1, 40).trim_start_matches([' ', '\t']);
-            let line = super::phrases::before(text, at, 4).trim_end();
+            let line = before(text, at, 4).trim_end();
             !next.starts_with(|c: char| c.is_lowercase() || "\"'`(".contains(c))
                 || line.ends_with('.')
         }
@@ -75,7 +78,30 @@ pub fn lists(text: &str, vocabulary: &Vocabulary) -> Vec<Template> {
             })
         })
     };
-    split(text).filter_map(list).collect()
+    split(text).filter_map(list).chain(one_by_one(text)).collect()
+}
+
+/// `It must have a "grade" key. It must also have a "rationale" key.`
+fn one_by_one(text: &str) -> Option<Template> {
+    let mut names = Vec::new();
+    for key in KEY.all(text) {
+        let lead = before(text, key.start, MAX_GLUE_BYTES).trim_end();
+        let Some(name) = lead.strip_suffix(QUOTES).and_then(|lead| lead.rsplit(QUOTES).next())
+        else {
+            continue;
+        };
+        let start = name.as_ptr().addr() - text.as_ptr().addr();
+        if !name.contains(' ') && INTRODUCES.is_in(before(text, start, 24)) {
+            names.push(start..start + name.len());
+        }
+    }
+    let (first, last) = (names.first()?, names.last()?);
+    let span = first.start..text.floor_char_boundary(last.end + MAX_GLUE_BYTES);
+    (span.len() <= MAX_SENTENCE_BYTES).then(|| Template {
+        form: Form::Keys,
+        fields: fields(text, &(0..span.end), &names),
+        span,
+    })
 }
 
 type Reader = fn(&str) -> Vec<Range<usize>>;

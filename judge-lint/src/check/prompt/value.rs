@@ -7,8 +7,9 @@ use super::phrases::{Phrases, after};
 /// The type is stated at the start; the rest only elaborates.
 const TELLING_BYTES: usize = 160;
 
-static ARTICLE: Phrases =
-    Phrases::new("a|an|the|your|single|must|should|be|is|only|exactly|strictly|insert|required");
+static ARTICLE: Phrases = Phrases::new(
+    "a|an|the|your|single|must|should|be|is|only|exactly|strictly|insert|required|as|with|that|which",
+);
 static BOOLEAN: Phrases = Phrases::new(
     "bool|boolean|true if|true when|true only|false if|true or false|true/false|true_or_false|\
      true / false|true for",
@@ -25,6 +26,12 @@ static CHOICE: Phrases = Phrases::new(
      relevant|irrelevant|valid|invalid|supported|unsupported|approve|approved|reject|rejected|\
      allow|block|deny|tie|positive|negative|neutral",
 );
+static MANNER: Phrases = Phrases::new(
+    "a|an|the|your|brief|briefly|short|concise|detailed|clear|one-line|one-sentence|step-by-step",
+);
+static REASONING: Phrases = Phrases::new(
+    "explanation|explain|reason for|reasoning|justification|justify|rationale|chain of thought*",
+);
 static NO_VALUE: Phrases = Phrases::new("null|none|nil|undefined|n/a|string|str");
 
 pub fn kind(value: &str) -> Kind {
@@ -33,10 +40,7 @@ pub fn kind(value: &str) -> Kind {
         return Kind::Unknown;
     }
     let bare = unwrapped(value);
-    let mut head = bare;
-    while let Some((_, rest)) = head.split_once(' ').filter(|(first, _)| ARTICLE.is(first)) {
-        head = unwrapped(rest);
-    }
+    let head = without(&ARTICLE, bare);
     // A quoted sentence is an example of the value, whatever words it happens to start with.
     let is_sentence = value.starts_with(['"', '\'']) && value[1..].starts_with(char::is_uppercase);
     if bare.eq_ignore_ascii_case("true") || bare.eq_ignore_ascii_case("false") {
@@ -53,7 +57,7 @@ pub fn kind(value: &str) -> Kind {
         Kind::Text
     } else if is_numeric(bare) || !is_sentence && holds_range(bare) {
         Kind::Number
-    } else if lists_options(bare) || !is_sentence && ENUM.is_in(bare) {
+    } else if lists_options(bare) || !is_sentence && ENUM.is_in(after(bare, 0, 40)) {
         Kind::Enum
     } else if bare.is_empty() {
         Kind::Unknown
@@ -90,27 +94,43 @@ pub fn is_placeholder(value: &str) -> bool {
         || bare.contains('|') && lists_options(bare)
 }
 
+/// Whether the value tells the model to reason here, as `"<brief explanation>"` does.
+pub fn asks_for_reasoning(value: &str) -> bool {
+    REASONING.starts(without(&MANNER, after(value, 0, TELLING_BYTES)))
+}
+
+fn without<'a>(openers: &Phrases, text: &'a str) -> &'a str {
+    let mut text = unwrapped(text);
+    while let Some((_, rest)) = text.split_once(' ').filter(|(first, _)| openers.is(first)) {
+        text = unwrapped(rest);
+    }
+    text
+}
+
 fn unwrapped(value: &str) -> &str {
     value.trim_matches(|c: char| c.is_whitespace() || "\"'`<>[](){}*,.\\:".contains(c))
 }
 
+/// `3`, `0.5`, `0 or 1`, `1-10`, but not a date or an id.
 fn is_numeric(bare: &str) -> bool {
-    let is_part = |word: &str| matches!(word, "" | "to" | "or");
+    let is_joiner = |word: &str| matches!(word, "" | "to" | "or" | "到");
     bare.contains(|c: char| c.is_ascii_digit())
-        && bare.split(|c: char| !c.is_alphabetic()).all(is_part)
+        && bare.split(|c: char| !c.is_alphabetic()).all(is_joiner)
+        && bare.matches(['-', ':']).count() < 2
 }
 
 /// `0-10`, `1 to 5`, `between 0 and 1`.
 fn holds_range(bare: &str) -> bool {
     let gaps = bare.split(|c: char| c.is_ascii_digit());
     let inner = gaps.clone().count().saturating_sub(2);
-    gaps.skip(1).take(inner).any(|gap| matches!(gap.trim(), "-" | "–" | "~" | ".." | "to" | "and"))
+    let is_joiner = |gap: &str| matches!(gap.trim(), "-" | "–" | "~" | ".." | "to" | "and");
+    (bare.contains(' ') || is_numeric(bare)) && gaps.skip(1).take(inner).any(is_joiner)
 }
 
 /// `yes|no`, `"A" or "B"`, `good/fair/poor`.
 fn lists_options(bare: &str) -> bool {
     let bare = bare.split(['(', '\n']).next().unwrap_or_default();
-    if !bare.contains(['|', '/']) && !bare.contains(" or ") || bare.contains("//") {
+    if !bare.contains(['|', '/']) && !bare.contains(" or ") || bare.contains(['.', ':']) {
         return false;
     }
     let parts = bare.split(['|', '/', ',']).flat_map(|part| part.split(" or ")).map(unwrapped);

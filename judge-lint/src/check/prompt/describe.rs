@@ -1,0 +1,56 @@
+//! What the rest of a prompt adds to a field's name and example value.
+
+use judge_order::{Field, Hint, Kind, Role, Vocabulary, words};
+use rustc_hash::FxHashSet;
+
+use super::{Spans, value};
+
+const MAX_OPTION_BYTES: usize = 30;
+
+/// What is written after a field's key.
+pub fn written<'a>(text: &'a str, field: &Field<Spans>) -> &'a str {
+    let written = &text[field.data.key.end..field.data.member.end];
+    written.trim_start_matches([':', '*', ' '])
+}
+
+pub struct Describer<'a> {
+    text: &'a str,
+    /// The single words that the instructions put in quotes, as they do the values to pick from.
+    options: FxHashSet<&'a str>,
+    vocabulary: &'a Vocabulary,
+}
+
+impl<'a> Describer<'a> {
+    pub fn new(text: &'a str, wording: &'a str, vocabulary: &'a Vocabulary) -> Self {
+        let is_word = |quoted: &&str| {
+            (1..MAX_OPTION_BYTES).contains(&quoted.len())
+                && quoted.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_')
+        };
+        let options = wording.split(['"', '\'', '`', '*']).filter(is_word).collect();
+        Describer { text, options, vocabulary }
+    }
+
+    pub fn describe(&self, fields: &mut [Field<Spans>]) {
+        for field in fields {
+            self.describe(&mut field.children);
+            if field.kind != Kind::Text || field.mark.is_some() {
+                continue;
+            }
+            let written = written(self.text, field);
+            let is_option = self.options.contains(written.trim_matches(['"', '\'']));
+            match self.vocabulary.read(&field.name).hint {
+                Hint::None | Hint::Outcome if is_option => field.kind = Kind::Enum,
+                Hint::None | Hint::Remark if value::asks_for_reasoning(written) => {
+                    field.mark = Some(Role::Reasoning);
+                }
+                Hint::Outcome if is_free_answer(&field.name) => field.mark = Some(Role::Other),
+                _ => {}
+            }
+        }
+    }
+}
+
+/// An `answer` in free text is the reply to a question, and decides nothing.
+fn is_free_answer(name: &str) -> bool {
+    words(name).last().is_some_and(|word| matches!(word.as_str(), "answer" | "result" | "results"))
+}
