@@ -8,6 +8,7 @@ mod cli;
 mod config;
 mod finding;
 mod output;
+mod reply;
 mod rule;
 mod schema;
 mod source;

@@ -1,0 +1,140 @@
+//! Reads JSON as models write it: cut off, in Python's quoting, with comments or stray quotes.
+
+use super::cursor::{Cursor, literal};
+use super::{Error, Json, parse_prefix};
+use crate::reply::Arena;
+
+/// How far past a quote to look for the key that shows it to end a string.
+const MAX_KEY_BYTES: usize = 120;
+
+pub struct Salvaged<'a> {
+    /// All that was read before `fault`.
+    pub json: Json<'a>,
+    /// How many bytes that took; at least one.
+    pub len: usize,
+    pub fault: Option<Error>,
+}
+
+/// Reads the object or array that `text` starts with, as far as it goes.
+pub fn salvage<'a>(text: &'a str, arena: &'a Arena) -> Salvaged<'a> {
+    if let Ok((json, rest)) = parse_prefix(text, arena) {
+        return Salvaged { json, len: text.len() - rest.len(), fault: None };
+    }
+    let mut reader = Reader { cursor: Cursor::new(text, arena), fault: None };
+    let json = reader.container(text.starts_with('{'), 1);
+    Salvaged { json, len: reader.cursor.at, fault: reader.fault }
+}
+
+struct Reader<'a> {
+    cursor: Cursor<'a>,
+    fault: Option<Error>,
+}
+
+impl<'a> Reader<'a> {
+    fn container(&mut self, is_object: bool, depth: usize) -> Json<'a> {
+        let from = self.cursor.open.len();
+        self.cursor.at += 1;
+        while self.fault.is_none() {
+            match self.step(is_object, depth) {
+                Ok(true) => {}
+                Ok(false) => break,
+                Err(fault) => self.fault = Some(fault),
+            }
+        }
+        self.cursor.close(from, is_object)
+    }
+
+    /// Reads one member, item or comma, and says whether the container goes on.
+    fn step(&mut self, is_object: bool, depth: usize) -> Result<bool, Error> {
+        self.cursor.check_limits(depth)?;
+        let byte = self.peek()?;
+        if matches!(byte, b'}' | b']' | b',') {
+            self.cursor.at += 1;
+            return Ok(byte == b',');
+        }
+        let key = if is_object { self.key(byte)? } else { "" };
+        let value = self.value(is_object, depth);
+        // A key counts as written even where its value never came.
+        if is_object || value.is_ok() {
+            self.cursor.open.push((key, value.unwrap_or_default()));
+        }
+        value.map(|_| true)
+    }
+
+    fn key(&mut self, first: u8) -> Result<&'a str, Error> {
+        let start = self.cursor.at;
+        let key = match first {
+            b'"' | b'\'' => self.cursor.string(first, |_| true).map_err(|_| Error::Cut)?,
+            _ => self.cursor.word(),
+        };
+        match self.peek() {
+            Ok(b':') if self.cursor.at > start => self.cursor.at += 1,
+            Err(_) if matches!(first, b'"' | b'\'') => {}
+            _ => return Err(Error::Invalid),
+        }
+        Ok(key)
+    }
+
+    fn value(&mut self, in_object: bool, depth: usize) -> Result<Json<'a>, Error> {
+        Ok(match self.peek()? {
+            opener @ (b'{' | b'[') => self.container(opener == b'{', depth + 1),
+            quote @ (b'"' | b'\'') => {
+                let read = self.cursor.string(quote, |rest| ends_value(rest, in_object));
+                Json::Text(read.unwrap_or_else(|partial| {
+                    self.fault = Some(Error::Cut);
+                    partial
+                }))
+            }
+            _ => match self.cursor.word() {
+                "" => return Err(Error::Invalid),
+                "None" => Json::Null,
+                "True" => Json::Bool(true),
+                "False" => Json::Bool(false),
+                word => literal(word).unwrap_or(Json::Text(word)),
+            },
+        })
+    }
+
+    /// The next byte that is neither white space nor part of a comment.
+    fn peek(&mut self) -> Result<u8, Error> {
+        loop {
+            let byte = self.cursor.peek().ok_or(Error::Cut)?;
+            let rest = &self.cursor.text[self.cursor.at..];
+            if !starts_comment(rest) {
+                return Ok(byte);
+            }
+            self.cursor.at += rest.find('\n').unwrap_or(rest.len());
+        }
+    }
+}
+
+fn starts_comment(text: &str) -> bool {
+    text.starts_with("//") || text.starts_with("# ")
+}
+
+/// Whether the quote before `rest` closes a value, and is not one that the model failed to escape.
+fn ends_value(rest: &str, in_object: bool) -> bool {
+    let rest = rest.trim_ascii_start();
+    let after_comma = rest.strip_prefix(',').map(str::trim_ascii_start);
+    let next = after_comma.unwrap_or(rest);
+    next.is_empty()
+        || next.starts_with(['}', ']'])
+        || next.starts_with("```")
+        || starts_comment(next)
+        || if in_object { starts_key(next, after_comma.is_some()) } else { after_comma.is_some() }
+}
+
+fn starts_key(text: &str, after_comma: bool) -> bool {
+    let near = &text[..text.floor_char_boundary(MAX_KEY_BYTES)];
+    let after_key = match near.as_bytes()[0] {
+        quote @ (b'"' | b'\'') => near[1..].split_once(char::from(quote)).map(|(_, after)| after),
+        _ if after_comma => {
+            Some(near.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_'))
+        }
+        _ => return false,
+    };
+    match after_key.map(str::trim_ascii_start) {
+        Some("") | None => after_comma && near.len() == text.len(),
+        Some(after) => after.starts_with(':'),
+    }
+}

@@ -1,0 +1,160 @@
+//! JSON that keeps every key where it was written, repeats included.
+//!
+//! The parser is our own for two reasons: a reply must be readable when it is cut off or sloppy,
+//! and borrowing into an arena is twice as fast as the quickest library on a log of replies.
+
+mod cursor;
+mod lenient;
+mod strict;
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+use judge_order::SortOrder;
+use serde_json::Value;
+
+pub use lenient::{Salvaged, salvage};
+pub use strict::{parse, parse_prefix};
+
+pub const MAX_DEPTH: usize = 128;
+/// Bounds the tree, which takes up to twenty times the room of its text.
+pub const MAX_VALUES: usize = 4_000_000;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Json<'a> {
+    #[default]
+    Null,
+    Bool(bool),
+    Number(&'a str),
+    Text(&'a str),
+    Array(&'a [Json<'a>]),
+    Object(&'a [Member<'a>]),
+}
+
+pub type Member<'a> = (&'a str, Json<'a>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    #[error("the JSON stops before its end")]
+    Cut,
+    #[error("invalid JSON")]
+    Invalid,
+    #[error("nested more than {MAX_DEPTH} levels deep")]
+    TooDeep,
+    #[error("more than {MAX_VALUES} values in one record")]
+    TooMany,
+}
+
+impl<'a> Json<'a> {
+    /// The first member with this key; null if there is none, so that calls can be chained.
+    #[inline]
+    pub fn get(self, key: &str) -> Json<'a> {
+        self.members().iter().find(|member| member.0 == key).map_or(Json::Null, |member| member.1)
+    }
+
+    /// The first of `keys` that holds something, for names with several spellings.
+    #[inline]
+    pub fn any(self, keys: &[&str]) -> Json<'a> {
+        keys.iter().map(|key| self.get(key)).find(|value| value.is_some()).unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn has(self, key: &str) -> bool {
+        self.members().iter().any(|member| member.0 == key)
+    }
+
+    #[inline]
+    pub fn is_some(self) -> bool {
+        !matches!(self, Json::Null)
+    }
+
+    #[inline]
+    pub fn or(self, other: Json<'a>) -> Json<'a> {
+        if self.is_some() { self } else { other }
+    }
+
+    #[inline]
+    pub fn is_object(self) -> bool {
+        matches!(self, Json::Object(_))
+    }
+
+    #[inline]
+    pub fn text(self) -> Option<&'a str> {
+        if let Json::Text(text) = self { Some(text) } else { None }
+    }
+
+    pub fn count(self) -> Option<u64> {
+        if let Json::Number(digits) = self { digits.parse().ok() } else { None }
+    }
+
+    #[inline]
+    pub fn items(self) -> &'a [Json<'a>] {
+        if let Json::Array(items) = self { items } else { &[] }
+    }
+
+    #[inline]
+    pub fn first(self) -> Json<'a> {
+        self.items().first().copied().unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn members(self) -> &'a [Member<'a>] {
+        if let Json::Object(members) = self { members } else { &[] }
+    }
+
+    /// The values directly inside an array or object.
+    pub fn children(self) -> impl Iterator<Item = Json<'a>> {
+        self.items().iter().copied().chain(self.members().iter().map(|member| member.1))
+    }
+
+    /// Null, white space, or a list or object that holds nothing else.
+    pub fn is_blank(self) -> bool {
+        match self {
+            Json::Bool(_) | Json::Number(_) => false,
+            Json::Text(text) => text.trim_start().is_empty(),
+            _ => self.children().all(Json::is_blank),
+        }
+    }
+
+    /// Whether every object in here could have come out of one sorting serialiser or store.
+    pub fn is_sorted(self) -> bool {
+        fn holds(json: Json, order: SortOrder) -> bool {
+            order.holds(json.members().iter().map(|member| member.0))
+                && json.children().all(|child| holds(child, order))
+        }
+        holds(self, SortOrder::Name) || holds(self, SortOrder::Length)
+    }
+
+    /// A repeated key keeps its first position and its last value, as parsers have it.
+    pub fn to_value(self) -> Value {
+        match self {
+            Json::Null => Value::Null,
+            Json::Bool(flag) => flag.into(),
+            Json::Number(digits) => digits.parse().map_or(Value::Null, Value::Number),
+            Json::Text(text) => text.into(),
+            Json::Array(items) => items.iter().map(|item| item.to_value()).collect(),
+            Json::Object(members) => {
+                members.iter().map(|&(key, value)| (key, value.to_value())).collect()
+            }
+        }
+    }
+}
+
+impl Hash for Json<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        std::mem::discriminant(self).hash(state);
+        match self {
+            Json::Null => {}
+            Json::Bool(flag) => flag.hash(state),
+            Json::Number(text) | Json::Text(text) => text.hash(state),
+            Json::Array(items) => items.hash(state),
+            Json::Object(members) => members.hash(state),
+        }
+    }
+}
+
+impl fmt::Display for Json<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.to_value().fmt(f)
+    }
+}

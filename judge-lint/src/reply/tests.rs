@@ -1,0 +1,114 @@
+use judge_order::Vocabulary;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use serde_json::{Value, json};
+
+use super::json::{Error, parse, salvage};
+use super::*;
+
+fn keys(text: &str) -> Option<String> {
+    let arena = Arena::new();
+    let reply = Reply::read(text, &arena, &Vocabulary::default())?;
+    let object = reply.json.first().or(reply.json);
+    Some(object.members().iter().map(|member| member.0).collect::<Vec<_>>().join(" "))
+}
+
+#[test]
+fn the_answer_is_found_in_whatever_surrounds_it() {
+    for text in [
+        "```json\n{\"reason\": \"x\", \"score\": 1}\n```\nSee {above}.",
+        "```[{\"reason\": \"x\", \"score\": 1}]```",
+        r#"{"score": 0, "reason": "example"}{"reason": "x", "score": 1}"#,
+        r#"{"reason": "x", "score": 1} I used {"unit": "m"}"#,
+        r#"<think>{"score": 2, "reason": "draft"}</think>{"reason": "x", "score": 1}"#,
+        r#"\boxed{4} and {ADDRESS} [[B]] {"reason": "x", "score": 1}"#,
+        "{'reason': 'it's fine', 'score': True}",
+        r#"{reason: "x", score: 1,}"#,
+        "{\"reason\": \"x\" // why\n \"score\": 1}",
+        r#"{"reason": "It says "yes", "no" and \(x\).", "score": 1}"#,
+        r#"{"answer": "{\"reason\": \"x\", \"score\": 1}"}"#,
+        r#""{\"reason\": \"x\", \"score\": 1}""#,
+        r#"{"re\u0061son": "\ud83d", "score""#,
+    ] {
+        assert_eq!(keys(text).as_deref(), Some("reason score"), "{text}");
+    }
+    assert_eq!(keys("{ADDRESS} is better. [[A=B]]"), None);
+}
+
+#[test]
+fn only_thinking_with_words_in_it_counts() {
+    let thought = |text: &str| {
+        let (arena, text) = (Arena::new(), format!("{text}{{\"score\": 1}}"));
+        Reply::read(&text, &arena, &Vocabulary::default()).unwrap().thought_first
+    };
+    assert!(thought("<think>Hm.</think>") && thought("Hm.</think>") && thought("<thinking>Hm. "));
+    assert!(!thought("<think>\n\n</think>") && !thought("Sure: "));
+}
+
+#[test]
+fn only_the_last_call_of_a_cut_choice_is_cut() {
+    let call = json!({"function": {"name": "grade", "arguments": "{}"}});
+    let body = json!({
+        "model": "m",
+        "choices": [{"message": {"tool_calls": [call, call]}, "finish_reason": "length"}],
+        "usage": {"prompt_tokens": 7, "completion_tokens_details": {"reasoning_tokens": 3}},
+    });
+    let (arena, body) = (Arena::new(), body.to_string());
+    let mut response = Response::read(parse(&body, &arena).unwrap()).unwrap();
+    let outputs = response.take_outputs();
+    let seen: Vec<_> = outputs.iter().map(|output| (output.ending, output.thought_first)).collect();
+    assert_eq!(seen, [(Ending::Complete, true), (Ending::CutOff, true)]);
+    assert_eq!((response.model.as_deref(), response.usage.input_tokens), (Some("m"), Some(7)));
+}
+
+#[test]
+fn deep_nesting_is_refused() {
+    let (arena, text) = (Arena::new(), "{\"a\":[".repeat(100_000));
+    assert_eq!(parse(&text, &arena), Err(Error::TooDeep));
+    assert_eq!(salvage(&text, &arena).fault, Some(Error::TooDeep));
+}
+
+fn values() -> impl Strategy<Value = Value> {
+    let leaf = prop_oneof![
+        Just(Value::Null),
+        any::<bool>().prop_map(Value::from),
+        any::<i64>().prop_map(Value::from),
+        any::<String>().prop_map(Value::from),
+    ];
+    leaf.prop_recursive(4, 40, 5, |inner| {
+        prop_oneof![
+            prop::collection::vec(inner.clone(), 0..5).prop_map(Value::from),
+            prop::collection::vec((any::<String>(), inner), 0..5).prop_map(Value::from_iter),
+        ]
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn the_parser_agrees_with_serde_json(value in values()) {
+        let (arena, text) = (Arena::new(), format!("{:#}", json!({"a": value})));
+        prop_assert_eq!(&format!("{:#}", parse(&text, &arena).unwrap()), &text);
+    }
+
+    #[test]
+    fn a_cut_reply_keeps_its_first_key(value in values(), cut in 9..200usize) {
+        let (arena, text) = (Arena::new(), json!({"score": value, "reason": "x"}).to_string());
+        let text = &text[..text.floor_char_boundary(cut.min(text.len() - 1))];
+        let reply = Reply::read(text, &arena, &Vocabulary::default()).unwrap();
+        prop_assert_eq!(reply.json.members()[0].0, "score");
+        prop_assert!(reply.fault.is_some());
+    }
+
+    #[test]
+    fn no_text_breaks_the_reader(text in r#"([{}\[\]"':, \\\né]|u[d8]8|score|</?think>|//){0,60}"#) {
+        let arena = Arena::new();
+        let reply = Reply::read(&text, &arena, &Vocabulary::default());
+        prop_assert!(reply.is_none_or(|reply| !reply.fields().is_empty()));
+    }
+}
