@@ -90,7 +90,7 @@ fn judge(input: &DeriveInput, container: Option<&Container>, shape: &TokenStream
     quote! {
         const __SHAPE: &__judge::Shape = &#shape;
         const __NODES: usize = __judge::node_count(__SHAPE);
-        const __LOWERED: &__judge::Lowered<__NODES> = &__judge::Lowered::new(__SHAPE);
+        const __LOWERED: &__judge::Lowered<__NODES> = &__judge::Lowered::new(#name, __SHAPE);
         const __FAULTS: &__judge::Faults<__NODES> = &__LOWERED.outline().faults();
         #(#checks)*
         #field_impl

@@ -27,64 +27,68 @@ const REFUSED_OPTIONS: &[(&str, &str)] = &[
 ];
 
 pub fn container(container: &Container, derive: Derive, errors: &Ctxt) -> bool {
-    if !serde_options(&container.original.attrs, errors) {
+    if !serde_options(&container.original.attrs, &container.ident, errors) {
         return false;
     }
     let is_record =
         matches!(container.data, Data::Struct(Style::Struct, _)) && !container.attrs.transparent();
-    let message = match &container.data {
-        _ if derive == Derive::Judge && !is_record => {
-            "a judge is a struct with named fields; derive JudgeField for the type of a field"
-        }
-        _ if derive == Derive::Judge && !container.generics.params.is_empty() => {
-            "a judge cannot be generic, as `cargo check` could not see its order; derive \
-             JudgeField here, and hold it in a judge with #[serde(flatten)]"
-        }
+    let (fault, help) = match &container.data {
+        _ if derive == Derive::Judge && !is_record => (
+            "cannot be a judge, which is a struct with named fields",
+            "derive JudgeField for the type of a field",
+        ),
+        _ if derive == Derive::Judge && !container.generics.params.is_empty() => (
+            "is generic, so `cargo check` could not see its order",
+            "derive JudgeField here, and hold it in a judge with #[serde(flatten)]",
+        ),
         Data::Struct(Style::Tuple | Style::Unit, _) if !container.attrs.transparent() => {
-            "a model needs keys to write under; give this struct named fields"
+            ("has no keys for a model to write", "give it named fields")
         }
         Data::Enum(variants) if variants.iter().all(|v| v.attrs.skip_deserializing()) => {
-            "this enum has no variant that a model could choose"
+            ("has no variant that a model could choose", "add a unit variant")
         }
         _ => return true,
     };
-    errors.error_spanned_by(&container.ident, message);
+    refuse(&container.ident, &format!("`{}` {fault}", container.ident), help, errors);
     false
 }
 
 pub fn variant(variant: &Variant, errors: &Ctxt) -> bool {
+    let name = &variant.ident;
     if matches!(variant.style, Style::Unit) {
-        return serde_options(&variant.original.attrs, errors);
+        return serde_options(&variant.original.attrs, name, errors);
     }
-    let message = "a variant with data would be chosen before that data is written; \
-                   use a unit variant, and put the data in a field of the judge";
-    errors.error_spanned_by(&variant.ident, message);
+    let fault = format!("variant `{name}` would be chosen before its data is written");
+    refuse(name, &fault, "use a unit variant, and put the data in a field of the judge", errors);
     false
 }
 
 pub fn field(field: &Field, owner: &Ident, errors: &Ctxt) -> bool {
     let is_recursive = is_recursive(field.ty, owner);
     if is_recursive {
-        let message = format!(
-            "`{owner}` holds itself, so its schema would never end; use a flat list of items"
-        );
-        errors.error_spanned_by(field.ty, message);
+        let fault = format!("`{owner}` is recursive, so its schema would never end");
+        refuse(field.ty, &fault, "use a flat list of another type", errors);
     }
-    serde_options(&field.original.attrs, errors) && !is_recursive
+    serde_options(&field.original.attrs, field.original.ident.as_ref().unwrap_or(owner), errors)
+        && !is_recursive
 }
 
 pub fn distinct_keys(fields: &[&Field], errors: &Ctxt) {
     let mut seen = BTreeSet::new();
     for field in fields.iter().filter(|field| !field.attrs.flatten()) {
         for key in field.attrs.aliases().iter().filter(|key| !seen.insert(&key.value)) {
-            let message = format!("an earlier field already has the key `{key}`; rename one");
-            errors.error_spanned_by(&field.member, message);
+            let fault = format!("an earlier field already has the key `{key}`");
+            refuse(&field.member, &fault, "rename one of the two fields", errors);
         }
     }
 }
 
+fn refuse(place: impl ToTokens, fault: &str, help: &str, errors: &Ctxt) {
+    errors.error_spanned_by(place, format!("{fault}\nhelp: {help}"));
+}
+
 /// Looks at the tokens, because serde's own reading keeps no place to point at.
-fn serde_options(attrs: &[Attribute], errors: &Ctxt) -> bool {
+fn serde_options(attrs: &[Attribute], item: &Ident, errors: &Ctxt) -> bool {
     let lists = attrs.iter().filter(|attr| attr.path().is_ident("serde"));
     let tokens =
         lists.filter_map(|attr| attr.meta.require_list().ok()).flat_map(|l| l.tokens.clone());
@@ -94,7 +98,7 @@ fn serde_options(attrs: &[Attribute], errors: &Ctxt) -> bool {
             && let Some((_, why)) = REFUSED_OPTIONS.iter().find(|(name, _)| option == name)
         {
             let help = "declare the type that the model writes, and convert it after `parse`";
-            errors.error_spanned_by(option, format!("#[serde({option})] {why}\nhelp: {help}"));
+            refuse(option, &format!("#[serde({option})] on `{item}` {why}"), help, errors);
             is_valid = false;
         }
     }

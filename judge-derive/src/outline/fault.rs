@@ -1,6 +1,6 @@
 //! What keeps a judge from compiling.
 
-use judge_order::Role;
+use judge_order::{Hint, Role};
 
 use super::Outline;
 use crate::shape::{Object, Range, Shape, Spelling};
@@ -10,10 +10,10 @@ pub enum Fault {
     Cold {
         basis: usize,
     },
-    /// `optional` is the reasoning, or a field that holds it.
+    /// Of the reasoning itself, or of a field that holds it.
     OptionalReasoning {
+        verdict: usize,
         basis: usize,
-        optional: usize,
     },
     NoReasoning,
     NoVerdict,
@@ -38,53 +38,80 @@ impl<const N: usize> Faults<N> {
             other => other,
         }
     }
+
+    const fn add(&mut self, index: usize, fault: Fault) {
+        if self.by_node[index].is_none() && !self.outline.slots[index].is_reported {
+            self.by_node[index] = Some(fault);
+            self.any = true;
+        }
+    }
 }
 
 impl Outline<'static> {
     pub const fn faults<const N: usize>(self) -> Faults<N> {
         let mut faults = Faults { outline: self, by_node: [None; N], any: false };
-        let (mut has_verdict, mut is_whole) = (false, true);
+        // A field with an error of its own may be the verdict or reasoning that seems missing.
+        let mut is_whole = true;
         let mut index = 0;
         while index < N {
             let slot = &self.slots[index];
-            has_verdict |= self.nodes[index].is(Role::Verdict);
-            // A field with an error of its own may be the verdict or reasoning that seems missing.
             is_whole &= !matches!(slot.core.shape, Shape::Refused)
                 && !slot.is_badly_flattened
                 && !slot.is_reported;
+            if let Some(fault) = self.type_fault(index) {
+                faults.add(index, fault);
+            }
+            self.check_order(index, &mut faults);
             index += 1;
         }
-        while index > 0 {
-            index -= 1;
-            let fault = match self.type_fault(index) {
-                _ if self.slots[index].is_reported => None,
-                None if index == 0 && is_whole && !has_verdict => Some(Fault::NoVerdict),
-                None => self.order_fault(index, is_whole),
-                fault => fault,
-            };
-            faults.any |= fault.is_some();
-            faults.by_node[index] = fault;
+        if is_whole {
+            self.check_roles(&mut faults);
         }
         faults
     }
 
-    const fn order_fault(&self, index: usize, is_whole: bool) -> Option<Fault> {
-        let node = &self.nodes[index];
-        if is_whole && node.is(Role::Verdict) && node.basis.is_none() {
-            return Some(Fault::NoReasoning);
+    const fn check_order<const N: usize>(&self, verdict: usize, faults: &mut Faults<N>) {
+        let Some((basis, object)) = self.slots[verdict].duty.follows else { return };
+        if self.nodes[verdict].is_cold(verdict) {
+            faults.add(verdict, Fault::Cold { basis });
         }
-        let Some((basis, object)) = self.slots[index].duty.follows else { return None };
-        if node.is_cold(index) {
-            return Some(Fault::Cold { basis });
-        }
-        let mut optional = basis;
-        while optional != object {
-            if self.slots[optional].is_optional {
-                return Some(Fault::OptionalReasoning { basis, optional });
+        let mut holder = basis;
+        while holder != object {
+            if self.slots[holder].is_optional {
+                return faults.add(holder, Fault::OptionalReasoning { verdict, basis });
             }
-            optional = self.nodes[optional].parent;
+            holder = self.nodes[holder].parent;
         }
-        None
+    }
+
+    const fn check_roles<const N: usize>(&self, faults: &mut Faults<N>) {
+        let has_verdict = self.has(Role::Verdict);
+        // Only reasoning beside it shows the rule that `polite: bool` is a verdict.
+        let has_no_role = !has_verdict && !self.has(Role::Reasoning);
+        let mut lacks_reasoning = false;
+        let mut index = 1;
+        while index < N {
+            let node = &self.nodes[index];
+            let would_decide = node.kind.is_choice() && matches!(node.name.hint, Hint::None);
+            if node.is(Role::Verdict) && node.basis.is_none() || has_no_role && would_decide {
+                faults.add(index, Fault::NoReasoning);
+                lacks_reasoning = true;
+            }
+            index += 1;
+        }
+        if !has_verdict && !lacks_reasoning {
+            faults.add(0, Fault::NoVerdict);
+        }
+    }
+
+    const fn has(&self, role: Role) -> bool {
+        let mut nodes = self.nodes;
+        while let [node, rest @ ..] = nodes
+            && !node.is(role)
+        {
+            nodes = rest;
+        }
+        !nodes.is_empty()
     }
 
     const fn type_fault(&self, index: usize) -> Option<Fault> {

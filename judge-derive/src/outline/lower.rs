@@ -39,9 +39,9 @@ struct Scope {
 
 impl<const N: usize> Lowered<N> {
     /// `N` is the [`node_count`] of the judge.
-    pub const fn new(judge: &'static Shape) -> Self {
+    pub const fn new(name: &'static str, judge: &'static Shape) -> Self {
         let root = Slot {
-            key: Spelling { wire: "", aliases: &[] },
+            key: Spelling { wire: name, aliases: &[] },
             core: Core::of(judge),
             is_optional: false,
             allows_verdict_first: false,

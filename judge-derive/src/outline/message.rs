@@ -79,18 +79,23 @@ impl Message {
                 self.push("verdict ").path(outline, index).push(" comes before its ");
                 self.basis(outline, basis)
             }
-            Fault::OptionalReasoning { basis, optional } => {
-                self.push("verdict ").path(outline, index).push(" rests on ").basis(outline, basis);
-                if optional == basis {
+            Fault::OptionalReasoning { verdict, basis } => {
+                self.push("verdict ")
+                    .path(outline, verdict)
+                    .push(" rests on ")
+                    .basis(outline, basis);
+                if index == basis {
                     self.push(", which is optional")
                 } else {
-                    self.push(", but ").path(outline, optional).push(" is optional")
+                    self.push(", but ").path(outline, index).push(" is optional")
                 }
             }
             Fault::NoReasoning => {
                 self.push("verdict ").path(outline, index).push(" has no reasoning")
             }
-            Fault::NoVerdict => self.push("this judge has no verdict"),
+            Fault::NoVerdict => {
+                self.push("judge ").path(outline, 0).push(" has no verdict").fields(outline)
+            }
             Fault::SharedKey => {
                 self.push("flattening gives two fields the key ").path(outline, index)
             }
@@ -100,6 +105,15 @@ impl Message {
             }
             Fault::EmptyRange => self.push("no value fits the range of ").path(outline, index),
         };
+    }
+
+    const fn fields(&mut self, outline: &Outline) -> &mut Self {
+        let mut field = 1;
+        while field < outline.nodes.len() {
+            self.push(if field == 1 { " among " } else { ", " }).path(outline, field);
+            field = outline.nodes[field].end;
+        }
+        self
     }
 
     const fn basis(&mut self, outline: &Outline, basis: usize) -> &mut Self {

@@ -36,6 +36,12 @@ fn respell(schema: &mut Schema, provider: Provider) {
     if let Some(choices) = schema.shift_remove("oneOf") {
         schema.entry("anyOf").or_insert(choices);
     }
+    // OpenAI wants a `type` even where the values show it.
+    let values = schema.get("enum").and_then(Value::as_array).map(Vec::as_slice);
+    let values = values.or(schema.get("const").map(std::slice::from_ref));
+    if values.is_some_and(|values| values.iter().all(Value::is_string)) {
+        schema.entry("type").or_insert("string".into());
+    }
     if provider == Provider::Gemini
         && let Some(only) = schema.shift_remove("const")
     {

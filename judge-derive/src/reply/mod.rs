@@ -3,6 +3,7 @@
 //! One pass deserialises the text and watches it go by. Only if that pass fails, or sees a verdict
 //! ahead of its declared reasoning, is the text read again to apply the rule to the emitted order.
 
+mod access;
 mod emitted;
 mod fence;
 mod order;
@@ -13,11 +14,18 @@ use serde_core::de::IgnoredAny;
 
 use crate::{Error, ErrorKind, Judge};
 use emitted::Emitted;
-use tracker::Tracker;
+use tracker::{Times, Tracker};
+
+/// Up to this size a judge is tracked on the stack, as an allocation would show in its time.
+const SMALL_JUDGE: usize = 8;
 
 pub(crate) fn parse<J: Judge>(raw: &str, source: Option<&str>) -> Result<J, Error> {
     let json = fence::strip(raw);
-    let mut tracker = Tracker::new(J::OUTLINE, source);
+    let times: &mut [Times] = match J::OUTLINE.nodes.len() {
+        ..=SMALL_JUDGE => &mut [Times::default(); SMALL_JUDGE],
+        len => &mut vec![Times::default(); len],
+    };
+    let mut tracker = Tracker::new(J::OUTLINE, source, times);
     let mut reader = serde_json::Deserializer::from_str(json);
     let judge = watch::deserialize(&mut reader, &mut tracker);
     match judge.and_then(|judge| reader.end().map(|()| judge)) {

@@ -12,7 +12,7 @@ pub(super) struct Stop;
 /// When things last happened to a field. A time after its object opened means "in this object",
 /// so nothing has to be reset between the items of a list.
 #[derive(Clone, Copy, Default)]
-struct Times {
+pub(super) struct Times {
     opened: usize,
     named: usize,
     filled: usize,
@@ -21,7 +21,7 @@ struct Times {
 pub(super) struct Tracker<'a> {
     pub outline: Outline<'static>,
     source: Option<&'a str>,
-    times: Vec<Times>,
+    times: &'a mut [Times],
     clock: usize,
     /// When the last value that was not blank went by.
     last_content: usize,
@@ -32,12 +32,13 @@ pub(super) struct Tracker<'a> {
 }
 
 impl<'a> Tracker<'a> {
+    /// `times` has room for every node of the outline.
     #[inline]
-    pub fn new(outline: Outline<'static>, source: Option<&'a str>) -> Self {
+    pub fn new(outline: Outline<'static>, source: Option<&'a str>, times: &'a mut [Times]) -> Self {
         Tracker {
             outline,
             source,
-            times: vec![Times::default(); outline.nodes.len()],
+            times,
             clock: 0,
             last_content: 0,
             doubts_order: false,

@@ -2,7 +2,6 @@
 //!
 //! It sees the text in order even under `flatten`, where serde buffers values before it reads them.
 
-use std::collections::BTreeSet;
 use std::fmt;
 use std::marker::PhantomData;
 
@@ -11,6 +10,7 @@ use serde_core::de::{
     Unexpected, Visitor,
 };
 
+use super::access::{Entries, Items};
 use super::tracker::{Stop, Tracker};
 use crate::shape::Shape;
 
@@ -22,26 +22,26 @@ pub(super) fn deserialize<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
 }
 
 /// A value's place in the outline.
-struct Place<'t, 's> {
-    tracker: &'t mut Tracker<'s>,
-    field: usize,
+pub(super) struct Place<'t, 's> {
+    pub tracker: &'t mut Tracker<'s>,
+    pub field: usize,
     /// How many of the field's lists have been entered.
-    list_depth: usize,
+    pub list_depth: usize,
 }
 
 impl<'t, 's> Place<'t, 's> {
-    fn watch<T>(self, inner: T) -> Watch<'t, 's, T> {
+    pub fn watch<T>(self, inner: T) -> Watch<'t, 's, T> {
         Watch { inner, place: self }
     }
 }
 
 /// A seed, deserializer or visitor for the value at `place`.
-struct Watch<'t, 's, T> {
+pub(super) struct Watch<'t, 's, T> {
     inner: T,
     place: Place<'t, 's>,
 }
 
-fn stopped<E: Error>(_: Stop) -> E {
+pub(super) fn stopped<E: Error>(_: Stop) -> E {
     E::custom("the reply failed a check")
 }
 
@@ -65,7 +65,7 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Watch<'_, '_, D> {
     type Error = D::Error;
 
     forward! {
-        deserialize_any() deserialize_bool() deserialize_f32() deserialize_f64()
+        deserialize_any() deserialize_bool() deserialize_f64()
         deserialize_i8() deserialize_i16() deserialize_i32() deserialize_i64() deserialize_i128()
         deserialize_u8() deserialize_u16() deserialize_u32() deserialize_u64() deserialize_u128()
         deserialize_str() deserialize_string() deserialize_option() deserialize_seq()
@@ -75,6 +75,11 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Watch<'_, '_, D> {
 
     serde_core::forward_to_deserialize_any! {
         char bytes byte_buf unit unit_struct tuple tuple_struct identifier ignored_any
+    }
+
+    /// Rounded to an `f32` first, 0.1 would lie above a maximum of 0.1.
+    fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {
+        self.deserialize_f64(visitor)
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
@@ -103,7 +108,18 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Watch<'_, '_, V> {
         self.inner.expecting(f)
     }
 
-    numbers!(visit_u64(u64) visit_i64(i64) visit_f64(f64) visit_u128(u128) visit_i128(i128));
+    numbers!(visit_u64(u64) visit_i64(i64) visit_u128(u128) visit_i128(i128));
+
+    /// To JSON Schema, 4.0 is an integer.
+    fn visit_f64<E: Error>(self, value: f64) -> Result<V::Value, E> {
+        let Place { tracker, field, .. } = self.place;
+        tracker.number(field, value).map_err(stopped::<E>)?;
+        let whole = value as i32;
+        match tracker.outline.slots[field].core.shape {
+            Shape::Integer(_) if f64::from(whole) == value => self.inner.visit_i32(whole),
+            _ => self.inner.visit_f64(value),
+        }
+    }
 
     fn visit_bool<E: Error>(self, value: bool) -> Result<V::Value, E> {
         self.place.tracker.boolean();
@@ -143,7 +159,7 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Watch<'_, '_, V> {
             return Err(Error::invalid_type(Unexpected::Seq, &self.inner));
         }
         let place = Place { tracker, field, list_depth: list_depth + 1 };
-        self.inner.visit_seq(Items { items, place, index: 0 })
+        self.inner.visit_seq(Items::new(items, place))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, entries: A) -> Result<V::Value, A::Error> {
@@ -151,10 +167,7 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Watch<'_, '_, V> {
         if !matches!(tracker.outline.slots[object].core.shape, Shape::Object(_)) {
             return self.inner.visit_map(entries);
         }
-        tracker.open(object);
-        let keys =
-            Keys { tracker, object, current: None, expected: object + 1, unknown: BTreeSet::new() };
-        self.inner.visit_map(Entries { entries, keys })
+        self.inner.visit_map(Entries::new(entries, tracker, object))
     }
 }
 
@@ -170,111 +183,5 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for UnitVariant<V> {
 
     fn visit_str<E: Error>(self, text: &str) -> Result<V::Value, E> {
         self.0.visit_enum(text.into_deserializer())
-    }
-}
-
-struct Items<'t, 's, A> {
-    items: A,
-    place: Place<'t, 's>,
-    index: usize,
-}
-
-impl<'de, A: SeqAccess<'de>> SeqAccess<'de> for Items<'_, '_, A> {
-    type Error = A::Error;
-
-    fn next_element_seed<S: DeserializeSeed<'de>>(
-        &mut self,
-        seed: S,
-    ) -> Result<Option<S::Value>, A::Error> {
-        let place = Place { tracker: &mut *self.place.tracker, ..self.place };
-        let item = self.items.next_element_seed(place.watch(seed));
-        if item.is_err() {
-            self.place.tracker.failed_in_item(self.index);
-        }
-        self.index += 1;
-        item
-    }
-}
-
-struct Entries<'t, 's, A> {
-    entries: A,
-    keys: Keys<'t, 's>,
-}
-
-/// The keys of one object so far.
-struct Keys<'t, 's> {
-    tracker: &'t mut Tracker<'s>,
-    object: usize,
-    /// The field that the last key named.
-    current: Option<usize>,
-    /// The field that is declared after it.
-    expected: usize,
-    unknown: BTreeSet<String>,
-}
-
-impl Keys<'_, '_> {
-    #[inline]
-    fn add(&mut self, key: &str) -> Result<(), Stop> {
-        let outline = self.tracker.outline;
-        self.current = outline.field(self.object, key, self.expected);
-        match self.current {
-            Some(field) => {
-                self.expected = outline.nodes[field].end;
-                self.tracker.begin_field(field)
-            }
-            None if self.unknown.insert(key.to_owned()) => Ok(()),
-            None => Err(self.tracker.repeated(key)),
-        }
-    }
-}
-
-impl<'de, A: MapAccess<'de>> MapAccess<'de> for Entries<'_, '_, A> {
-    type Error = A::Error;
-
-    fn next_key_seed<S: DeserializeSeed<'de>>(
-        &mut self,
-        seed: S,
-    ) -> Result<Option<S::Value>, A::Error> {
-        self.entries.next_key_seed(Key { seed, keys: &mut self.keys })
-    }
-
-    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, A::Error> {
-        let Some(field) = self.keys.current else { return self.entries.next_value_seed(seed) };
-        let tracker = &mut *self.keys.tracker;
-        let value =
-            self.entries.next_value_seed(Place { tracker, field, list_depth: 0 }.watch(seed));
-        let value =
-            value.and_then(|value| tracker.end_field(field).map(|()| value).map_err(stopped));
-        if value.is_err() {
-            tracker.failed_in_field(tracker.outline.slots[field].key.wire);
-        }
-        value
-    }
-}
-
-/// Reads one decoded key, and hands it on.
-struct Key<'k, 't, 's, S> {
-    seed: S,
-    keys: &'k mut Keys<'t, 's>,
-}
-
-impl<'de, S: DeserializeSeed<'de>> DeserializeSeed<'de> for Key<'_, '_, '_, S> {
-    type Value = S::Value;
-
-    fn deserialize<D: Deserializer<'de>>(self, reader: D) -> Result<S::Value, D::Error> {
-        reader.deserialize_str(self)
-    }
-}
-
-impl<'de, S: DeserializeSeed<'de>> Visitor<'de> for Key<'_, '_, '_, S> {
-    type Value = S::Value;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a key")
-    }
-
-    fn visit_str<E: Error>(self, key: &str) -> Result<S::Value, E> {
-        self.keys.add(key).map_err(stopped::<E>)?;
-        self.seed.deserialize(key.into_deserializer())
     }
 }
