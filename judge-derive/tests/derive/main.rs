@@ -1,0 +1,20 @@
+//! The derive as its users see it. What must not compile is in `tests/ui`.
+
+#![allow(dead_code, reason = "most judges here exist for their shape")]
+
+mod agreement;
+mod assertion;
+mod errors;
+mod judges;
+mod order;
+mod providers;
+mod replies;
+mod schema;
+#[cfg(feature = "schemars")]
+mod schemars_feature;
+mod size;
+
+#[test]
+fn faulty_judges_do_not_compile() {
+    trybuild::TestCases::new().compile_fail("tests/ui/*.rs");
+}
