@@ -121,8 +121,20 @@ pub(crate) fn allow_null(schema: &mut Schema) {
     }
 }
 
-/// A doc comment as rustdoc reads it: without the margin that all its lines share.
+/// A doc comment as rustdoc reads it.
 fn unindent(doc: &str) -> String {
+    // A block comment often has a column of stars.
+    let is_starred = |line: &str| line.trim().is_empty() || line.trim_start().starts_with('*');
+    if let Some(block) = doc.strip_prefix('\n').filter(|block| block.ends_with(" \n"))
+        && block.lines().all(is_starred)
+    {
+        let lines = block.lines().map(|line| line.split_once('*').map_or("", |(_, text)| text));
+        return without_margin(&lines.collect::<Vec<_>>().join("\n"));
+    }
+    without_margin(doc)
+}
+
+fn without_margin(doc: &str) -> String {
     let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
     let margin = doc.lines().filter(|line| !line.trim().is_empty()).map(indent).min().unwrap_or(0);
     let lines: Vec<_> =

@@ -83,8 +83,12 @@ fn judge(input: &DeriveInput, container: Option<&Container>, shape: &TokenStream
     let field_impl = judge_field(input, None, &quote!(__FAULTS.shape()));
 
     let mut generics = input.generics.clone();
-    if !generics.params.is_empty() {
-        generics.make_where_clause().predicates.push(parse_quote!(Self: __judge::DeserializeOwned));
+    if container.is_none() {
+        // A refused type may lack `Deserialize`. With `for`, that is no error until it is used.
+        generics
+            .make_where_clause()
+            .predicates
+            .push(parse_quote!(for<'__judge> Self: __judge::DeserializeOwned));
     }
     let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
     quote! {

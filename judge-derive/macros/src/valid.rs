@@ -37,6 +37,10 @@ pub fn container(container: &Container, derive: Derive, errors: &Ctxt) -> bool {
             "cannot be a judge, which is a struct with named fields",
             "derive JudgeField for the type of a field",
         ),
+        _ if derive == Derive::Judge && container.generics.lifetimes().next().is_some() => (
+            "borrows from the reply, which fails on any text with an escape in it",
+            "use owned types, such as `String`",
+        ),
         _ if derive == Derive::Judge && !container.generics.params.is_empty() => (
             "is generic, so `cargo check` could not see its order",
             "derive JudgeField here, and hold it in a judge with #[serde(flatten)]",

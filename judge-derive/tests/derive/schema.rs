@@ -58,6 +58,26 @@ fn covers_every_kind_of_field() {
 }
 
 #[test]
+fn a_block_comment_loses_its_stars_and_a_list_keeps_them() {
+    #[derive(Deserialize, Judge)]
+    struct Review {
+        /**
+         * Say why.
+         * Be brief.
+         */
+        analysis: String,
+        ///
+        /// * right
+        /// * complete
+        passed: bool,
+    }
+
+    let properties = &Review::schema()["properties"];
+    assert_eq!(properties["analysis"]["description"], "Say why.\nBe brief.");
+    assert_eq!(properties["passed"]["description"], "* right\n* complete");
+}
+
+#[test]
 fn keeps_its_order_inside_a_request_body() {
     let body = json!({"schema": CitesSource::schema()}).to_string();
     let sent: serde_json::Value = serde_json::from_str(&body).unwrap();

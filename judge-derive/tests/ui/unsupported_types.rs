@@ -36,6 +36,19 @@ struct Tree {
 #[derive(Deserialize, JudgeField)]
 struct Pair(String, bool);
 
+#[derive(Deserialize, Judge)]
+struct Borrowed<'a> {
+    reasoning: &'a str,
+    passed: bool,
+}
+
+#[derive(Deserialize, Judge)]
+#[serde(rename_all = "camel")]
+struct RefusedBySerde {
+    reasoning: String,
+    passed: bool,
+}
+
 fn uses_them() {
     let _ = (Reply::schema(), Generic::<bool>::parse(""), Choice::schema(), Tree::schema());
 }
