@@ -32,6 +32,7 @@ static BEFORE_ORDER: Phrases = Phrases::new(
     "please|then|and|only|always|must|should|now|finally|first|just|also|strictly|simply|is to|\
      you to|need to|you will|sure to|are to|have to|briefly|carefully|you can|you may|line",
 );
+static NEVER_A_LABEL: Phrases = Phrases::new("provide|give|return|respond|produce");
 static REPLY: Phrases = Phrases::new(
     "your response|your answer|your output|your reply|your evaluation|your verdict|\
      your assessment|your judgment|your final|output format|response format|answer format|\
@@ -65,6 +66,8 @@ static DOCUMENT: Phrases = Phrases::new(
     "readme*|changelog*|changes|history|contributing|license*|notice|metadata|pkg-info|faq|\
      release*|migration*|docs|doc|documentation|tutorial*|blog|guide|guides",
 );
+/// Endings of templates that make a page or a program, as in `index.html.j2`.
+static PROGRAM: Phrases = Phrases::new("html|htm|css|js|ts|py|rs|go|java|cs|sql|sh");
 /// A page that shows code is teaching people to write a prompt.
 static CODE_FENCE: Phrases = Phrases::new(
     "```py*|```ts|```typescript|```js|```javascript|```rust|```go|```java|```csharp|```bash|\
@@ -143,7 +146,9 @@ fn is_prompt_file(text: &str, path: &str) -> bool {
     let is_named = PROMPT_NAME.is_in(&words(&format!("{folder} {file}")).join(" "));
     let opening = after(text, 0, 1500).split("```").next().unwrap_or_default();
     let opens_as_prompt = ADDRESS.is_in(opening);
-    if is_markdown {
+    if file.split('.').skip(1).any(|ending| PROGRAM.is(ending)) {
+        opens_as_prompt
+    } else if is_markdown {
         opens_as_prompt
             || is_named && !CODE_FENCE.is_in(text) && !parts.any(|part| DOCUMENT.is(part))
     } else {
@@ -172,8 +177,9 @@ pub fn orders<'a>(
                 && !text[..verb.start].ends_with(['.', '-'])
             || BEFORE_ORDER.last(lead).is_some_and(|word| word.end == lead.len());
         let object = text[verb.end..].trim_start_matches('*');
-        let is_label =
-            object.starts_with(':') && text[verb.start..].starts_with(char::is_uppercase);
+        let is_label = object.starts_with(':')
+            && text[verb.start..].starts_with(char::is_uppercase)
+            && !NEVER_A_LABEL.is(&text[verb.clone()]);
         opens_clause && object.starts_with([' ', '\n', '\r', ':']) && !is_label
     })
 }

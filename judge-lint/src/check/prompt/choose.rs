@@ -6,10 +6,12 @@ use super::audience::{self, Audience};
 use super::describe::{Describer, written};
 use super::json::Example;
 use super::lead_in::{self, LeadIn};
+use super::phrases::before;
 use super::{Form, Spans, Template, lines, prose, sentence, tags, value};
 
 /// The rule compares fields pairwise, and no reply format comes near this.
 const MAX_FIELDS: usize = 400;
+const MAX_EXAMPLE_BYTES: usize = 4000;
 
 pub struct Prompt<'a> {
     text: &'a str,
@@ -91,8 +93,9 @@ impl<'a> Prompt<'a> {
             let is_template = self.has_placeholder(&whole.fields);
             let is_reply = match self.audience {
                 _ if lead == LeadIn::Other => false,
-                _ if is_template => true,
+                Audience::Model if is_template => true,
                 _ if lead_in::is_code(self.text, whole.span.start) => false,
+                _ if is_template => true,
                 Audience::Model | Audience::Fragment => true,
                 Audience::Asked => lead == LeadIn::Reply,
                 Audience::Unknown | Audience::People => false,
@@ -135,9 +138,17 @@ impl<'a> Prompt<'a> {
             }
         }
         // Long reasoning splits an example, and its verdict then seems to lead the next one.
-        examples.sort_by_cached_key(|block| Shape::new(&block.fields, self.vocabulary).is_cold());
-        stated.extend(examples);
+        stated.extend(examples.into_iter().filter(|block| self.opens_the_examples(block)));
         stated
+    }
+
+    /// Whether none of a block's labels has been used above it.
+    fn opens_the_examples(&self, block: &Template) -> bool {
+        let above = before(self.wording, block.span.start, MAX_EXAMPLE_BYTES);
+        block
+            .fields
+            .iter()
+            .all(|field| field.mark.is_some() || !above.contains(&format!("\n{}:", field.name)))
     }
 
     /// Whether a block has a concrete verdict on the line next to its reasoning.
@@ -157,10 +168,9 @@ impl<'a> Prompt<'a> {
         }
         let mut lists = sentence::lists(self.wording, self.vocabulary);
         // A sentence names the keys in passing, so an outright "reason first" overrules it.
-        lists.retain(|list| {
-            !Shape::new(&list.fields, self.vocabulary).is_cold()
-                || !prose::asks_to_reason_first(self.wording)
-        });
+        if !lists.is_empty() && prose::asks_to_reason_first(self.wording) {
+            lists.retain(|list| !Shape::new(&list.fields, self.vocabulary).is_cold());
+        }
         lists
     }
 

@@ -31,16 +31,24 @@ impl<'a> Describer<'a> {
     }
 
     pub fn describe(&self, fields: &mut [Field<Spans>]) {
+        self.describe_after(fields, &mut false);
+    }
+
+    fn describe_after(&self, fields: &mut [Field<Spans>], has_reasoned: &mut bool) {
         for field in fields {
-            self.describe(&mut field.children);
+            let hint = self.vocabulary.read(&field.name).hint;
+            *has_reasoned |= hint == Hint::Reasoning;
+            self.describe_after(&mut field.children, has_reasoned);
             if field.kind != Kind::Text || field.mark.is_some() {
                 continue;
             }
             let written = written(self.text, field);
             let is_option = self.options.contains(written.trim_matches(['"', '\'']));
-            match self.vocabulary.read(&field.name).hint {
+            match hint {
                 Hint::None | Hint::Outcome if is_option => field.kind = Kind::Enum,
-                Hint::None | Hint::Remark if value::asks_for_reasoning(written) => {
+                Hint::None | Hint::Remark
+                    if !*has_reasoned && value::asks_for_reasoning(written) =>
+                {
                     field.mark = Some(Role::Reasoning);
                 }
                 Hint::Outcome if is_free_answer(&field.name) => field.mark = Some(Role::Other),

@@ -41,7 +41,7 @@ pub fn of(text: &str, start: usize) -> LeadIn {
     let lead = before(text, start, MAX_BYTES);
     let sentences = lead.rsplit('\n').flat_map(|line| line.rsplit(". "));
     let worded = sentences.filter(|sentence| {
-        sentence.contains(char::is_alphabetic)
+        sentence.contains(|c: char| c.is_alphabetic() || c == '❌')
             && !sentence.trim_start().starts_with("```")
             && !sentence.starts_with('|')
     });
@@ -89,6 +89,8 @@ fn is_heading_for_reply(sentence: &str) -> bool {
 pub fn is_code(text: &str, start: usize) -> bool {
     let line = before(text, start, 80).rsplit('\n').next().unwrap_or_default();
     line.trim() == "return" && line.starts_with([' ', '\t'])
+        || line.ends_with("return")
+        || line.ends_with('?')
         || line.trim_end().ends_with(['=', '('])
         || ["=>", "; return", "{ return"].iter().any(|token| line.trim_end().ends_with(token))
 }

@@ -162,7 +162,7 @@ fn fields(text: &str, mut entries: &[Entry]) -> Vec<Field<Spans>> {
 
         let written = &text[entry.value.clone()];
         let member = entry.key.start..below.last().unwrap_or(entry).value.end;
-        let spans = Spans { key: entry.key.clone(), member };
+        let spans = Spans::new(entry.key.clone(), member);
         let mut field = Field::with_data(&text[entry.key.clone()], value::kind(written), spans);
         // Lines under any other field list its values.
         if !below.is_empty() && (written.is_empty() || CONTAINER.is_in(written)) {

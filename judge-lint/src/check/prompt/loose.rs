@@ -84,9 +84,10 @@ impl<'a> Parser<'a> {
         let mut members = Vec::new();
         while let Some((name, key)) = self.key() {
             let value = self.value(depth, '}');
-            let member = key.start..self.end_of_member(value.span.end);
-            members.push(Member { name, spans: Spans { key, member }, value });
-            self.skip_gap();
+            members.push(Member { name, spans: self.spans(key, value.span.end), value });
+            if !self.reach_next() {
+                break;
+            }
         }
         (0..braces).take_while(|_| self.eat("}")).count();
         Some(Value { span: start..self.at, content: Content::Object(members) })
@@ -140,9 +141,9 @@ impl<'a> Parser<'a> {
     fn items(&mut self, depth: usize) -> Vec<Value> {
         let mut items = Vec::new();
         loop {
-            self.skip_gap();
+            let goes_on = self.reach_next();
             let start = self.at;
-            if self.eat("]") || self.peek().key().is_some() && !items.is_empty() {
+            if !goes_on || self.eat("]") || self.peek().key().is_some() && !items.is_empty() {
                 return items;
             }
             let item = self.value(depth, ']');
@@ -163,8 +164,11 @@ impl<'a> Parser<'a> {
                 if !is_word || following.starts_with("or ") || following.starts_with("if ") {
                     return;
                 }
-            } else if next == '\n' && self.is_at_end_of_value() {
-                return;
+            } else if next == '\n' {
+                if self.is_at_end_of_value() {
+                    return;
+                }
+                self.skip_short_gap();
             } else if !self.eat("\\\\") && !self.eat("\\\"") {
                 self.at += next.len_utf8();
             }
@@ -180,8 +184,15 @@ impl<'a> Parser<'a> {
                 ')' | ']' | '}' if open > 0 => open -= 1,
                 '}' => return,
                 ']' | ',' | '\n' if closer == ']' && open == 0 => return,
-                ',' | ';' | '，' if open == 0 && self.is_at_end_of_value() => return,
-                '\n' if self.is_at_end_of_value() || self.is_at_blank_line() => return,
+                ',' | ';' | '，' | '\n' if open == 0 || next == '\n' => {
+                    let start = self.at;
+                    if self.is_at_end_of_value() || self.skip_short_gap().matches('\n').count() > 1
+                    {
+                        self.at = start;
+                        return;
+                    }
+                    continue;
+                }
                 '/' | '#' if open == 0 && self.is_at_comment() => return,
                 _ => {}
             }
@@ -198,8 +209,23 @@ impl<'a> Parser<'a> {
         ahead.rest().starts_with(['}', ']']) || ahead.key().is_some()
     }
 
-    fn is_at_blank_line(&self) -> bool {
-        self.peek().rest()[1..].trim_start_matches([' ', '\t', '\r']).starts_with('\n')
+    /// Skips to the next member or item, unless a new paragraph shows that the JSON was left open.
+    fn reach_next(&mut self) -> bool {
+        let start = self.at;
+        self.skip_gap();
+        let is_paragraph = self.rest().starts_with(char::is_uppercase)
+            && self.text[start..self.at].matches('\n').count() > 1;
+        if is_paragraph {
+            self.at = start;
+        }
+        !is_paragraph
+    }
+
+    /// Passes a gap that proved to lie inside a value, so that it is not looked over again.
+    fn skip_short_gap(&mut self) -> &'a str {
+        let mut ahead = self.peek();
+        ahead.skip_gap();
+        &self.text[std::mem::replace(&mut self.at, ahead.at)..ahead.at]
     }
 
     fn is_at_comment(&self) -> bool {
@@ -207,14 +233,18 @@ impl<'a> Parser<'a> {
             && !self.text[..self.at].ends_with([':', '/'])
     }
 
-    /// Takes in a comment that follows the value directly.
-    fn end_of_member(&mut self, end_of_value: usize) -> usize {
-        let start = self.at;
-        if !self.is_at_comment() {
-            return end_of_value;
+    fn spans(&self, key: Range<usize>, end_of_value: usize) -> Spans {
+        let mut ahead = Parser { at: end_of_value, ..*self }.peek();
+        let has_comma = ahead.eat(",") || ahead.eat(";");
+        let start = ahead.at;
+        ahead.eat_spaces();
+        if ahead.is_at_comment() {
+            ahead.skip_comment();
         }
-        self.skip_comment();
-        start + self.text[start..self.at].trim_end().len()
+        let end = start + self.text[start..ahead.at].trim_end().len();
+        let ends_line = ahead.rest().starts_with(['\r', '\n']);
+        let member = key.start..if has_comma { end_of_value } else { end };
+        Spans { key, member, comment: ends_line.then_some(start..end) }
     }
 
     fn skip_comment(&mut self) {

@@ -12,6 +12,8 @@ mod prose;
 mod reorder;
 mod sentence;
 mod tags;
+#[cfg(test)]
+mod tests;
 mod value;
 
 use std::ops::Range;
@@ -20,7 +22,10 @@ use judge_order::{Field, Vocabulary};
 
 use audience::Audience;
 #[allow(unused_imports)]
-pub use reorder::{permute, reorder_examples};
+pub use reorder::{permute, reorder_examples, with_comments};
+
+/// A longer text is data, and only its start could be a prompt.
+const MAX_BYTES: usize = 1 << 20;
 
 /// What the code around a string says about it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -56,6 +61,14 @@ pub struct Spans {
     pub key: Range<usize>,
     /// From the key to the end of the value, with a comment that no comma parts from it.
     pub member: Range<usize>,
+    /// For a JSON member that ends its line, what follows its comma: a comment, or nothing.
+    pub comment: Option<Range<usize>>,
+}
+
+impl Spans {
+    fn new(key: Range<usize>, member: Range<usize>) -> Self {
+        Spans { key, member, comment: None }
+    }
 }
 
 /// One statement of the reply's fields.
@@ -68,6 +81,7 @@ pub struct Template {
 
 /// The reply formats that `text` asks a model for, in either order; none if it is no judge's prompt.
 pub fn read(text: &str, setting: &Setting, vocabulary: &Vocabulary) -> Vec<Template> {
+    let text = phrases::after(text, 0, MAX_BYTES);
     if !audience::may_name_a_role(text, vocabulary) || audience::is_document(text, setting) {
         return Vec::new();
     }

@@ -54,7 +54,7 @@ pub fn template(text: &str) -> Option<Template> {
     let span = decision.start.min(explanation.start)..decision.end.max(explanation.end);
     let field = |key: Range<usize>, role, kind| Field {
         mark: Some(role),
-        ..Field::with_data(&text[key.clone()], kind, Spans { key: key.clone(), member: key })
+        ..Field::with_data(&text[key.clone()], kind, Spans::new(key.clone(), key))
     };
     let mut fields = vec![
         field(explanation, Role::Reasoning, Kind::Text),

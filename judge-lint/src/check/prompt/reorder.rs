@@ -18,6 +18,24 @@ pub fn permute(text: &str, slots: &[Range<usize>], order: &[usize]) -> String {
     permuted + &text[copied..]
 }
 
+/// The slots and order for [`permute`] that put `members`, which ascend, in `order`.
+///
+/// Commas stay. Where each member ends its line, the comment on that line goes with it.
+pub fn with_comments(members: &[&Spans], order: &[usize]) -> (Vec<Range<usize>>, Vec<usize>) {
+    let bare = members.iter().map(|spans| {
+        let comment = spans.comment.as_ref().map_or(usize::MAX, |comment| comment.start);
+        spans.member.start..spans.member.end.min(comment)
+    });
+    let comments: Option<Vec<_>> = members.iter().map(|spans| spans.comment.clone()).collect();
+    match comments {
+        Some(comments) => (
+            bare.zip(comments).flat_map(<[_; 2]>::from).collect(),
+            order.iter().flat_map(|from| [2 * from, 2 * from + 1]).collect(),
+        ),
+        None => (bare.collect(), order.to_vec()),
+    }
+}
+
 /// Rewrites each JSON example of the reply in `text` so that its keys follow `order`, at any depth.
 ///
 /// Keys that `order` does not name keep their places, and so do unrelated objects.
@@ -25,44 +43,56 @@ pub fn reorder_examples<T>(text: &str, order: &[Field<T>]) -> String {
     let mut objects = Vec::new();
     for example in json::examples(text) {
         for template in example.repeats.iter().chain([&example.whole]) {
-            collect(&template.fields, order, &mut objects);
+            collect(text, &template.fields, order, &mut objects);
         }
     }
     // A permutation keeps an object's length, so going from the inside out keeps every range valid.
-    objects.sort_by_key(|(slots, _)| slots[slots.len() - 1].end - slots[0].start);
-    let mut text = text.as_bytes().to_vec();
+    objects.sort_by_key(|(slots, _)| (extent(slots).len(), slots[0].start));
+    objects.dedup_by_key(|(slots, _)| extent(slots));
+    let mut text = text.to_owned();
     for (slots, order) in objects {
-        let whole = slots[0].start..slots[slots.len() - 1].end;
-        let slots: Vec<_> =
-            slots.iter().map(|slot| slot.start - whole.start..slot.end - whole.start).collect();
-        let permuted = permute(&String::from_utf8_lossy(&text[whole.clone()]), &slots, &order);
-        text[whole].copy_from_slice(permuted.as_bytes());
+        let whole = extent(&slots);
+        let within = |slot: &Range<usize>| slot.start - whole.start..slot.end - whole.start;
+        let slots: Vec<_> = slots.iter().map(within).collect();
+        let permuted = permute(&text[whole.clone()], &slots, &order);
+        text.replace_range(whole, &permuted);
     }
-    String::from_utf8(text).expect("members start and end on character boundaries")
+    text
 }
 
 type Permutation = (Vec<Range<usize>>, Vec<usize>);
 
-fn collect<T>(fields: &[Field<Spans>], order: &[Field<T>], objects: &mut Vec<Permutation>) {
+fn extent(slots: &[Range<usize>]) -> Range<usize> {
+    slots[0].start..slots[slots.len() - 1].end
+}
+
+fn collect<T>(
+    text: &str,
+    fields: &[Field<Spans>],
+    order: &[Field<T>],
+    objects: &mut Vec<Permutation>,
+) {
     let wanted = closest(fields, order).1;
     let rank = |field: &Field<Spans>| wanted.iter().position(|other| other.name == field.name);
-    let mut ranked: Vec<_> =
-        fields.iter().filter_map(|field| Some((field.data.member.clone(), rank(field)?))).collect();
-    ranked.sort_by_key(|(slot, _)| slot.start);
-    // A schema's `allOf` or `$ref` can gather fields that do not stand side by side.
-    let are_siblings = ranked.is_sorted_by(|(a, _), (b, _)| a.end <= b.start);
-    let mut permutation: Vec<_> = (0..ranked.len()).collect();
-    permutation.sort_by_key(|&at| ranked[at].1);
-    if are_siblings && !permutation.is_sorted() {
-        let slots: Vec<_> = ranked.into_iter().map(|(slot, _)| slot).collect();
-        if objects.last().is_none_or(|(last, _)| *last != slots) {
-            objects.push((slots, permutation));
-        }
+    let (members, ranks): (Vec<_>, Vec<_>) =
+        fields.iter().filter_map(|field| Some((&field.data, rank(field)?))).unzip();
+    if !ranks.is_sorted() && stand_side_by_side(text, fields) {
+        let mut permutation: Vec<_> = (0..ranks.len()).collect();
+        permutation.sort_by_key(|&at| ranks[at]);
+        objects.push(with_comments(&members, &permutation));
     }
     for field in fields.iter().filter(|field| !field.children.is_empty()) {
         let inner = rank(field).map_or(order, |at| &wanted[at].children);
-        collect(&field.children, inner, objects);
+        collect(text, &field.children, inner, objects);
     }
+}
+
+/// A schema's `allOf` gathers fields from several objects.
+fn stand_side_by_side(text: &str, fields: &[Field<Spans>]) -> bool {
+    fields.windows(2).all(|pair| {
+        let gap = text.get(pair[0].data.member.end..pair[1].data.member.start);
+        gap.is_some_and(|gap| !gap.contains("properties"))
+    })
 }
 
 /// The object in `order`, at any depth, that shares the most keys with `fields`; and how many.

@@ -83,25 +83,20 @@ pub fn lists(text: &str, vocabulary: &Vocabulary) -> Vec<Template> {
 
 /// `It must have a "grade" key. It must also have a "rationale" key.`
 fn one_by_one(text: &str) -> Option<Template> {
-    let mut names = Vec::new();
-    for key in KEY.all(text) {
-        let lead = before(text, key.start, MAX_GLUE_BYTES).trim_end();
-        let Some(name) = lead.strip_suffix(QUOTES).and_then(|lead| lead.rsplit(QUOTES).next())
-        else {
-            continue;
-        };
-        let start = name.as_ptr().addr() - text.as_ptr().addr();
-        if !name.contains(' ') && INTRODUCES.is_in(before(text, start, 24)) {
-            names.push(start..start + name.len());
-        }
-    }
+    let name = |key: Range<usize>| {
+        let lead = before(text, key.start, MAX_GLUE_BYTES);
+        let opened = lead.trim_end().strip_suffix(QUOTES)?;
+        let length = opened.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next()?.len();
+        let end = key.start - lead.len() + opened.len();
+        INTRODUCES.is_in(before(text, end - length, 24)).then_some(end - length..end)
+    };
+    let names: Vec<_> = KEY.all(text).filter_map(name).collect();
     let (first, last) = (names.first()?, names.last()?);
-    let span = first.start..text.floor_char_boundary(last.end + MAX_GLUE_BYTES);
-    (span.len() <= MAX_SENTENCE_BYTES).then(|| Template {
-        form: Form::Keys,
-        fields: fields(text, &(0..span.end), &names),
-        span,
-    })
+    let rest = after(text, last.end, MAX_GLUE_BYTES).find(['.', '\n']).unwrap_or(0);
+    let span = first.start..last.end + rest;
+    let fields =
+        (span.len() <= MAX_SENTENCE_BYTES).then(|| fields(text, &(0..span.end), &names))?;
+    Some(Template { form: Form::Keys, span, fields })
 }
 
 type Reader = fn(&str) -> Vec<Range<usize>>;
@@ -114,7 +109,7 @@ fn fields(text: &str, sentence: &Range<usize>, names: &[Range<usize>]) -> Vec<Fi
         let described = text[key.end..end].trim_start_matches(['"', '\'', '`', '*', ' ', ':']);
         let described = described.split_inclusive([')', '>', ']']).next().unwrap_or_default();
         if fields.iter().all(|field| field.name != text[key.clone()]) {
-            let spans = Spans { key: key.clone(), member: key.start..end };
+            let spans = Spans::new(key.clone(), key.start..end);
             fields.push(Field::with_data(&text[key], value::kind(described), spans));
         }
     }

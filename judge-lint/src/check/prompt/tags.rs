@@ -84,6 +84,6 @@ fn field(text: &str, tag: &Tag, vocabulary: &Vocabulary) -> Option<Field<Spans>>
         Hint::Remark => !content.contains("</"),
         _ => kind.is_choice() && content.len() <= MAX_VERDICT_BYTES,
     };
-    let spans = Spans { key: tag.name.clone(), member: tag.span.clone() };
+    let spans = Spans::new(tag.name.clone(), tag.span.clone());
     is_field.then(|| Field::with_data(name, kind, spans))
 }

@@ -90,7 +90,7 @@ pub fn is_placeholder(value: &str) -> bool {
         || unquoted.starts_with('[') && unquoted.ends_with(']') && !unquoted.contains('"')
         || BOOLEAN.starts(bare)
         || NUMBER.is(bare)
-        || is_numeric(bare) && holds_range(bare)
+        || is_numeric(bare) && (holds_range(bare) || lists_options(&bare.replace('.', "")))
         || bare.contains('|') && lists_options(bare)
 }
 
