@@ -132,6 +132,18 @@ fn flattened_fields_are_checked_in_place() {
 }
 
 #[test]
+fn a_type_from_another_crate_brings_its_roles_and_aliases() {
+    #[derive(Deserialize, Judge)]
+    struct Review {
+        claim: other_crate::Sound,
+    }
+
+    assert_eq!(outcome::<Review>(r#"{"claim": {"reason": "x", "ok": true}}"#), "ok");
+    let raw = r#"{"claim": {"ok": true, "reason": "x"}}"#;
+    assert_cold::<Review>(raw, "claim.supported", "claim.reason");
+}
+
+#[test]
 fn marks_win_over_names_and_types() {
     #[derive(Deserialize, JudgeField)]
     struct Musings {

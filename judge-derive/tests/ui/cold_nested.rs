@@ -55,4 +55,9 @@ struct AllowDoesNotSpread {
     quick: Quick,
 }
 
+#[derive(Deserialize, Judge)]
+struct FromAnotherCrate {
+    claims: Vec<other_crate::Cold>,
+}
+
 fn main() {}
