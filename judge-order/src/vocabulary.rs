@@ -19,13 +19,13 @@ const ANYWHERE: &[(Hint, &str)] = &[
          thought thoughts thinking think critique critiques criticism feedback why discussion \
          observation observations scratchpad deliberation reflection cot begründung begruendung \
          raison razon razón razonamiento justificación justificacion justificativa explicación \
-         explicacion explication 理由 原因 分析 解释 推理 根拠 이유",
+         explicacion explication 理由 原因 分析 解释 推理 根拠 이유 обоснование объяснение причина",
     ),
     (
         Hint::Verdict,
         "verdict verdicts score scores grade grades rating ratings decision decisions judgment \
          judgement judgments judgements ruling winner classification 评分 分数 得分 结论 判定 \
-         スコア 점수 puntuación puntuacion veredicto urteil",
+         スコア 점수 puntuación puntuacion veredicto urteil оценка вердикт",
     ),
 ];
 
@@ -44,12 +44,12 @@ const LAST: &[(Hint, &str)] = &[
          selection route intent sentiment severity preference vote",
     ),
     (Hint::Confidence, "confidence certainty probability"),
-    (Hint::Counter, "id ids index indexes indices idx position count number num no"),
+    (Hint::Counter, "id ids uuid index indexes indices idx position count number num no"),
     (
         Hint::Given,
         "threshold weight scale rubric criterion criteria dimension aspect metric name key \
          effort tokens temperature model url path prompt step line page turn start end offset \
-         column year date time timestamp version",
+         column year date time timestamp version price cost amount quantity age duration",
     ),
 ];
 

@@ -29,7 +29,7 @@ static JUDGING_VERB: Phrases = Phrases::new(
 );
 /// Words after which a verb is still an order.
 static BEFORE_ORDER: Phrases = Phrases::new(
-    "please|then|and|only|always|must|should|now|finally|first|just|also|strictly|simply|is to|\
+    "please|then|and|only|always|you must|you should|after that|now|finally|first|just|also|strictly|simply|is to|\
      you to|need to|you will|sure to|are to|have to|briefly|carefully|you can|you may|line",
 );
 static NEVER_A_LABEL: Phrases = Phrases::new("provide|give|return|respond|produce");
@@ -44,7 +44,7 @@ static REPLY: Phrases = Phrases::new(
 );
 static JUDGING: Phrases = Phrases::new(
     "evaluat*|assess*|judg*|grade*|grading|rate|rating|scor*|classif*|determine|decide|verdict*|\
-     verif*|critic*|review*|moderat*|rubric*|choose|select|route*|routing|rank*|whether|detect*|\
+     verif*|critic*|review*|moderat*|rubric*|choose|select|route*|routing|rank*|whether|detect*|check if|check that|\
      评|判断|評価|判定|평가|evalú*|évalu*|bewert*|avali*|оцен",
 );
 static PROMPT_NAME: Phrases = Phrases::new(
@@ -60,6 +60,12 @@ static MESSAGE_NAME: Phrases = Phrases::new(
     "error|errorf|exception|warn|warning|warnings|debug|log|logger|panic|bail|anyhow|assert*|\
      expect|help|epilog|usage|deprecated|println|eprintln|print|echo|doc|docs|docstring|readme",
 );
+static COMPLAINT: Phrases = Phrases::new(
+    "failed to|invalid|error|could not|unable to|cannot|expected a|expected an|missing|usage",
+);
+static MISMATCH: Phrases = Phrases::new("but got {|got: {|, got {|got: %|, got %|but got %");
+/// What points at the thing to judge, or at the reply.
+static MATERIAL: Phrases = Phrases::new("the following|below|above|format:|: {|\n{");
 static EXAMPLE: Phrases = Phrases::new("example|examples");
 static CANNED_NAME: Phrases = Phrases::new("mock*|fake*|stub*|canned|dummy|fixture*|fallback");
 static DOCUMENT: Phrases = Phrases::new(
@@ -106,17 +112,23 @@ pub fn of(text: &str, setting: &Setting) -> Audience {
     let name = words(setting.name).join(" ");
     let is_named = PROMPT_NAME.is_in(&name);
     let is_addressed = ADDRESS.is_in(text);
-    let is_message = !setting.is_file && !is_named && MESSAGE_NAME.is_in(&name);
+    let is_message = !setting.is_file && !is_named && MESSAGE_NAME.is_in(&name)
+        || COMPLAINT.starts(text.trim_start())
+        || MISMATCH.is_in(text);
     let is_canned = setting.is_test || CANNED_NAME.is_in(&name);
     if (is_message || is_canned) && !is_addressed && !setting.is_sent {
         return Audience::People;
     }
+    let is_for_model = is_named || setting.is_sent;
     let is_asked = asks_for_reply(text);
-    let is_told_to_judge = || orders(&JUDGING_VERB, text).next().is_some();
-    if is_addressed || (is_asked || is_told_to_judge()) && (is_named || setting.is_sent) {
+    let is_told_to_judge = orders(&JUDGING_VERB, text).next().is_some();
+    if is_addressed
+        || is_asked && is_for_model
+        || is_told_to_judge && (is_asked || is_for_model || MATERIAL.is_in(text))
+    {
         Audience::Model
     } else if is_asked {
-        if is_told_to_judge() { Audience::Model } else { Audience::Asked }
+        Audience::Asked
     } else if is_canned {
         Audience::People
     } else if setting.is_sent || EXAMPLE_NAME.is_in(&name) || renders_example(text, &name) {
@@ -180,6 +192,7 @@ pub fn orders<'a>(
         let is_label = object.starts_with(':')
             && text[verb.start..].starts_with(char::is_uppercase)
             && !NEVER_A_LABEL.is(&text[verb.clone()]);
-        opens_clause && object.starts_with([' ', '\n', '\r', ':']) && !is_label
+        let has_object = object.starts_with([' ', '\n', '\r', ':']) && !is_label;
+        opens_clause && (has_object || lead.ends_with("then"))
     })
 }

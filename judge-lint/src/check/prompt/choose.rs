@@ -175,7 +175,8 @@ impl<'a> Prompt<'a> {
     }
 
     fn prose(&self) -> Option<Template> {
-        (self.audience == Audience::Model).then(|| prose::template(self.wording))?
+        let is_filled_in = self.audience == Audience::Asked && self.wording.contains('{');
+        (self.audience == Audience::Model || is_filled_in).then(|| prose::template(self.wording))?
     }
 
     /// Whether the model is to think outside the format, and ahead of it.
@@ -213,7 +214,12 @@ impl<'a> Prompt<'a> {
             let is_judged = self.speaks_of_judging && verdict.parent == basis.parent;
             match (verdict.name.hint, verdict.kind) {
                 _ if is_named(pair.verdict) || is_named(verdict.parent) => true,
-                _ if self.audience == Audience::Unknown => false,
+                // With bare keys, this may be a type in a program.
+                (_, kind) if self.audience == Audience::Unknown => {
+                    let field = shape.field(pair.verdict);
+                    matches!(kind, Kind::Boolean | Kind::Enum)
+                        && field.data.key.len() > field.name.len()
+                }
                 (_, Kind::Boolean | Kind::Enum) => true,
                 // `index, reason` picks one of several; `section_number, title, reason` does not.
                 (Hint::Counter, _) => is_judged && basis.end == verdict.end + 1,

@@ -6,6 +6,8 @@ use rustc_hash::FxHashSet;
 use super::{Spans, value};
 
 const MAX_OPTION_BYTES: usize = 30;
+/// A larger number is a quantity or a code, and lies on no scale.
+const MAX_SCORE: f64 = 100.0;
 
 /// What is written after a field's key.
 pub fn written<'a>(text: &'a str, field: &Field<Spans>) -> &'a str {
@@ -39,10 +41,14 @@ impl<'a> Describer<'a> {
             let hint = self.vocabulary.read(&field.name).hint;
             *has_reasoned |= hint == Hint::Reasoning;
             self.describe_after(&mut field.children, has_reasoned);
+            let written = written(self.text, field);
+            if written.trim_matches(['"', '\'']).parse().is_ok_and(|number: f64| number > MAX_SCORE)
+            {
+                field.kind = Kind::Unknown;
+            }
             if field.kind != Kind::Text || field.mark.is_some() {
                 continue;
             }
-            let written = written(self.text, field);
             let is_option = self.options.contains(written.trim_matches(['"', '\'']));
             match hint {
                 Hint::None | Hint::Outcome if is_option => field.kind = Kind::Enum,
@@ -51,7 +57,9 @@ impl<'a> Describer<'a> {
                 {
                     field.mark = Some(Role::Reasoning);
                 }
-                Hint::Outcome if is_free_answer(&field.name) => field.mark = Some(Role::Other),
+                Hint::Outcome if is_free_answer(&field.name, written) => {
+                    field.mark = Some(Role::Other)
+                }
                 _ => {}
             }
         }
@@ -59,6 +67,10 @@ impl<'a> Describer<'a> {
 }
 
 /// An `answer` in free text is the reply to a question, and decides nothing.
-fn is_free_answer(name: &str) -> bool {
-    words(name).last().is_some_and(|word| matches!(word.as_str(), "answer" | "result" | "results"))
+fn is_free_answer(name: &str, written: &str) -> bool {
+    match words(name).last().map(String::as_str) {
+        Some("answer") => true,
+        Some("result" | "results") => written.contains([' ', '<']),
+        _ => false,
+    }
 }

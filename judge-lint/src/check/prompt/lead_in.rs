@@ -7,7 +7,8 @@ const MAX_BYTES: usize = 320;
 
 static INPUT: Phrases = Phrases::new(
     "input|inputs|you will receive|you receive|you will be given|you are given|you are provided|\
-     provided with|given the following|given a|previous|prior|so far|输入",
+     provided with|given the following|given a|previous|prior|so far|earlier|\
+     returns|tool return*|tools return|输入",
 );
 static REPLY: Phrases = Phrases::new(
     "output*|respond|response|responses|reply|return|answer|produce|result|results|输出|返回",
@@ -57,8 +58,10 @@ pub fn read(sentence: &str) -> LeadIn {
     let end = |phrases: &Phrases| phrases.last(sentence).map(|found| found.end);
     let (input, reply, format) = (end(&INPUT), end(&REPLY), end(&FORMAT));
     let is_request = audience::asks_for_reply(sentence) && !CALL.is_in(sentence);
-    if COUNTEREXAMPLE.is_in(sentence)
-        || input > reply && !is_request && !sentence.trim_end().ends_with('.')
+    // `Input: 2 + 2` has shown its input already, and so has a finished sentence.
+    let is_open = !sentence.trim_end().ends_with('.')
+        && sentence.rsplit_once(':').is_none_or(|(_, rest)| !rest.contains(char::is_alphanumeric));
+    if COUNTEREXAMPLE.is_in(sentence) || input.is_some() && input >= reply && !is_request && is_open
     {
         LeadIn::Other
     } else if end(&CRITERIA) > format.max(reply) && !ends_in_order(sentence) {

@@ -105,6 +105,7 @@ fn entry(text: &str, line: Range<usize>) -> Option<Entry> {
     let is_key = rest.starts_with([':', '：'])
         || is_title
         || is_row && rest.starts_with('|')
+        || rest.starts_with('=') && !name.contains(char::is_lowercase)
         || is_typed
         || is_dashed
         || is_bulleted && (is_quoted || rest.is_empty() && !name.contains(' '));

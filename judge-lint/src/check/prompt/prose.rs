@@ -9,13 +9,13 @@ use super::phrases::{Phrases, after, before};
 use super::{Form, Spans, Template, sentence, value};
 
 /// How far a verb stands from its object.
-const MAX_OBJECT_BYTES: usize = 60;
+const MAX_OBJECT_BYTES: usize = 80;
 /// How far the request to explain stands from the request to decide.
 const MAX_LINK_BYTES: usize = 300;
 
 static VERDICT: Phrases = Phrases::new(
     "score|scores|rating|ratings|grade|verdict|label|classification|decision|judgment|judgement|\
-     yes|pass|true or false|choice",
+     yes|pass|true or false|choice|a number|single number|incorrect|unsafe",
 );
 static REASONING: Phrases = Phrases::new(
     "reason|reasons|reasoning|explanation|explanations|justification|rationale|analysis|\
@@ -108,15 +108,18 @@ pub fn puts_format_last(text: &str) -> bool {
 
 /// The word that names each thing asked for, by one of `verbs` or as one of `nouns`.
 fn requests(text: &str, verbs: &Phrases, nouns: &Phrases, others: &Phrases) -> Vec<Range<usize>> {
-    let object = |start: usize| {
-        let clause = after(text, start, MAX_OBJECT_BYTES).split(['.', '\n', ';']).next()?;
+    let object = |(start, reach): (usize, usize)| {
+        let clause = after(text, start, reach).split(['.', '\n', ';']).next()?;
         let noun = nouns.first(clause)?;
         let between = &clause[..noun.start];
-        let is_object = !others.is_in(between) && !NEGATION.is_in(between);
+        let is_object =
+            !others.is_in(between) && !EXPLAIN.is_in(between) && !NEGATION.is_in(between);
         is_object.then(|| start + noun.start..start + noun.end)
     };
-    let ends = orders(&GIVE, text).chain(FOLLOWED_BY.all(text)).map(|verb| verb.end);
-    let objects = ends.chain(listed_objects(text)).filter_map(object);
+    let ends =
+        orders(&GIVE, text).chain(FOLLOWED_BY.all(text)).map(|verb| (verb.end, MAX_OBJECT_BYTES));
+    let items = listed_objects(text).map(|start| (start, MAX_OBJECT_BYTES / 2));
+    let objects = ends.chain(items).filter_map(object);
     let mut found: Vec<_> = objects.chain(orders(verbs, text)).collect();
     found.sort_by_key(|word| word.start);
     found

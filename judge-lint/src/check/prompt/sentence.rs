@@ -61,6 +61,7 @@ pub fn lists(text: &str, vocabulary: &Vocabulary) -> Vec<Template> {
         let readers = [
             (braced as Reader, Form::Keys),
             (labelled, Form::Labels),
+            (bracketed, Form::Labels),
             (quoted, Form::Keys),
             (bare, Form::Keys),
         ];
@@ -158,6 +159,17 @@ fn labelled(sentence: &str) -> Vec<Range<usize>> {
     let is_asked =
         names.first().is_some_and(|first| audience::asks_for_reply(&sentence[..first.start]));
     if is_one_line && is_asked { names } else { Vec::new() }
+}
+
+/// `<score>|<reason>`, `[rating] - [explanation]`
+fn bracketed(sentence: &str) -> Vec<Range<usize>> {
+    let mut names = words(sentence);
+    names.retain(|name| {
+        sentence[..name.start].ends_with(['<', '[']) && sentence[name.end..].starts_with(['>', ']'])
+    });
+    let is_worded =
+        |pair: &[Range<usize>]| sentence[pair[0].end..pair[1].start].contains(char::is_alphabetic);
+    if names.windows(2).any(is_worded) { Vec::new() } else { names }
 }
 
 /// `the keys "score" and "reason"`, `a "score" field and a "reason" field`

@@ -34,9 +34,8 @@ pub fn template(text: &str, vocabulary: &Vocabulary) -> Option<Template> {
         .filter(|tag| tag.content.is_some_and(value::is_interpolation))
         .map(name)
         .collect();
-    let is_shown = |tag: &&Tag| {
-        tag.content.is_some_and(|content| content.trim().len() > 0 && content.trim() != "and")
-    };
+    let is_shown =
+        |tag: &&Tag| tag.content.is_some_and(|content| !matches!(content.trim(), "" | "and"));
     let shown: FxHashSet<_> = tags.iter().filter(is_shown).map(name).collect();
 
     let mut seen = FxHashSet::default();

@@ -92,6 +92,7 @@ pub fn is_placeholder(value: &str) -> bool {
         || NUMBER.is(bare)
         || is_numeric(bare) && (holds_range(bare) || lists_options(&bare.replace('.', "")))
         || bare.contains('|') && lists_options(bare)
+        || ENUM.starts(bare)
 }
 
 /// Whether the value tells the model to reason here, as `"<brief explanation>"` does.
