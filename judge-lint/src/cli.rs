@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::output::printable;
+use crate::trials;
 
 /// Finds LLM judges that give the verdict before the reasoning.
 #[derive(Parser)]
@@ -16,7 +17,12 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Compare the arms of run files, or of another harness's table
+    Report(trials::report::ReportArgs),
+    /// Print a public preference data set as pair items
+    Import(trials::import::ImportArgs),
+}
 
 /// How a job that could be done came out. One that could not returns an error, which is exit 2.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,6 +46,8 @@ pub fn main() -> ExitCode {
 fn dispatch(cli: Cli) -> anyhow::Result<Outcome> {
     match cli.command {
         None => Ok(Outcome::Passed),
+        Some(Command::Report(args)) => trials::report::report(&args),
+        Some(Command::Import(args)) => trials::import::import(&args),
     }
 }
 

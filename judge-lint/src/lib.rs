@@ -12,5 +12,6 @@ mod reply;
 mod rule;
 mod schema;
 mod source;
+mod trials;
 
 pub use cli::main;

@@ -1,0 +1,78 @@
+//! Rows from a spreadsheet's export.
+
+use std::io::Read;
+
+use anyhow::{Result, anyhow, bail, ensure};
+use csv::{ReaderBuilder, StringRecord};
+
+use super::{Fields, same_name};
+use crate::trials::excerpt;
+
+const DELIMITERS: &[u8] = b",;\t|";
+/// How many rows of titles and notes may stand above the header.
+const HEADER_WITHIN: usize = 30;
+/// Read as a last row of its own, unless an open quotation mark swallows it.
+const END: &str = "\n\u{4}";
+
+pub fn read(
+    text: &str,
+    columns: &[&str],
+    found: &mut dyn FnMut(usize, Result<Fields>),
+) -> Result<()> {
+    let (delimiter, above) = find_header(text, columns)?;
+    let mut records = records(text, delimiter).skip(above);
+    let header = records.next().unwrap_or_default();
+    let names: Vec<_> = header.iter().map(str::trim).collect();
+    let mut seen = rustc_hash::FxHashSet::default();
+    for name in names.iter().filter(|name| !name.is_empty()) {
+        ensure!(seen.insert(name.to_lowercase()), "two columns are named `{name}`");
+    }
+    for record in records {
+        let is_blank = record.iter().all(|cell| cell.trim().is_empty());
+        // Files that were joined end to end repeat their header.
+        if !is_blank && record != header && record.as_slice() != END.trim_start() {
+            let offset = record.position().map_or(0, |position| position.byte() as usize);
+            found(offset, fields(&names, &record));
+        }
+    }
+    Ok(())
+}
+
+fn records(text: &str, delimiter: u8) -> impl Iterator<Item = StringRecord> {
+    let mut builder = ReaderBuilder::new();
+    builder.delimiter(delimiter).has_headers(false).flexible(true);
+    // Valid text in memory, in rows of any length, leaves the reader nothing to fail on.
+    builder.from_reader(text.as_bytes().chain(END.as_bytes())).into_records().flatten()
+}
+
+/// The delimiter, and the number of rows above the header.
+fn find_header(text: &str, columns: &[&str]) -> Result<(u8, usize)> {
+    ensure!(!columns.is_empty(), "not JSON");
+    let start = &text[..text.floor_char_boundary(1 << 20)];
+    let mut nearest = columns.to_vec();
+    for &delimiter in DELIMITERS {
+        for (above, record) in records(start, delimiter).take(HEADER_WITHIN).enumerate() {
+            let mut missing = columns.to_vec();
+            missing.retain(|column| !record.iter().any(|name| same_name(name, column)));
+            if missing.is_empty() {
+                return Ok((delimiter, above));
+            } else if missing.len() < nearest.len() {
+                nearest = missing;
+            }
+        }
+    }
+    let first = excerpt(text.trim_start().lines().next().unwrap_or_default(), 80);
+    bail!("no column is named `{}`; the file starts with: {first}", nearest.join("` or `"))
+}
+
+fn fields(names: &[&str], record: &StringRecord) -> Result<Fields> {
+    ensure!(!record.as_slice().ends_with(END), "a quotation mark is never closed");
+    if record.iter().skip(names.len()).any(|cell| !cell.trim().is_empty()) {
+        let (cells, columns) = (record.len(), names.len());
+        return Err(anyhow!(
+            "{cells} cells for {columns} columns; quote text that holds the separator"
+        ));
+    }
+    let cells = names.iter().zip(record).filter(|(name, _)| !name.is_empty());
+    Ok(cells.map(|(&name, cell)| (name.to_owned(), cell.into())).collect())
+}

@@ -1,0 +1,172 @@
+//! Reads items, tables and data sets as rows, from CSV, JSONL or a JSON array, gzipped or not.
+
+mod csv;
+mod json;
+
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{BufRead, BufReader, ErrorKind, Read};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use serde_json::{Map, Value};
+
+/// The most text that is held at once, after unzipping.
+pub const MAX_TEXT: u64 = 1 << 30;
+const PROBLEMS_SHOWN: usize = 20;
+
+pub type Fields = Map<String, Value>;
+
+pub struct Row {
+    pub line: usize,
+    pub fields: Fields,
+}
+
+/// A file's bytes as UTF-8, less any byte-order mark.
+pub fn open(path: &Path) -> Result<impl BufRead + use<>> {
+    let cannot_read = || format!("cannot read {}", path.display());
+    // Opening a named pipe would wait for ever.
+    ensure!(path.metadata().with_context(cannot_read)?.is_file(), "{}: not a file", cannot_read());
+    let mut file = BufReader::new(File::open(path).with_context(cannot_read)?);
+    let bytes: Box<dyn Read> = if file.fill_buf()?.starts_with(&[0x1f, 0x8b]) {
+        Box::new(flate2::bufread::MultiGzDecoder::new(file))
+    } else {
+        Box::new(file)
+    };
+    let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
+    Ok(BufReader::with_capacity(1 << 16, text))
+}
+
+/// A file's text, with `\n` for every line end.
+pub fn read_text(path: &Path, limit: u64) -> Result<String> {
+    let (mut text, name) = (String::new(), path.display());
+    match open(path)?.take(limit + 1).read_to_string(&mut text) {
+        Ok(size) if size as u64 > limit => bail!("{name} is over the limit of {} MB", limit >> 20),
+        Ok(_) if text.contains('\r') => Ok(text.replace("\r\n", "\n").replace('\r', "\n")),
+        Ok(_) => Ok(text),
+        Err(error) if error.kind() == ErrorKind::InvalidData => {
+            bail!("{name} is not UTF-8 text; save it as UTF-8")
+        }
+        Err(error) => Err(error).with_context(|| format!("cannot read {name}")),
+    }
+}
+
+/// Hands each row to `take`, and reports by line all that were unreadable or that it refused.
+/// A CSV header is the first row that names all of `columns`.
+pub fn read_rows(
+    path: &Path,
+    columns: &[&str],
+    mut take: impl FnMut(Row) -> Result<()>,
+) -> Result<()> {
+    let text = read_text(path, MAX_TEXT)?;
+    let (mut problems, mut rows) = (Problems::new(path), 0);
+    let mut lines = LineCounter { text: text.as_bytes(), offset: 0, line: 1 };
+    let mut found = |offset: usize, fields: Result<Fields>| {
+        let line = lines.at(offset);
+        rows += 1;
+        problems.note(line, fields.and_then(|fields| take(Row { line, fields })));
+    };
+    match text.trim_start().chars().next() {
+        None => Ok(()),
+        Some('[') => json::read_array(&text, &mut found),
+        Some('{') => {
+            json::read_lines(&text, &mut found);
+            Ok(())
+        }
+        Some(_) => csv::read(&text, columns, &mut found),
+    }
+    .with_context(|| path.display().to_string())?;
+    ensure!(rows > 0, "{} holds no rows", path.display());
+    problems.finish()
+}
+
+/// Turns rising offsets into line numbers, in one pass over the text.
+struct LineCounter<'a> {
+    text: &'a [u8],
+    offset: usize,
+    line: usize,
+}
+
+impl LineCounter<'_> {
+    /// The line of the first thing at or after `offset`.
+    fn at(&mut self, offset: usize) -> usize {
+        let offset = offset.clamp(self.offset, self.text.len());
+        let start = self.text.len() - self.text[offset..].trim_ascii_start().len();
+        self.line += memchr::memchr_iter(b'\n', &self.text[self.offset..start]).count();
+        self.offset = start;
+        self.line
+    }
+}
+
+/// Collects a file's bad lines, so that one message shows them all.
+pub struct Problems<'a> {
+    path: &'a Path,
+    shown: Vec<String>,
+    count: usize,
+}
+
+impl<'a> Problems<'a> {
+    pub fn new(path: &'a Path) -> Self {
+        Problems { path, shown: Vec::new(), count: 0 }
+    }
+
+    pub fn note(&mut self, line: usize, result: Result<(), impl Display>) {
+        let Err(problem) = result else { return };
+        self.count += 1;
+        if self.count <= PROBLEMS_SHOWN {
+            self.shown.push(format!("{}:{line}: {problem:#}", self.path.display()));
+        }
+    }
+
+    pub fn finish(self) -> Result<()> {
+        let more = if self.count > PROBLEMS_SHOWN { "\n  ..." } else { "" };
+        match self.shown.as_slice() {
+            [] => Ok(()),
+            [only] => bail!("{only}"),
+            all => bail!("{} lines cannot be used\n  {}{more}", self.count, all.join("\n  ")),
+        }
+    }
+}
+
+/// Whether two names differ only as `Answer A` does from `answer_a`.
+pub fn same_name(one: &str, other: &str) -> bool {
+    fn plain(name: &str) -> impl Iterator<Item = u8> {
+        let letters = name.trim().bytes().map(|byte| byte.to_ascii_lowercase());
+        letters.map(|byte| if matches!(byte, b' ' | b'-') { b'_' } else { byte })
+    }
+    plain(one).eq(plain(other))
+}
+
+/// A field by its name however spelled. Null counts as absent.
+pub fn field<'a>(fields: &'a Fields, name: &str) -> Option<&'a Value> {
+    let alike = || fields.iter().find(|(key, _)| same_name(key, name)).map(|(_, value)| value);
+    fields.get(name).or_else(alike).filter(|value| !value.is_null())
+}
+
+/// A value as a cell would show it, so that `7`, `7.0` and `"7"` are one id.
+pub fn as_text(value: &Value) -> Cow<'_, str> {
+    match value {
+        Value::String(text) => text.as_str().into(),
+        Value::Number(number) if number.is_f64() => {
+            number.as_f64().unwrap_or_default().to_string().into()
+        }
+        other => other.to_string().into(),
+    }
+}
+
+/// A short field such as an id or a label, trimmed. Blank counts as absent.
+pub fn cell<'a>(fields: &'a Fields, name: &str) -> Result<Option<Cow<'a, str>>> {
+    Ok(match field(fields, name) {
+        None => None,
+        Some(Value::Array(_) | Value::Object(_)) => bail!("`{name}` must be a single value"),
+        Some(Value::String(text)) => Some(text.trim().into()),
+        Some(value) => Some(as_text(value)),
+    }
+    .filter(|text| !text.is_empty()))
+}
+
+pub fn required_cell<'a>(fields: &'a Fields, name: &str) -> Result<Cow<'a, str>> {
+    cell(fields, name)?.with_context(|| format!("`{name}` is missing"))
+}

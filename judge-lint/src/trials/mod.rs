@@ -1,0 +1,23 @@
+//! Measures what a judge's protocol does to its verdicts.
+//!
+//! `import` makes items. `run` and `review` plan calls, which the runner makes and appends to a
+//! run file. `report` reads run files, or another harness's table, and calls nothing.
+
+pub mod import;
+mod input;
+mod pair;
+pub mod report;
+mod run_file;
+
+use sha2::{Digest, Sha256};
+
+fn sha256(text: &str) -> String {
+    Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// The start of a user's text, on one line, for a message.
+fn excerpt(text: &str, chars: usize) -> String {
+    let end = text.char_indices().nth(chars).map_or(text.len(), |(at, _)| at);
+    let words: Vec<_> = text[..end].split_whitespace().collect();
+    format!("{}{}", words.join(" "), if end < text.len() { "..." } else { "" })
+}

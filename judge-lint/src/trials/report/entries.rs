@@ -1,0 +1,87 @@
+//! What the files say, before any of it is compared.
+
+use std::path::PathBuf;
+
+use rustc_hash::FxHashMap;
+
+use crate::trials::input::Fields;
+use crate::trials::pair::Order;
+use crate::trials::run_file::{Failure, Labels, Quotes};
+
+/// Gives each distinct text a number, in the order first seen.
+#[derive(Default)]
+pub struct Names {
+    numbers: FxHashMap<String, usize>,
+    pub texts: Vec<String>,
+}
+
+impl Names {
+    pub fn number(&mut self, text: &str) -> usize {
+        self.find(text).unwrap_or_else(|| {
+            self.numbers.insert(text.to_owned(), self.texts.len());
+            self.texts.push(text.to_owned());
+            self.texts.len() - 1
+        })
+    }
+
+    pub fn find(&self, text: &str) -> Option<usize> {
+        self.numbers.get(text).copied()
+    }
+}
+
+#[derive(Default)]
+pub struct Entries {
+    pub arms: Vec<Arm>,
+    pub ids: Names,
+    /// Verdicts and labels, as spelled.
+    pub words: Names,
+    /// The values of the `--by` field.
+    pub groups: Names,
+    /// Each labelled item's word.
+    pub labels: FxHashMap<usize, usize>,
+    /// The items that came with a run file.
+    pub items: FxHashMap<usize, Fields>,
+    pub warnings: Vec<String>,
+}
+
+pub struct Arm {
+    /// Led by its file's name where two files use the same one.
+    pub name: String,
+    /// As its file gives it.
+    pub own_name: String,
+    pub file: PathBuf,
+    pub is_run: bool,
+    /// The model that labelled its rationales.
+    pub reviewer: Option<String>,
+    pub entries: Vec<Entry>,
+}
+
+/// A judgment, or a failure to get one.
+pub struct Entry {
+    pub item: usize,
+    pub order: Option<Order>,
+    pub repeat: usize,
+    pub group: usize,
+    /// The verdict's word, about positions as shown.
+    pub said: Result<usize, Failure>,
+    /// Its line in a table.
+    pub line: usize,
+    pub details: Option<Box<Details>>,
+}
+
+impl Entry {
+    pub fn key(&self) -> (usize, Option<Order>, usize) {
+        (self.item, self.order, self.repeat)
+    }
+}
+
+/// What a run file knows and a table does not, over all of a judgment's calls.
+pub struct Details {
+    pub rationale: String,
+    pub calls: usize,
+    pub input_tokens: Option<f64>,
+    pub output_tokens: Option<f64>,
+    pub latency_ms: f64,
+    pub quotes: Quotes,
+    pub review: Option<Labels>,
+}

@@ -1,0 +1,183 @@
+//! Entries as judgments that can be compared. This is the one place where BA is mapped back.
+
+use anyhow::{Result, bail};
+
+use super::classes::Classes;
+use super::entries::{self, Details, Entries, Entry};
+use crate::trials::excerpt;
+use crate::trials::pair::{Choice, Order};
+
+#[derive(Clone, Copy)]
+pub struct Judgment<'a> {
+    pub entry: &'a Entry,
+    /// A class; for a pair, the item's own answer.
+    pub verdict: usize,
+    pub label: Option<usize>,
+    /// For a pair, the position that was chosen.
+    pub position: Option<Choice>,
+    pub passed: Option<bool>,
+    pub score: Option<f64>,
+    pub label_score: Option<f64>,
+}
+
+impl<'a> Judgment<'a> {
+    pub fn details(&self) -> Option<&'a Details> {
+        self.entry.details.as_deref()
+    }
+
+    pub fn is_right(&self) -> Option<bool> {
+        Some(self.label? == self.verdict)
+    }
+}
+
+/// Each item's judgments in turn.
+pub fn by_item<'a, 'b>(all: &'b [Judgment<'a>]) -> impl Iterator<Item = &'b [Judgment<'a>]> {
+    all.chunk_by(|one, next| one.entry.item == next.entry.item)
+}
+
+pub struct Trial<'a> {
+    pub entries: &'a Entries,
+    /// For each arm, sorted by item, display order and repeat.
+    pub judgments: Vec<Vec<Judgment<'a>>>,
+    pub classes: Classes,
+    pub warnings: Vec<String>,
+    names_passing: bool,
+    has_threshold: bool,
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(entries: &'a Entries, pass: Option<&str>, threshold: Option<f64>) -> Result<Self> {
+        let mut trial = Trial {
+            entries,
+            judgments: Vec::new(),
+            classes: Classes::new(entries, pass, threshold),
+            warnings: entries.warnings.clone(),
+            names_passing: pass.is_some(),
+            has_threshold: threshold.is_some(),
+        };
+        if let (Some(pass), None) = (pass, trial.classes.passing) {
+            trial.warnings.push(format!("no verdict or label is `{pass}`; check --pass."));
+        }
+        for arm in &entries.arms {
+            let mut judgments: Vec<_> =
+                arm.entries.iter().filter_map(|entry| trial.judgment(entry)).collect();
+            let has = |order| arm.entries.iter().any(|entry| entry.order == Some(order));
+            let all_choose =
+                || judgments.iter().all(|one| Choice::parse(trial.word(one)).is_some());
+            if has(Order::BA) || has(Order::AB) && all_choose() {
+                trial.map_back(arm, &mut judgments)?;
+            } else {
+                trial.settle_scores(arm, &mut judgments)?;
+                trial.settle_labels(arm, &mut judgments);
+                trial.settle_passes(&mut judgments);
+            }
+            judgments.sort_unstable_by_key(|judgment| judgment.entry.key());
+            trial.judgments.push(judgments);
+        }
+        Ok(trial)
+    }
+
+    fn judgment(&self, entry: &'a Entry) -> Option<Judgment<'a>> {
+        let said = self.classes.verdicts[entry.said.ok()?];
+        let label = self.entries.labels.get(&entry.item).map(|&word| self.classes.labels[word]);
+        Some(Judgment {
+            entry,
+            verdict: said.class,
+            label: label.map(|label| label.class),
+            position: None,
+            passed: None,
+            score: said.score,
+            label_score: label.and_then(|label| label.score),
+        })
+    }
+
+    /// The verdict as the judge spelled it.
+    pub fn word(&self, judgment: &Judgment) -> &'a str {
+        judgment.entry.said.map_or("", |word| &self.entries.words.texts[word])
+    }
+
+    fn map_back(&mut self, arm: &entries::Arm, judgments: &mut [Judgment]) -> Result<()> {
+        let classes = Choice::ALL.map(|choice| self.classes.of_choice(choice));
+        for judgment in judgments {
+            let (word, place) = (self.word(judgment), || place(arm, judgment.entry));
+            let Some(position) = Choice::parse(word) else {
+                bail!(
+                    "{}: a pair's `verdict` is A, B, tie or empty, not `{}`",
+                    place(),
+                    excerpt(word, 40)
+                );
+            };
+            if let Some(label) = judgment.label.filter(|label| !classes.contains(label)) {
+                let label = excerpt(&self.classes.names[label], 40);
+                bail!("{}: a pair's `label` is A or B, not `{label}`", place());
+            }
+            let answer = position.mapped_back(judgment.entry.order.unwrap_or(Order::AB));
+            (judgment.position, judgment.verdict) = (Some(position), classes[answer as usize]);
+        }
+        Ok(())
+    }
+
+    /// An arm has scores only if every verdict is one.
+    fn settle_scores(&mut self, arm: &entries::Arm, judgments: &mut [Judgment]) -> Result<()> {
+        let Some(odd) = judgments.iter().find(|judgment| judgment.score.is_none()) else {
+            return Ok(());
+        };
+        if judgments.iter().any(|judgment| judgment.score.is_some()) {
+            let (place, word) = (place(arm, odd.entry), excerpt(self.word(odd), 40));
+            let problem =
+                format!("{place}: `{word}` is not a number, unlike other verdicts of {}", arm.name);
+            if self.has_threshold {
+                bail!("{problem}; leave a failed call's verdict empty");
+            }
+            self.warnings.push(format!("{problem}, so none is read as a score."));
+            judgments.iter_mut().for_each(|judgment| judgment.score = None);
+        }
+        Ok(())
+    }
+
+    /// Labels in other words than the verdicts would read as a judge that is always wrong.
+    fn settle_labels(&mut self, arm: &entries::Arm, judgments: &mut [Judgment]) {
+        let Some(labelled) = judgments.iter().find(|judgment| judgment.label.is_some()).copied()
+        else {
+            return;
+        };
+        let mut is_said = vec![false; self.classes.names.len()];
+        judgments.iter().for_each(|judgment| is_said[judgment.verdict] = true);
+        let is_known = |class| [self.classes.passing, self.classes.failing].contains(&Some(class));
+        let meets = |judgment: &Judgment| {
+            judgment.label.is_some_and(|label| {
+                is_said[label] || is_known(label) && is_known(judgment.verdict)
+            }) || judgment.score.and(judgment.label_score).is_some()
+        };
+        if judgments.iter().any(meets) {
+            return;
+        }
+        let name = |class: Option<usize>| {
+            class.map(|class| excerpt(&self.classes.names[class], 40)).unwrap_or_default()
+        };
+        let (verdict, label) = (name(Some(labelled.verdict)), name(labelled.label));
+        let advice = if labelled.score.is_some() {
+            judgments.iter_mut().for_each(|judgment| judgment.label = None);
+            "give the lowest passing score with --threshold"
+        } else {
+            "spell them alike, or name the passing verdict with --pass"
+        };
+        self.warnings.push(format!(
+            "no verdict of {} (such as `{verdict}`) is a label (such as `{label}`); {advice}.",
+            arm.name
+        ));
+    }
+
+    fn settle_passes(&self, judgments: &mut [Judgment]) {
+        let Classes { passing, failing, .. } = self.classes;
+        let is_either = |judgment: &Judgment| [passing, failing].contains(&Some(judgment.verdict));
+        if self.names_passing || judgments.iter().any(is_either) {
+            judgments.iter_mut().for_each(|one| one.passed = Some(Some(one.verdict) == passing));
+        }
+    }
+}
+
+fn place(arm: &entries::Arm, entry: &Entry) -> String {
+    let line = if arm.is_run { String::new() } else { format!(":{}", entry.line) };
+    format!("{}{line}", arm.file.display())
+}

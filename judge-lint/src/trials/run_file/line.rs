@@ -1,0 +1,161 @@
+//! The lines of a run file. Users keep these files: add members, and never change one's meaning.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::trials::input::Fields;
+use crate::trials::pair::Order;
+
+pub const VERSION: u32 = 1;
+
+/// Holds one of `run`, `review`, `item` and `call`.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(bound(deserialize = "Body: Deserialize<'de>"))]
+pub struct Line<Body> {
+    /// The version of the format, on `run` and `review` lines.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub judge_lint_run: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub run: Option<Start>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub review: Option<Start>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub item: Option<Fields>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub call: Option<Call>,
+    /// A call's bodies are strings, so that they stay exact.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub request: Option<Body>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub response: Option<Body>,
+}
+
+/// What a command set out to do.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Start {
+    pub api: String,
+    pub model: String,
+    /// Without credentials or query. It may change, as a local server's port does.
+    pub base_url: String,
+    /// All else that shapes a request, mostly as hashes.
+    pub settings: BTreeMap<String, String>,
+    pub arms: Vec<String>,
+    pub judgments: usize,
+}
+
+impl Start {
+    /// The names of the settings that both have and that differ.
+    pub fn changes_from<'a>(&'a self, earlier: &Start) -> Vec<&'a str> {
+        let named = [("API", self.api != earlier.api), ("model", self.model != earlier.model)];
+        let others = self.settings.iter().map(|(name, value)| {
+            (name.as_str(), earlier.settings.get(name).is_some_and(|old| old != value))
+        });
+        named
+            .into_iter()
+            .chain(others)
+            .filter_map(|(name, differs)| differs.then_some(name))
+            .collect()
+    }
+}
+
+/// Names one judgment.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Key {
+    pub arm: String,
+    pub id: String,
+    pub order: Option<Order>,
+    pub repeat: u32,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Call {
+    pub of: Key,
+    pub stage: String,
+    /// The call's place in its judgment, from 0.
+    pub step: usize,
+    /// Absent if no response came.
+    pub status: Option<u16>,
+    pub attempts: u32,
+    /// Of the last attempt.
+    pub latency_ms: u64,
+    pub input_tokens: Option<u64>,
+    pub output_tokens: Option<u64>,
+    pub outcome: Outcome,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    /// The verdict is about positions as shown.
+    Judged {
+        rationale: String,
+        said: String,
+        quotes: Quotes,
+    },
+    /// All that a locked decision will see of this call.
+    Recorded {
+        record: String,
+        sha256: String,
+        quotes: Quotes,
+    },
+    Reviewed(Labels),
+    Failed {
+        kind: Failure,
+        cause: String,
+    },
+}
+
+impl Outcome {
+    pub fn failure(&self) -> Option<Failure> {
+        match self {
+            Outcome::Failed { kind, .. } => Some(*kind),
+            _ => None,
+        }
+    }
+}
+
+/// Evidence strings that are not blank, and those of them that the item holds word for word.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Quotes {
+    pub given: usize,
+    pub verbatim: usize,
+}
+
+/// A model's labels for one rationale. All but the first need reference rationales.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Labels {
+    pub contradicts_itself: bool,
+    pub recalls_criterion: Option<bool>,
+    pub unsupported_claims: Option<bool>,
+    pub takes_shortcut: Option<bool>,
+    pub wrong_grounds: Option<bool>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Failure {
+    /// No reply: an HTTP error or a time-out, or an empty verdict in a table.
+    Error,
+    Refused,
+    CutOff,
+    /// Not JSON, or not what the schema asks for.
+    Invalid,
+    /// Not in the arm's order, so no measure of that arm.
+    Reordered,
+}
+
+impl Failure {
+    pub const ALL: [Failure; 5] =
+        [Failure::Error, Failure::Refused, Failure::CutOff, Failure::Invalid, Failure::Reordered];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Failure::Error => "no reply",
+            Failure::Refused => "refused",
+            Failure::CutOff => "cut off",
+            Failure::Invalid => "off the schema",
+            Failure::Reordered => "out of order",
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! The run file: versioned JSONL that only grows, and in which a later line replaces an earlier.
+
+mod line;
+
+use std::collections::BTreeMap;
+use std::io::{BufRead, Read};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::input::{self, Fields};
+pub use line::{Call, Failure, Key, Labels, Line, Outcome, Quotes, Start, VERSION};
+
+const MAX_LINE: u64 = 256 << 20;
+
+/// Each judgment's calls, by step.
+pub type Calls = BTreeMap<Key, Vec<Call>>;
+
+#[derive(Default)]
+pub struct RunFile {
+    pub runs: Vec<Start>,
+    /// The review that `reviews` belong to.
+    pub review: Option<Start>,
+    pub items: BTreeMap<String, Fields>,
+    pub calls: Calls,
+    pub reviews: Calls,
+    /// The bytes of a last line that a kill cut short.
+    pub torn: usize,
+}
+
+/// The version of the format, if the file is a run file at all.
+pub fn version(path: &Path) -> Result<Option<u32>> {
+    #[derive(Deserialize)]
+    struct First {
+        judge_lint_run: u32,
+    }
+    let first = serde_json::Deserializer::from_reader(input::open(path)?.take(1 << 20));
+    Ok(first.into_iter::<First>().next().and_then(Result::ok).map(|first| first.judge_lint_run))
+}
+
+/// Hands over each whole line, and returns the size of a torn last one.
+pub fn read_lines<Body: for<'de> Deserialize<'de>>(
+    path: &Path,
+    mut take: impl FnMut(Line<Body>) -> Result<()>,
+) -> Result<usize> {
+    let name = path.display();
+    match version(path)? {
+        None => bail!("{name} is not a run file"),
+        Some(..=VERSION) => {}
+        Some(newer) => bail!("{name} is a version {newer} run file; upgrade judge-lint to read it"),
+    }
+    let (mut file, mut bytes) = (input::open(path)?, Vec::new());
+    for number in 1.. {
+        bytes.clear();
+        let size = file.by_ref().take(MAX_LINE).read_until(b'\n', &mut bytes);
+        match size.with_context(|| format!("cannot read {name}"))? as u64 {
+            0 => break,
+            MAX_LINE => bail!("{name}:{number}: over the limit of {} MB a line", MAX_LINE >> 20),
+            _ if bytes.trim_ascii().is_empty() => continue,
+            _ => {}
+        }
+        match serde_json::from_slice(&bytes) {
+            Err(_) if !bytes.ends_with(b"\n") => return Ok(bytes.len()),
+            line => line.map_err(anyhow::Error::from).and_then(&mut take),
+        }
+        .with_context(|| format!("{name}:{number}: damaged line; delete it to go on"))?;
+    }
+    Ok(0)
+}
+
+impl RunFile {
+    pub fn read(path: &Path) -> Result<Self> {
+        let mut file = RunFile::default();
+        file.torn = read_lines::<IgnoredAny>(path, |line| file.take(line))?;
+        Ok(file)
+    }
+
+    fn take<Body>(&mut self, line: Line<Body>) -> Result<()> {
+        if let Some(start) = line.run {
+            for earlier in &self.runs {
+                let changes = start.changes_from(earlier).join(", ");
+                ensure!(changes.is_empty(), "a run with another {changes} starts here");
+            }
+            self.runs.push(start);
+        }
+        if let Some(start) = line.review {
+            if self.review.as_ref().is_some_and(|old| !start.changes_from(old).is_empty()) {
+                self.reviews.clear();
+            }
+            self.review = Some(start);
+        }
+        if let Some(item) = line.item {
+            self.items.insert(input::required_cell(&item, "id")?.into_owned(), item);
+        }
+        if let Some(call) = line.call {
+            let calls = if is_review(&call.stage) { &mut self.reviews } else { &mut self.calls };
+            let steps = calls.entry(call.of.clone()).or_default();
+            // A step without the ones before it belongs to a judgment that must be made again.
+            if call.step <= steps.len() {
+                steps.truncate(call.step);
+                steps.push(call);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_review(stage: &str) -> bool {
+    stage.starts_with("review")
+}
