@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::output::printable;
-use crate::trials;
+use crate::{audit, trials};
 
 /// Finds LLM judges that give the verdict before the reasoning.
 #[derive(Parser)]
@@ -18,6 +18,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Audit(audit::Args),
     /// Compare the arms of run files, or of another harness's table
     Report(trials::report::ReportArgs),
     /// Print a public preference data set as pair items
@@ -46,6 +47,7 @@ pub fn main() -> ExitCode {
 fn dispatch(cli: Cli) -> anyhow::Result<Outcome> {
     match cli.command {
         None => Ok(Outcome::Passed),
+        Some(Command::Audit(args)) => audit::run(&args),
         Some(Command::Report(args)) => trials::report::report(&args),
         Some(Command::Import(args)) => trials::import::import(&args),
     }

@@ -3,6 +3,7 @@
 // Temporary while the jobs land; removed with the last of them.
 #![allow(dead_code)]
 
+mod audit;
 mod check;
 mod cli;
 mod config;

@@ -16,7 +16,9 @@ impl<'a> Response<'a> {
         let mut calls = Json::Null;
         for &(key, value) in message.members() {
             match key {
-                "content" | "parts" | "blocks" => self.read_blocks(choice, value, parsed),
+                "content" | "contents" | "parts" | "blocks" => {
+                    self.read_blocks(choice, value, parsed)
+                }
                 "tool_calls" | "toolCalls" => calls = value,
                 "function_call" if value.is_object() => self.add_call(choice, 0, value, parsed),
                 "reasoning_content" | "reasoning" | "thinking" if !value.is_blank() => {

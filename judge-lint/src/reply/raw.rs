@@ -83,6 +83,11 @@ impl<'a> Reply<'a> {
         best
     }
 
+    /// Whether any key is named as a verdict or as reasoning.
+    pub fn names_a_role(&self, words: &Vocabulary) -> bool {
+        names_a_role(self.json, words)
+    }
+
     /// The fields in emitted order, each with its value. A repeated key takes its first position.
     /// A list whose items differ in shape appears once for each shape, so that every item is judged.
     pub fn fields(&self) -> Vec<Field<Json<'a>>> {

@@ -94,10 +94,13 @@ impl<'a> Response<'a> {
         envelope::read(json).or_else(|| event::read(json))
     }
 
-    /// Reads one assistant message, as SDKs and tracers store it.
-    pub fn of_message(message: Json<'a>) -> Self {
+    /// Reads assistant messages as SDKs and tracers store them, one for each choice.
+    pub fn of_messages(messages: &[Json<'a>]) -> Self {
         let mut response = Response::default();
-        response.read_choice(0, message, message, Order::Rebuilt);
+        for (index, &message) in (0..).zip(messages) {
+            let holder = message.get("response_metadata").or(message);
+            response.read_choice(index, holder, message, Order::Rebuilt);
+        }
         response
     }
 

@@ -25,6 +25,12 @@ pub fn salvage<'a>(text: &'a str, arena: &'a Arena) -> Salvaged<'a> {
     Salvaged { json, len: reader.cursor.at, fault: reader.fault }
 }
 
+/// Undoes JSON's escapes wherever they stand in `text`.
+pub fn unescape<'a>(text: &str, arena: &'a Arena) -> &'a str {
+    let quoted = arena.alloc_str(&format!("\"{text}"));
+    Cursor::new(quoted, arena).string(b'"', |_| false).unwrap_or_else(|all| all)
+}
+
 struct Reader<'a> {
     cursor: Cursor<'a>,
     fault: Option<Error>,

@@ -13,7 +13,7 @@ use std::hash::{Hash, Hasher};
 use judge_order::SortOrder;
 use serde_json::Value;
 
-pub use lenient::{Salvaged, salvage};
+pub use lenient::{Salvaged, salvage, unescape};
 pub use strict::{parse, parse_prefix};
 
 pub const MAX_DEPTH: usize = 128;

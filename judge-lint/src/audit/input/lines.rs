@@ -1,0 +1,64 @@
+//! Cuts text into batches of whole lines.
+
+use std::io::{self, ErrorKind, Read};
+
+use memchr::{memchr, memchr_iter, memrchr};
+
+use super::{BATCH_BYTES, Batch, MAX_RECORD_BYTES, Sink, too_large};
+
+pub fn split(mut reader: impl Read, is_log: bool, sink: Sink) {
+    let (mut line, mut bytes) = (1, Vec::new());
+    // Whether `bytes` is the middle of a line that was refused.
+    let mut is_skipping = false;
+    loop {
+        let mut searched = bytes.len();
+        let has_more = fill(&mut reader, &mut bytes);
+        let first_end = memchr(b'\n', &bytes[searched..]).map(|end| searched + end);
+        if !is_skipping && first_end.unwrap_or(bytes.len()) > MAX_RECORD_BYTES {
+            sink(Batch::unreadable(line, too_large()));
+            is_skipping = true;
+        }
+        if is_skipping {
+            bytes = first_end.map_or(Vec::new(), |end| bytes[end..].to_vec());
+            (is_skipping, searched) = (first_end.is_none(), 0);
+        }
+        let end = match has_more {
+            Ok(false) => bytes.len(),
+            _ => memrchr(b'\n', &bytes[searched..]).map_or(0, |end| searched + end + 1),
+        };
+        if end > 0 {
+            let rest = bytes.split_off(end);
+            let lines = memchr_iter(b'\n', &bytes).count();
+            sink(Batch::Lines { first_line: line, bytes, is_log });
+            (line, bytes) = (line + lines, rest);
+        }
+        match has_more {
+            Ok(true) => {}
+            Ok(false) => return,
+            Err(error) => return sink(Batch::unreadable(line, error)),
+        }
+    }
+}
+
+/// Appends a batch's worth, and says whether there may be more. What came before an error stays.
+fn fill(reader: &mut impl Read, bytes: &mut Vec<u8>) -> io::Result<bool> {
+    let mut filled = bytes.len();
+    // Growing by steps would hold two copies of a very long line; untouched room costs nothing.
+    if filled > 8 * BATCH_BYTES {
+        bytes.reserve_exact(MAX_RECORD_BYTES + BATCH_BYTES - filled);
+    }
+    bytes.resize(filled + BATCH_BYTES, 0);
+    let has_more = loop {
+        match reader.read(&mut bytes[filled..]) {
+            Ok(0) => break Ok(false),
+            Ok(len) => filled += len,
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            Err(error) => break Err(error),
+        }
+        if filled == bytes.len() {
+            break Ok(true);
+        }
+    };
+    bytes.truncate(filled);
+    has_more
+}

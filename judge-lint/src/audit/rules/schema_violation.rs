@@ -1,0 +1,42 @@
+use super::Fault;
+use crate::audit::contract::Contract;
+use crate::audit::excerpt;
+use crate::audit::search::Sighting;
+use crate::rule::{Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "schema-violation",
+    default: Severity::Error,
+    summary: "a complete judgment does not validate against its request's schema",
+    doc: "\
+The reply has a value or a key that its schema forbids, or lacks one that it requires. The \
+provider is not enforcing the schema, so it is not enforcing the order either.
+
+Turn on strict mode, and check that the endpoint supports the way that the schema is sent: some \
+accept a schema in the wrong place and ignore it.
+
+Replies that were cut off are not validated. Nor are replies to a schema that is recursive or \
+refers to another file or address, since the audit fetches nothing.",
+};
+
+pub fn check(sighting: &Sighting, contract: &Contract) -> Option<Fault> {
+    let reply = sighting.reply.filter(|reply| reply.fault.is_none() && !sighting.is_cut)?;
+    let (validator, value) = (contract.validator()?, reply.json.to_value());
+    if validator.is_valid(&value) {
+        return None;
+    }
+    let error = validator.validate(&value).err()?;
+    let pointer = error.instance_path().to_string();
+    let keys: Vec<_> =
+        pointer.split('/').skip(1).filter(|key| key.parse::<usize>().is_err()).collect();
+    let subject =
+        if keys.is_empty() { "the reply".into() } else { format!("`{}`", keys.join(".")) };
+    let message = format!("{subject} breaks the `{}` rule of its schema", error.kind().keyword());
+    let mut fault = Fault::new(
+        &RULE,
+        message,
+        "turn on strict mode, and check that the endpoint honours the schema",
+    );
+    fault.notes.push(excerpt::shortened(&error.to_string(), 160).into_owned());
+    Some(fault)
+}

@@ -1,0 +1,127 @@
+//! What a key's name says about the value under it.
+
+use judge_order::{Hint, Vocabulary, words};
+use rustc_hash::FxHashMap;
+
+/// Last words of what was sent to a model.
+const SENT: &[&str] =
+    &["request", "req", "input", "inputs", "params", "parameters", "when", "config", "payload"];
+/// Last words of other things that no model wrote in this call.
+const NOT_OUTPUT: &[&str] = &[
+    "prompt",
+    "prompts",
+    "question",
+    "query",
+    "instruction",
+    "instructions",
+    "template",
+    "system",
+    "context",
+    "contexts",
+    "schema",
+    "vars",
+    "tools",
+    "header",
+    "headers",
+    "criteria",
+    "rubric",
+    "history",
+    "error",
+    "errors",
+    "exception",
+    "traceback",
+    "logprobs",
+    "embedding",
+    "embeddings",
+    "usage",
+    "assert",
+    "assertion",
+    "demos",
+    "reductions",
+];
+/// Words that rule out a model's own text wherever they stand.
+const NEVER_OUTPUT: &[&str] = &[
+    "expected",
+    "reference",
+    "target",
+    "gold",
+    "golden",
+    "ideal",
+    "truth",
+    "parsed",
+    "example",
+    "examples",
+    "shot",
+    "shots",
+    "fewshot",
+];
+const OUTPUT: &[&str] = &[
+    "output",
+    "outputs",
+    "response",
+    "responses",
+    "reply",
+    "replies",
+    "completion",
+    "completions",
+    "generation",
+    "generations",
+    "generated",
+    "raw",
+];
+/// Keys can be data, and then there is no end to them.
+const MAX_REMEMBERED: usize = 10_000;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Holds {
+    Request,
+    NoOutput,
+    /// Named as a model's output, so that even prose here is one.
+    Output,
+    /// A judge's own words, if the key is in a reply.
+    Reasoning,
+    Anything,
+}
+
+#[derive(Default)]
+pub struct Keys(FxHashMap<Box<str>, Holds>);
+
+impl Keys {
+    pub fn classify(&mut self, key: &str, vocabulary: &Vocabulary) -> Holds {
+        if let Some(&known) = self.0.get(key) {
+            return known;
+        }
+        if self.0.len() >= MAX_REMEMBERED {
+            self.0.clear();
+        }
+        let holds = classify(key, vocabulary);
+        if key.len() < 100 {
+            self.0.insert(key.into(), holds);
+        }
+        holds
+    }
+}
+
+fn classify(key: &str, vocabulary: &Vocabulary) -> Holds {
+    let mut words = words(key);
+    words.retain(|word| !word.starts_with(char::is_numeric));
+    let any_in = |list: &[&str]| words.iter().any(|word| list.contains(&word.as_str()));
+    let last = words.last().map_or("", String::as_str);
+    match key {
+        "parsed_body" => Holds::Anything,
+        // promptfoo drops its grader's reply, and writes its own object in its own order.
+        "gradingResult" => Holds::NoOutput,
+        _ if any_in(NEVER_OUTPUT) || NOT_OUTPUT.contains(&last) => Holds::NoOutput,
+        _ if SENT.contains(&last) => Holds::Request,
+        _ if matches!(last, "id" | "tokens" | "format" | "model" | "time" | "type") => {
+            Holds::Anything
+        }
+        _ if any_in(OUTPUT) => Holds::Output,
+        _ if any_in(&["request", "input"]) => Holds::Request,
+        _ if any_in(&["prompt", "system"]) && !any_in(&["result", "results"]) => Holds::NoOutput,
+        _ if matches!(vocabulary.read(key).hint, Hint::Reasoning | Hint::Evidence) => {
+            Holds::Reasoning
+        }
+        _ => Holds::Anything,
+    }
+}

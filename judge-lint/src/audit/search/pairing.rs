@@ -1,0 +1,106 @@
+//! Finds the request that an output answers, and judges whether their key order is evidence.
+
+use super::keys::Holds;
+use super::scope::Scope;
+use super::{Search, body};
+use crate::audit::request::Request;
+use crate::reply::{Json, json};
+
+/// Keys on the way from a recorded request down to its body.
+const WRAPPERS: &[&str] = &[
+    "body",
+    "parsed_body",
+    "string",
+    "base64_string",
+    "postData",
+    "text",
+    "json",
+    "params",
+    "kwargs",
+    "inputBodyJson",
+    "content",
+    "request",
+    "value",
+];
+const MAX_WRAPPERS: usize = 6;
+/// An object with more members than this is a table of calls, not one call.
+const MAX_MEMBERS: usize = 256;
+
+impl<'a> Search<'_, 'a> {
+    /// Whether the tool that stored the envelope at `scope` may have sorted or rebuilt its objects.
+    pub(super) fn is_rewritten(&self, scope: &Scope<'_, 'a>) -> bool {
+        let envelope = scope.value;
+        // Bedrock sends its own envelope sorted, and leaves the model's arguments alone.
+        let came_sorted = scope.is_decoded && envelope.has("stopReason");
+        scope.is_under("parsed_body")
+            || scope.is_under("then")
+            || envelope.members().len() > 2 && !came_sorted && envelope.is_sorted()
+    }
+
+    /// The nearest request beside `scope` or above it. `levels` limits how far above.
+    pub(super) fn request_for(
+        &mut self,
+        scope: &Scope<'_, 'a>,
+        levels: usize,
+    ) -> Option<Request<'a>> {
+        let steps = scope.upward().filter_map(|child| Some((child, child.parent?)));
+        for (child, holder) in steps.take(levels) {
+            let found = match holder.value {
+                // Parallel processors log each call as `[request, response, metadata]`.
+                Json::Array(&[request, _] | &[request, _, _]) if holder.depth == 0 => {
+                    self.unwrap_request(request, 0)
+                }
+                // What stands beside a list of calls belongs to no one of them.
+                Json::Array([_, _, ..]) if child.key != "generations" => return None,
+                Json::Object(members) if members.len() <= MAX_MEMBERS => {
+                    self.request_in(holder.value, child.key)
+                }
+                _ => None,
+            };
+            if let Some((body, is_text)) = found {
+                let is_dumped = holder.value.get("request").has("parsed_body");
+                // Sorted keys are a real fault, unless all that the recorder wrote is sorted too.
+                let is_recorders = body.is_sorted()
+                    && (is_dumped
+                        || self.is_rewritten(scope)
+                        || !is_text && scope.is_decoded && holder.value.is_sorted());
+                return Some(Request {
+                    body,
+                    is_in_sent_order: !is_recorders,
+                    is_retyped: is_dumped,
+                });
+            }
+        }
+        let record = scope.upward().last()?.value;
+        let line = self.batches.request_line(self.folder, record)?;
+        let line = json::parse(self.arena.alloc_str(&line), self.arena).ok()?;
+        self.unwrap_request(line, 0).map(|(body, _)| Request::new(body))
+    }
+
+    /// A request among the members of `holder`, and whether it was stored as text.
+    fn request_in(&mut self, holder: Json<'a>, own_key: &str) -> Option<(Json<'a>, bool)> {
+        let beside = holder.members().iter().filter(|member| member.0 != own_key);
+        let mut found = beside.filter_map(|&(key, value)| {
+            let is_sent =
+                key == "body" || self.keys.classify(key, self.vocabulary) == Holds::Request;
+            is_sent.then(|| self.unwrap_request(value, 0))?
+        });
+        found.next().or_else(|| Request::is_one(holder).then_some((holder, false)))
+    }
+
+    fn unwrap_request(&self, value: Json<'a>, depth: usize) -> Option<(Json<'a>, bool)> {
+        if depth > MAX_WRAPPERS {
+            return None;
+        }
+        if let Some(text) = value.text() {
+            let text = body::decode("body", value, self.arena).and_then(Result::ok).unwrap_or(text);
+            let (body, _) = self.unwrap_request(body::parse(text, self.arena)?, depth + 1)?;
+            return Some((body, true));
+        }
+        if Request::is_one(value) {
+            return Some((value, false));
+        }
+        let mut wrapped = value.members().iter().filter(|member| WRAPPERS.contains(&member.0));
+        wrapped.find_map(|member| self.unwrap_request(member.1, depth + 1))
+    }
+}

@@ -1,0 +1,69 @@
+//! Where the search stands in a record, and what the enclosing objects say about it.
+
+use super::keys::Holds;
+use super::spans::Span;
+use crate::reply::Json;
+
+#[derive(Clone, Copy)]
+pub struct Scope<'s, 'a> {
+    pub value: Json<'a>,
+    /// The nearest key above the value.
+    pub key: &'a str,
+    pub holds: Holds,
+    pub parent: Option<&'s Scope<'s, 'a>>,
+    pub depth: usize,
+    /// The nearest key that is part of the record's own text, which gives the line.
+    pub anchor: &'a str,
+    /// Inside a value that was stored as text, which a recorder's sorting does not reach.
+    pub is_decoded: bool,
+    pub span: Option<Span<'a>>,
+}
+
+impl<'s, 'a> Scope<'s, 'a> {
+    pub fn root(value: Json<'a>, holds: Holds) -> Self {
+        let (parent, span) = (None, None);
+        Scope { value, key: "", holds, parent, depth: 0, anchor: "", is_decoded: false, span }
+    }
+
+    pub fn member(&'s self, key: &'a str, holds: Holds, value: Json<'a>) -> Self {
+        let anchor = if self.is_decoded { self.anchor } else { key };
+        Scope { key, holds, anchor, ..self.item(value) }
+    }
+
+    pub fn item(&'s self, value: Json<'a>) -> Self {
+        let first_key = value.members().first().filter(|_| !self.is_decoded);
+        let anchor = first_key.map_or(self.anchor, |member| member.0);
+        Scope { value, parent: Some(self), depth: self.depth + 1, anchor, ..*self }
+    }
+
+    pub fn decoded(&'s self, value: Json<'a>) -> Self {
+        Scope { value, parent: Some(self), depth: self.depth + 1, is_decoded: true, ..*self }
+    }
+
+    /// This scope, then each that encloses it.
+    pub fn upward(&self) -> impl Iterator<Item = &Scope<'s, 'a>> {
+        std::iter::successors(Some(self), |scope| scope.parent)
+    }
+
+    pub fn is_under(&self, key: &str) -> bool {
+        self.upward().any(|scope| scope.key == key)
+    }
+
+    /// Whether the value is stored as one call's whole response, and not as a line of a log.
+    pub fn is_under_call(&self) -> bool {
+        self.is_decoded && self.is_http_body()
+            || self.parent.is_some_and(|holder| holder.value.has("request"))
+    }
+
+    /// A body that is no envelope comes from some other web service, and is no model's reply.
+    pub fn is_http_body(&self) -> bool {
+        let is_body = |key| {
+            matches!(key, "body" | "string" | "base64_string" | "content" | "text" | "response")
+        };
+        let has_headers = |message: Json| {
+            ["headers", "header", "rawHeaders", "http_version"].iter().any(|key| message.has(key))
+        };
+        let mut holders = self.upward().take_while(|scope| is_body(scope.key));
+        holders.any(|scope| scope.parent.is_some_and(|parent| has_headers(parent.value)))
+    }
+}
