@@ -11,6 +11,7 @@ use super::{Form, Spans, Template, lines, prose, sentence, tags, value};
 
 /// The rule compares fields pairwise, and no reply format comes near this.
 const MAX_FIELDS: usize = 400;
+const MAX_UNNAMED_SIBLINGS: usize = 12;
 const MAX_EXAMPLE_BYTES: usize = 4000;
 
 pub struct Prompt<'a> {
@@ -208,12 +209,16 @@ impl<'a> Prompt<'a> {
         let is_named = |index: usize| {
             matches!(shape.nodes()[index].name.hint, Hint::Verdict | Hint::Marked(_))
         };
+        let siblings =
+            |parent| shape.nodes()[1..].iter().filter(|node| node.parent == parent).count();
         let decides = |pair: Pair| {
             let (verdict, basis) = (shape.nodes()[pair.verdict], shape.nodes()[pair.basis]);
             // A price is a number too, so a number decides only in a prompt that judges.
             let is_judged = self.speaks_of_judging && verdict.parent == basis.parent;
             match (verdict.name.hint, verdict.kind) {
                 _ if is_named(pair.verdict) || is_named(verdict.parent) => true,
+                // A long record with one `reason` among its flags is data.
+                _ if siblings(verdict.parent) > MAX_UNNAMED_SIBLINGS => false,
                 // With bare keys, this may be a type in a program.
                 (_, kind) if self.audience == Audience::Unknown => {
                     let field = shape.field(pair.verdict);
