@@ -15,4 +15,4 @@ pub use bumpalo::Bump as Arena;
 
 pub use json::Json;
 pub use raw::{Reply, outline};
-pub use response::{Body, Ending, Order, Phase, Response, Usage};
+pub use response::{Body, Ending, Order, Output, Phase, Response, Usage};
