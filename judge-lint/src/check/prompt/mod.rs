@@ -22,7 +22,7 @@ use judge_order::{Field, Vocabulary};
 
 use audience::Audience;
 #[allow(unused_imports)]
-pub use reorder::{permute, reorder_examples, with_comments};
+pub use reorder::{lead_examples_with, permute, reorder_examples, with_comments};
 
 /// A longer text is data, and only its start could be a prompt.
 const MAX_BYTES: usize = 1 << 20;

@@ -102,3 +102,19 @@ fn closest<'a, T>(fields: &[Field<Spans>], order: &'a [Field<T>]) -> (usize, &'a
     let nested = order.iter().map(|field| closest(fields, &field.children));
     nested.fold(own, |best, next| if next.0 > best.0 { next } else { best })
 }
+
+/// Puts `member`, such as `"quote": "..."`, first in each JSON example that has two of `keys`.
+pub fn lead_examples_with(text: &str, keys: &[String], member: &str) -> String {
+    let (mut led, mut copied) = (String::new(), 0);
+    for fields in json::examples(text).map(|example| example.whole.fields) {
+        let known = fields.iter().filter(|field| keys.contains(&field.name)).count();
+        let first = fields.iter().map(|field| field.data.member.start).min();
+        if let Some(first) = first.filter(|_| known >= 2) {
+            let before = &text[copied..first];
+            let indent = &before[before.trim_end().len()..];
+            led += &format!("{before}{member},{}", if indent.is_empty() { " " } else { indent });
+            copied = first;
+        }
+    }
+    led + &text[copied..]
+}
