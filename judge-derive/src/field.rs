@@ -20,6 +20,12 @@ use crate::shape::{Range, Shape};
 pub trait JudgeField {
     #[doc(hidden)]
     const SHAPE: &'static Shape;
+
+    /// The JSON Schema of this type alone, for a reply that holds no verdict, such as the first
+    /// call's in a judge of two.
+    fn field_schema() -> serde_json::Value {
+        crate::schema::schema_of(Self::SHAPE)
+    }
 }
 
 macro_rules! scalars {
