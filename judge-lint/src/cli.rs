@@ -19,6 +19,10 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Audit(audit::Args),
+    /// Measure what field order, or a pairwise protocol, does to your judge
+    Run(Box<trials::run::RunArgs>),
+    /// Have a model label each rationale of a run
+    Review(Box<trials::review::ReviewArgs>),
     /// Compare the arms of run files, or of another harness's table
     Report(trials::report::ReportArgs),
     /// Print a public preference data set as pair items
@@ -48,6 +52,8 @@ fn dispatch(cli: Cli) -> anyhow::Result<Outcome> {
     match cli.command {
         None => Ok(Outcome::Passed),
         Some(Command::Audit(args)) => audit::run(&args),
+        Some(Command::Run(args)) => trials::run::run(&args),
+        Some(Command::Review(args)) => trials::review::review(&args),
         Some(Command::Report(args)) => trials::report::report(&args),
         Some(Command::Import(args)) => trials::import::import(&args),
     }

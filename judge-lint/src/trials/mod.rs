@@ -3,11 +3,17 @@
 //! `import` makes items. `run` and `review` plan calls, which the runner makes and appends to a
 //! run file. `report` reads run files, or another harness's table, and calls nothing.
 
+mod endpoint;
 pub mod import;
 mod input;
 mod pair;
+mod reorder;
 pub mod report;
+pub mod review;
+pub mod run;
 mod run_file;
+mod runner;
+mod stage;
 
 use sha2::{Digest, Sha256};
 

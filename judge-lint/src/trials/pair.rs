@@ -1,5 +1,6 @@
 //! The words of a pairwise judgment.
 
+use judge_derive::JudgeField;
 use serde::{Deserialize, Serialize};
 
 /// The order in which a pair's answers are shown.
@@ -27,7 +28,7 @@ impl Order {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JudgeField)]
 pub enum Choice {
     A,
     B,

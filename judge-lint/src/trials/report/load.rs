@@ -187,7 +187,7 @@ impl Loader<'_> {
             });
             finished += 1;
         }
-        let planned = runs.iter().map(|start| start.judgments).max().unwrap_or(0);
+        let planned = runs.last().map_or(0, |start| start.judgments);
         if finished < planned {
             self.entries.warnings.push(format!(
                 "{} is unfinished, with {finished} of {}; the same `run` command resumes it.",

@@ -84,6 +84,12 @@ pub struct Call {
     pub outcome: Outcome,
 }
 
+impl Call {
+    pub fn is_review(&self) -> bool {
+        self.stage.starts_with("review")
+    }
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
@@ -123,7 +129,7 @@ pub struct Quotes {
 }
 
 /// A model's labels for one rationale. All but the first need reference rationales.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Labels {
     pub contradicts_itself: bool,
     pub recalls_criterion: Option<bool>,

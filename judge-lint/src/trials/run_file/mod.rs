@@ -1,5 +1,6 @@
 //! The run file: versioned JSONL that only grows, and in which a later line replaces an earlier.
 
+mod append;
 mod line;
 
 use std::collections::BTreeMap;
@@ -11,6 +12,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::input::{self, Fields};
+pub use append::Appender;
 pub use line::{Call, Failure, Key, Labels, Line, Outcome, Quotes, Start, VERSION};
 
 const MAX_LINE: u64 = 256 << 20;
@@ -26,6 +28,8 @@ pub struct RunFile {
     pub items: BTreeMap<String, Fields>,
     pub calls: Calls,
     pub reviews: Calls,
+    /// The bytes that the file had before it was read.
+    pub size: u64,
     /// The bytes of a last line that a kill cut short.
     pub torn: usize,
 }
@@ -72,7 +76,8 @@ pub fn read_lines<Body: for<'de> Deserialize<'de>>(
 
 impl RunFile {
     pub fn read(path: &Path) -> Result<Self> {
-        let mut file = RunFile::default();
+        let size = path.metadata().map_or(0, |file| file.len());
+        let mut file = RunFile { size, ..RunFile::default() };
         file.torn = read_lines::<IgnoredAny>(path, |line| file.take(line))?;
         Ok(file)
     }
@@ -95,7 +100,7 @@ impl RunFile {
             self.items.insert(input::required_cell(&item, "id")?.into_owned(), item);
         }
         if let Some(call) = line.call {
-            let calls = if is_review(&call.stage) { &mut self.reviews } else { &mut self.calls };
+            let calls = if call.is_review() { &mut self.reviews } else { &mut self.calls };
             let steps = calls.entry(call.of.clone()).or_default();
             // A step without the ones before it belongs to a judgment that must be made again.
             if call.step <= steps.len() {
@@ -105,8 +110,4 @@ impl RunFile {
         }
         Ok(())
     }
-}
-
-fn is_review(stage: &str) -> bool {
-    stage.starts_with("review")
 }

@@ -1,0 +1,160 @@
+//! The model under trial: where it is, what to send it, and how to get an answer.
+
+mod api;
+mod client;
+mod url;
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::{Value, json};
+
+use super::run_file::Start;
+use super::sha256;
+pub use api::Api;
+pub use client::{Client, Exchange, is_transient};
+use url::BaseUrl;
+
+/// Options that would replace what a trial measures, or change the form of the response.
+const RESERVED: &str = "model messages contents stream n response_format output_config.format \
+    generationConfig.responseJsonSchema generationConfig.responseSchema generationConfig.candidateCount";
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Endpoint")]
+pub struct EndpointArgs {
+    /// Another server that speaks the API, such as http://127.0.0.1:8080/v1
+    #[arg(long, value_name = "URL")]
+    pub base_url: Option<String>,
+    /// The variable that holds the key [default: OPENAI_API_KEY, ANTHROPIC_API_KEY or
+    /// GEMINI_API_KEY, for the provider's own host and for this machine]
+    #[arg(long, value_name = "VAR")]
+    api_key_env: Option<String>,
+    /// The sampling temperature [default: the provider's]
+    #[arg(long, value_name = "T")]
+    temperature: Option<f64>,
+    /// Add to each request, such as max_tokens=800 or thinking.type=adaptive; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    option: Vec<String>,
+    /// The longest wait for one attempt
+    #[arg(long, value_name = "SECONDS", default_value_t = 300, value_parser = clap::value_parser!(u32).range(1..))]
+    timeout: u32,
+    /// Further attempts after a time-out, a rate limit or a server error
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u32).range(..=20))]
+    retries: u32,
+}
+
+pub struct Endpoint<'a> {
+    args: &'a EndpointArgs,
+    pub api: Api,
+    model: String,
+    base_url: BaseUrl,
+    options: Value,
+}
+
+impl<'a> Endpoint<'a> {
+    pub fn new(
+        args: &'a EndpointArgs,
+        api: Api,
+        model: &str,
+        base_url: Option<&str>,
+    ) -> Result<Self> {
+        let is_sound = |temperature: f64| temperature.is_finite() && temperature >= 0.0;
+        ensure!(args.temperature.is_none_or(is_sound), "--temperature must be 0 or more");
+        let mut options = json!({});
+        for option in &args.option {
+            merge(&mut options, parse_option(option)?);
+        }
+        let base_url = BaseUrl::parse(base_url.unwrap_or(api.default_url()))?;
+        Ok(Endpoint { args, api, model: model.to_owned(), base_url, options })
+    }
+
+    pub fn request(&self, prompt: &str, schema: &Value) -> Value {
+        let mut body = self.api.body(&self.model, prompt, self.args.temperature);
+        merge(&mut body, self.api.format(schema));
+        merge(&mut body, self.options.clone());
+        body
+    }
+
+    /// The address without credentials or query.
+    pub fn shown_url(&self) -> String {
+        format!("{}{}", self.base_url.origin, self.api.path(&self.base_url.path, &self.model))
+    }
+
+    /// Opens a run or review whose other settings are `settings`.
+    pub fn start(
+        &self,
+        mut settings: BTreeMap<String, String>,
+        arms: Vec<String>,
+        judgments: usize,
+    ) -> Start {
+        let mut options = self.options.clone();
+        options.sort_all_objects();
+        settings.insert("temperature".into(), json!(self.args.temperature).to_string());
+        settings.insert("--option".into(), sha256(&options.to_string()));
+        let base_url = format!("{}{}", self.base_url.origin, self.base_url.path);
+        Start {
+            api: self.api.name(),
+            model: self.model.clone(),
+            base_url,
+            settings,
+            arms,
+            judgments,
+        }
+    }
+
+    pub fn connect(&self) -> Result<Client> {
+        Ok(Client::new(client::Settings {
+            url: self.base_url.with_path(&self.api.path(&self.base_url.path, &self.model)),
+            shown_url: self.shown_url(),
+            is_local: self.base_url.is_local,
+            api: self.api,
+            key: self.key()?,
+            timeout: Duration::from_secs(self.args.timeout.into()),
+            retries: self.args.retries,
+        }))
+    }
+
+    /// A provider's key goes to a third party only if the user names its variable.
+    fn key(&self) -> Result<Option<String>> {
+        let is_provider = self.base_url.origin == self.api.default_url();
+        let named = self.args.api_key_env.as_deref();
+        if named.is_none() && !is_provider && !self.base_url.is_local {
+            return Ok(None);
+        }
+        let variable = named.unwrap_or(self.api.key_variable());
+        let key = std::env::var(variable).unwrap_or_default().trim().to_owned();
+        let is_name = variable.chars().all(|c| matches!(c, 'A'..='Z' | '0'..='9' | '_'));
+        match key.as_str() {
+            // Printing it would show a key that was given in place of a name.
+            "" if !is_name => bail!("--api-key-env must name a variable that holds the key"),
+            "" if named.is_some() || is_provider => bail!("set {variable} to the API key"),
+            "" => Ok(None),
+            _ if key.chars().all(|c| c.is_ascii_graphic()) => Ok(Some(key)),
+            _ => bail!("{variable} holds a space or another character that no key has"),
+        }
+    }
+}
+
+/// `a.b=1` is `{"a": {"b": 1}}`. A value that is not JSON is a string.
+fn parse_option(option: &str) -> Result<Value> {
+    let (path, text) = option.split_once('=').context("--option takes KEY=VALUE")?;
+    ensure!(path.split('.').count() <= 16, "--option: the key has too many parts");
+    let value = serde_json::from_str(text).unwrap_or_else(|_| Value::from(text));
+    let option = path.rsplit('.').fold(value, |value, key| json!({key.trim(): value}));
+    for reserved in RESERVED.split_whitespace() {
+        let is_set = option.pointer(&format!("/{}", reserved.replace('.', "/"))).is_some();
+        ensure!(!is_set, "--option cannot set `{reserved}`, which the trial controls");
+    }
+    Ok(option)
+}
+
+fn merge(into: &mut Value, more: Value) {
+    match (into, more) {
+        (Value::Object(into), Value::Object(more)) => {
+            more.into_iter()
+                .for_each(|(key, value)| merge(into.entry(key).or_insert(Value::Null), value));
+        }
+        (into, more) => *into = more,
+    }
+}

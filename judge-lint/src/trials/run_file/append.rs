@@ -1,0 +1,51 @@
+//! Adds lines to a run file, so that a kill at any moment loses at most the line being written.
+
+use std::fs::{File, TryLockError};
+use std::io::{Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::{Line, RunFile};
+
+pub struct Appender {
+    path: PathBuf,
+    file: Mutex<File>,
+}
+
+impl Appender {
+    /// Locks the file that `earlier` was read from, and keeps its whole lines if `keep`.
+    pub fn open(path: &Path, earlier: &RunFile, keep: bool) -> Result<Self> {
+        let name = path.display();
+        let mut options = File::options();
+        let opened = options.read(true).write(true).create(true).truncate(false).open(path);
+        let mut file = opened.with_context(|| format!("cannot write {name}"))?;
+        let is_locked = matches!(file.try_lock(), Err(TryLockError::WouldBlock));
+        if is_locked || file.metadata()?.len() != earlier.size {
+            bail!("another judge-lint is writing {name}");
+        }
+        let size = if keep { earlier.size.saturating_sub(earlier.torn as u64) } else { 0 };
+        let is_plain = size == 0 || matches!(byte_at(&mut file, 0)?, b'{' | 0xef);
+        ensure!(is_plain, "{name} is zipped or not UTF-8, so it cannot be added to");
+        file.set_len(size)?;
+        let ends_line = size == 0 || byte_at(&mut file, size - 1)? == b'\n';
+        file.seek(SeekFrom::End(0))?;
+        file.write_all(if ends_line { b"" } else { b"\n" })?;
+        Ok(Appender { path: path.to_owned(), file: Mutex::new(file) })
+    }
+
+    pub fn append(&self, line: &Line<&str>) -> Result<()> {
+        let mut bytes = serde_json::to_vec(line)?;
+        bytes.push(b'\n');
+        let written = self.file.lock().expect("no holder panics").write_all(&bytes);
+        written.with_context(|| format!("cannot write {}", self.path.display()))
+    }
+}
+
+fn byte_at(file: &mut File, offset: u64) -> Result<u8> {
+    let mut byte = [0];
+    file.seek(SeekFrom::Start(offset))?;
+    file.read_exact(&mut byte)?;
+    Ok(byte[0])
+}

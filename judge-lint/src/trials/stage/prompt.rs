@@ -1,0 +1,88 @@
+//! A prompt template. It is rendered once, so an item's text is never read as a template.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use anyhow::{Result, anyhow, bail, ensure};
+use minijinja::syntax::SyntaxConfig;
+use minijinja::value::Serde;
+use minijinja::{Environment, ErrorKind, UndefinedBehavior};
+use serde_json::Value;
+
+use crate::trials::input;
+
+const MAX_TEMPLATE: u64 = 1 << 20;
+/// Template instructions for one prompt, so that a loop cannot run for ever.
+const FUEL: u64 = 1_000_000;
+/// No extension, so nothing is escaped.
+const NAME: &str = "prompt";
+
+pub struct Prompt {
+    engine: Environment<'static>,
+    source: String,
+    /// The values that it asks for.
+    pub names: BTreeSet<String>,
+}
+
+pub struct Question {
+    pub text: String,
+    /// The texts that were put into it, from which evidence may be quoted.
+    pub sources: Vec<String>,
+}
+
+impl Prompt {
+    pub fn read_source(path: &Path) -> Result<String> {
+        input::read_text(path, MAX_TEMPLATE)
+    }
+
+    pub fn new(source: String) -> Result<Self> {
+        let mut engine = Environment::new();
+        engine.set_undefined_behavior(UndefinedBehavior::SemiStrict);
+        engine.set_syntax(SyntaxConfig::builder().keep_trailing_newline(true).build()?);
+        engine.set_fuel(Some(FUEL));
+        engine.set_debug(false);
+        engine.add_template_owned(NAME, source.clone()).map_err(|error| {
+            let (line, detail) =
+                (error.line().unwrap_or(1), error.detail().unwrap_or("bad syntax"));
+            anyhow!(
+                "line {line}: {detail}\nhelp: a prompt is a Jinja template: write {{{{ answer }}}} \
+                 for a field, and JSON with single braces"
+            )
+        })?;
+        let mut names: BTreeSet<_> =
+            engine.get_template(NAME)?.undeclared_variables(false).into_iter().collect();
+        names.retain(|name| engine.globals().all(|(global, _)| global != name));
+        Ok(Prompt { engine, source, names })
+    }
+
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
+    pub fn must_name(&self, names: &[&str]) -> Result<()> {
+        let absent = names.iter().find(|&&name| !self.names.contains(name));
+        absent.map_or(Ok(()), |name| bail!("it must hold {{{{ {name} }}}}"))
+    }
+
+    pub fn may_name_only(&self, names: &[&str]) -> Result<()> {
+        let other = self.names.iter().find(|name| !names.contains(&name.as_str()));
+        other.map_or(Ok(()), |name| {
+            bail!("it names `{name}`, but this call sees only `{}`", names.join("` and `"))
+        })
+    }
+
+    pub fn render<'a>(&self, value_of: impl Fn(&str) -> Option<&'a Value>) -> Result<Question> {
+        let values = self.names.iter().filter_map(|name| Some((name.as_str(), value_of(name)?)));
+        let values: std::collections::BTreeMap<_, _> = values.collect();
+        let text = self.engine.get_template(NAME)?.render(Serde(&values)).or_else(|error| {
+            let lacking =
+                self.names.iter().map(String::as_str).filter(|name| !values.contains_key(name));
+            let lacking = lacking.collect::<Vec<_>>().join("`, `");
+            let is_lack = error.kind() == ErrorKind::UndefinedError && !lacking.is_empty();
+            ensure!(!is_lack, "the prompt names `{lacking}`, which this item lacks");
+            bail!("the prompt cannot be filled in: {error}")
+        })?;
+        let sources = values.into_values().flat_map(super::strings).map(str::to_owned).collect();
+        Ok(Question { text, sources })
+    }
+}
