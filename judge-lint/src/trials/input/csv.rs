@@ -27,11 +27,16 @@ pub fn read(
     for name in names.iter().filter(|name| !name.is_empty()) {
         ensure!(seen.insert(name.to_lowercase()), "two columns are named `{name}`");
     }
-    for record in records {
+    // Spaces around an answer are part of it, unless the whole file was typed with them.
+    let is_spaced = header.len() > 1 && header.iter().skip(1).all(|name| name.starts_with(' '));
+    for mut record in records {
         let is_blank = record.iter().all(|cell| cell.trim().is_empty());
         // Files that were joined end to end repeat their header.
         if !is_blank && record != header && record.as_slice() != END.trim_start() {
             let offset = record.position().map_or(0, |position| position.byte() as usize);
+            if is_spaced {
+                record.trim();
+            }
             found(offset, fields(&names, &record));
         }
     }

@@ -12,6 +12,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde_json::{Map, Value};
+use unicode_normalization::UnicodeNormalization;
 
 /// The most text that is held at once, after unzipping.
 pub const MAX_TEXT: u64 = 1 << 30;
@@ -156,12 +157,13 @@ pub fn as_text(value: &Value) -> Cow<'_, str> {
     }
 }
 
-/// A short field such as an id or a label, trimmed. Blank counts as absent.
+/// A short field such as an id or a label, trimmed and with its accents composed. Blank counts as absent.
 pub fn cell<'a>(fields: &'a Fields, name: &str) -> Result<Option<Cow<'a, str>>> {
     Ok(match field(fields, name) {
         None => None,
         Some(Value::Array(_) | Value::Object(_)) => bail!("`{name}` must be a single value"),
-        Some(Value::String(text)) => Some(text.trim().into()),
+        Some(Value::String(text)) if text.is_ascii() => Some(text.trim().into()),
+        Some(Value::String(text)) => Some(text.trim().nfc().collect()),
         Some(value) => Some(as_text(value)),
     }
     .filter(|text| !text.is_empty()))

@@ -41,6 +41,52 @@ fn two_way(spelling: &str) -> Option<&'static str> {
     }
 }
 
+fn passes(passed: bool) -> &'static str {
+    if passed { PASS } else { FAIL }
+}
+
+/// How verdicts are brought to the same words as labels.
+#[derive(Clone, Copy, PartialEq)]
+enum Scheme<'a> {
+    AsSpelled,
+    /// Every word is a yes or a no, and some say pass or fail.
+    TwoWay,
+    /// This verdict is a pass and any other a fail, because the labels use other words.
+    Named(&'a str),
+    /// A score is a pass from here up.
+    Threshold(f64),
+}
+
+impl<'a> Scheme<'a> {
+    fn choose(
+        verdicts: &[&str],
+        labels: &[&str],
+        pass: Option<&'a str>,
+        threshold: Option<f64>,
+    ) -> Self {
+        let is_plain = |word: &&str| [PASS, FAIL].iter().any(|key| word.eq_ignore_ascii_case(key));
+        let says_pass =
+            verdicts.iter().chain(labels).any(|word| is_plain(&spelling(word).as_str()));
+        let all_two_way = says_pass && are_two_way(verdicts) && are_two_way(labels);
+        let is_said = |label: &&str| verdicts.iter().any(|word| word.eq_ignore_ascii_case(label));
+        let in_other_words =
+            !labels.is_empty() && are_two_way(labels) && !labels.iter().any(is_said);
+        match (threshold, pass) {
+            (Some(lowest), _) => Scheme::Threshold(lowest),
+            // With `--pass false`, false meets the label `pass`, but true still meets the label 1.
+            (_, Some(name)) if in_other_words && (!all_two_way || labels.iter().all(is_plain)) => {
+                Scheme::Named(name)
+            }
+            _ if all_two_way => Scheme::TwoWay,
+            _ => Scheme::AsSpelled,
+        }
+    }
+}
+
+fn are_two_way(words: &[&str]) -> bool {
+    words.iter().all(|word| two_way(&spelling(word)).is_some())
+}
+
 #[derive(Clone, Copy, Default)]
 pub struct Meaning {
     pub class: usize,
@@ -62,63 +108,47 @@ pub struct Classes {
 impl Classes {
     pub fn new(entries: &Entries, pass: Option<&str>, threshold: Option<f64>) -> Self {
         let texts = &entries.words.texts;
-        let spellings: Vec<_> = texts.iter().map(|text| spelling(text)).collect();
         let said = entries.arms.iter().flat_map(|arm| &arm.entries).flat_map(|entry| entry.said);
         let (said, labelled) = (distinct(said), distinct(entries.labels.values().copied()));
-        let is_two_way =
-            |words: &[usize]| words.iter().all(|&word| two_way(&spellings[word]).is_some());
-        let is_used = |words: &[usize], key: &str| words.iter().any(|&word| spellings[word] == key);
+        let [verdicts, labels] = [&said, &labelled]
+            .map(|words| words.iter().map(|&word| texts[word].as_str()).collect::<Vec<_>>());
         let pass = pass.map(|text| spelling(text.trim()));
-
-        let says_pass = [PASS, FAIL].iter().any(|key| spellings.iter().any(|word| word == key));
-        let all_two_way =
-            threshold.is_none() && says_pass && is_two_way(&said) && is_two_way(&labelled);
-        // Labels of pass and fail beside verdicts in other words, one of which the user named.
-        let split_by_name = pass.as_deref().filter(|name| {
-            !all_two_way
-                && two_way(name).is_none()
-                && !labelled.is_empty()
-                && is_two_way(&labelled)
-                && (is_used(&labelled, PASS) || is_used(&labelled, FAIL) || number(name).is_none())
-        });
-        let two_way_labels = is_two_way(&labelled)
-            && (all_two_way
-                || split_by_name.is_some()
-                || threshold.is_some_and(|lowest| lowest > 1.0));
+        let scheme = Scheme::choose(&verdicts, &labels, pass.as_deref(), threshold);
+        let label_scheme = match scheme {
+            Scheme::Named(_) => Scheme::TwoWay,
+            // Labels of 0 and 1 cannot be on a scale whose passing score is higher.
+            Scheme::Threshold(lowest) if lowest > 1.0 && are_two_way(&labels) => Scheme::TwoWay,
+            same => same,
+        };
 
         let blank = vec![Meaning::default(); texts.len()];
         let mut classes = Classes { verdicts: blank.clone(), labels: blank, ..Classes::default() };
-        let split = |passes| if passes { PASS } else { FAIL };
-        for (words, is_label) in [(&said, false), (&labelled, true)] {
-            for &word in words {
-                let (own, name, score) =
-                    (spellings[word].as_str(), &texts[word], number(&texts[word]));
-                let is_two_way = if is_label { two_way_labels } else { all_two_way };
-                let meaning = match (score.zip(threshold), split_by_name, two_way(own)) {
-                    (.., Some(key)) if is_two_way => {
-                        Meaning { class: classes.class(key, name), score: None }
-                    }
-                    (Some((value, lowest)), ..) => {
-                        let key = split(value >= lowest);
-                        Meaning { class: classes.class(key, key), score }
-                    }
-                    (_, Some(passing), _) => {
-                        let key = split(own == passing);
-                        Meaning { class: classes.class(key, key), score }
-                    }
-                    _ => Meaning { class: classes.class(own, name), score },
-                };
-                (if is_label { &mut classes.labels } else { &mut classes.verdicts })[word] =
-                    meaning;
-            }
+        for word in said {
+            classes.verdicts[word] = classes.meaning(&texts[word], scheme);
         }
-        let passing = match pass.as_deref() {
-            Some(name) if all_two_way => two_way(name).unwrap_or(name),
-            Some(name) if split_by_name.is_none() => name,
+        for word in labelled {
+            classes.labels[word] = classes.meaning(&texts[word], label_scheme);
+        }
+        let passing = match (pass.as_deref(), scheme) {
+            (Some(name), Scheme::TwoWay) => two_way(name).unwrap_or(name),
+            (Some(name), Scheme::AsSpelled) => name,
             _ => PASS,
         };
         (classes.passing, classes.failing) = (classes.keys.find(passing), classes.keys.find(FAIL));
         classes
+    }
+
+    fn meaning(&mut self, word: &str, scheme: Scheme) -> Meaning {
+        let (own, score) = (spelling(word), number(word));
+        let (key, name, score) = match (scheme, score) {
+            (Scheme::TwoWay, _) => (two_way(&own).unwrap_or(&own), word, None),
+            (Scheme::Named(passing), _) => (passes(own == passing), passes(own == passing), score),
+            (Scheme::Threshold(lowest), Some(value)) => {
+                (passes(value >= lowest), passes(value >= lowest), score)
+            }
+            _ => (own.as_str(), word, score),
+        };
+        Meaning { class: self.class(key, name), score }
     }
 
     fn class(&mut self, key: &str, name: &str) -> usize {

@@ -1,6 +1,7 @@
 //! Entries as judgments that can be compared. This is the one place where BA is mapped back.
 
 use anyhow::{Result, bail};
+use rustc_hash::FxHashSet;
 
 use super::classes::Classes;
 use super::entries::{self, Details, Entries, Entry};
@@ -69,7 +70,7 @@ impl<'a> Trial<'a> {
             } else {
                 trial.settle_scores(arm, &mut judgments)?;
                 trial.settle_labels(arm, &mut judgments);
-                trial.settle_passes(&mut judgments);
+                trial.settle_passes(arm, &mut judgments);
             }
             judgments.sort_unstable_by_key(|judgment| judgment.entry.key());
             trial.judgments.push(judgments);
@@ -168,11 +169,19 @@ impl<'a> Trial<'a> {
         ));
     }
 
-    fn settle_passes(&self, judgments: &mut [Judgment]) {
+    fn settle_passes(&mut self, arm: &entries::Arm, judgments: &mut [Judgment]) {
         let Classes { passing, failing, .. } = self.classes;
         let is_either = |judgment: &Judgment| [passing, failing].contains(&Some(judgment.verdict));
-        if self.names_passing || judgments.iter().any(is_either) {
-            judgments.iter_mut().for_each(|one| one.passed = Some(Some(one.verdict) == passing));
+        if !self.names_passing && !judgments.iter().any(is_either) {
+            return;
+        }
+        judgments.iter_mut().for_each(|one| one.passed = Some(Some(one.verdict) == passing));
+        // A harness may write `error` where it got no verdict.
+        let labels: FxHashSet<_> = judgments.iter().filter_map(|one| one.label).collect();
+        let odd = judgments.iter().find(|one| !is_either(one) && !labels.contains(&one.verdict));
+        if let Some(odd) = odd.filter(|_| !arm.is_run && !self.names_passing) {
+            let (place, word) = (place(arm, odd.entry), excerpt(self.word(odd), 40));
+            self.warnings.push(format!("{place}: `{word}` counts as a verdict that does not pass; if the call failed, leave it empty."));
         }
     }
 }

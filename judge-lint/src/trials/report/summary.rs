@@ -17,6 +17,8 @@ use crate::trials::run_file::Failure;
 const NEARLY_ALWAYS: (f64, usize) = (0.95, 8);
 /// From this share of failures, the judgments that are left may not stand for the rest.
 const MANY_FAILED: f64 = 0.1;
+/// More classes are scores on a fine scale, which a confusion matrix says nothing about.
+const MAX_CLASSES: usize = 200;
 
 pub struct Report<'a> {
     pub whole: Summary<'a>,
@@ -43,9 +45,11 @@ pub struct Figures<'a> {
     /// The items whose repeats differ, and those that have repeats.
     pub moving: (usize, usize),
     pub reviewed: usize,
-    /// Judgments by label, then by verdict.
-    pub confusion: BTreeMap<&'a str, BTreeMap<&'a str, usize>>,
+    pub confusion: Option<Confusion<'a>>,
 }
+
+/// Judgments by label, then by verdict.
+pub type Confusion<'a> = BTreeMap<&'a str, BTreeMap<&'a str, usize>>;
 
 impl<'a> Report<'a> {
     pub fn new(trial: &'a Trial, by: Option<&'a str>, seed: u64) -> Self {
@@ -123,11 +127,6 @@ impl<'a> Figures<'a> {
         for failure in entries.filter_map(|entry| entry.said.err()) {
             *failures.entry(failure).or_default() += 1;
         }
-        let mut confusion: BTreeMap<_, BTreeMap<_, _>> = BTreeMap::new();
-        let name = |class: usize| trial.classes.names[class].as_str();
-        for (label, verdict) in judgments.iter().filter_map(|one| Some((one.label?, one.verdict))) {
-            *confusion.entry(name(label)).or_default().entry(name(verdict)).or_default() += 1;
-        }
         let details = || judgments.iter().filter_map(Judgment::details);
         let mut latencies: Vec<_> = details().map(|details| details.latency_ms).collect();
         latencies.sort_unstable_by(f64::total_cmp);
@@ -145,7 +144,7 @@ impl<'a> Figures<'a> {
             p95_latency_ms: percentile(&latencies, 0.95),
             moving: flips.fold((0, 0), |all, item| (all.0 + item.0, all.1 + item.1)),
             reviewed: details().filter(|details| details.review.is_some()).count(),
-            confusion,
+            confusion: confusion(trial, judgments),
         }
     }
 
@@ -174,6 +173,19 @@ impl<'a> Figures<'a> {
             ),
         }
     }
+}
+
+fn confusion<'a>(trial: &'a Trial, judgments: &[Judgment]) -> Option<Confusion<'a>> {
+    let mut confusion = Confusion::new();
+    let name = |class: usize| trial.classes.names[class].as_str();
+    for (label, verdict) in judgments.iter().filter_map(|one| Some((one.label?, one.verdict))) {
+        let row = confusion.entry(name(label)).or_default();
+        *row.entry(name(verdict)).or_default() += 1;
+        if row.len().max(confusion.len()) > MAX_CLASSES {
+            return None;
+        }
+    }
+    Some(confusion).filter(|rows| !rows.is_empty())
 }
 
 fn same_answer_warning(trial: &Trial, arm: &Arm, judgments: &[Judgment]) -> Option<String> {

@@ -83,9 +83,10 @@ fn review(summary: &Summary) -> Option<Table> {
 }
 
 pub fn confusion(figures: &Figures) -> Option<Table> {
-    let said = figures.confusion.values().flat_map(|row| row.keys());
-    let classes: BTreeSet<_> = said.chain(figures.confusion.keys()).copied().collect();
-    if classes.is_empty() || classes.len() > MAX_CLASSES {
+    let confusion = figures.confusion.as_ref()?;
+    let said = confusion.values().flat_map(|row| row.keys());
+    let classes: BTreeSet<_> = said.chain(confusion.keys()).copied().collect();
+    if classes.len() > MAX_CLASSES {
         return None;
     }
     let mut classes = Vec::from_iter(classes);
@@ -94,8 +95,7 @@ pub fn confusion(figures: &Figures) -> Option<Table> {
     classes.sort_by(|one, other| size(one).total_cmp(&size(other)));
     let header = classes.iter().map(|class| format!("said {}", excerpt(class, 24)));
     let mut rows = vec![[String::new()].into_iter().chain(header).collect()];
-    for (label, counts) in classes.iter().filter_map(|label| figures.confusion.get_key_value(label))
-    {
+    for (label, counts) in classes.iter().filter_map(|label| confusion.get_key_value(label)) {
         let cells = classes.iter().map(|class| counts.get(class).unwrap_or(&0).to_string());
         rows.push([format!("label {}", excerpt(label, 24))].into_iter().chain(cells).collect());
     }

@@ -20,7 +20,8 @@ pub struct Line<Body> {
     pub run: Option<Start>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub review: Option<Start>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    /// Named so that `audit`, and any other reader, does not take its text for a model's.
+    #[serde(rename = "input", skip_serializing_if = "Option::is_none")]
     pub item: Option<Fields>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub call: Option<Call>,
