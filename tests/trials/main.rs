@@ -1,2 +1,15 @@
 #[path = "../support/mod.rs"]
 mod support;
+
+mod arms;
+mod endpoints;
+mod failures;
+mod import;
+mod items;
+mod mock;
+mod page;
+mod pairs;
+mod report;
+mod resume;
+mod review;
+mod tables;
