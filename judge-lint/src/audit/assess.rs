@@ -32,9 +32,13 @@ pub struct Assessment {
     pub faults: Vec<Fault>,
 }
 
+/// Those of one job, which its observations refer to by key: cores that share a reference count
+/// for every output slow each other down.
+pub type Assessments = FxHashMap<u64, Arc<Assessment>>;
+
 /// One output, as small as it can be told.
 pub struct Observation {
-    pub assessment: Arc<Assessment>,
+    pub assessment: u64,
     pub identity: Identity,
     /// For an output with any fault: its excerpt, and the faults of its own values.
     pub detail: Option<Box<(String, Vec<Fault>)>>,
@@ -44,7 +48,7 @@ pub struct Assessor<'r> {
     config: &'r Config,
     declarations: &'r Declarations,
     contracts: FxHashMap<u64, Rc<Contract>>,
-    assessments: FxHashMap<u64, Arc<Assessment>>,
+    assessments: Assessments,
 }
 
 impl<'r> Assessor<'r> {
@@ -62,6 +66,7 @@ impl<'r> Assessor<'r> {
         &mut self,
         sighting: &Sighting<'a>,
         arena: &'a Arena,
+        used: &mut Assessments,
     ) -> Option<Observation> {
         let (contract_key, contract) = self.contract(sighting, arena).unzip();
         let Sighting { reply, model, tool, is_ordered, is_cut, thought_first, setting, .. } =
@@ -77,14 +82,14 @@ impl<'r> Assessor<'r> {
             is_sent_order,
             setting,
         ));
-        let assessment = match self.assessments.get(&key) {
+        let assessment = used.entry(key).or_insert_with(|| match self.assessments.get(&key) {
             Some(known) => known.clone(),
             None => {
                 let assessment = Arc::new(self.assess(sighting, contract.as_deref()));
                 remember(&mut self.assessments, key, assessment.clone(), MAX_ASSESSMENTS);
                 assessment
             }
-        };
+        });
         let is_judgment = assessment.judgment.is_some();
         if !is_judgment && setting < Setting::OutputKey {
             return None;
@@ -96,7 +101,7 @@ impl<'r> Assessor<'r> {
         let is_faulty = !(own.is_empty() && assessment.faults.is_empty());
         let excerpt = || reply.map(|reply| excerpt::of(reply.json)).unwrap_or_default();
         let detail = is_faulty.then(|| Box::new((excerpt(), own)));
-        Some(Observation { assessment, identity: sighting.identity, detail })
+        Some(Observation { assessment: key, identity: sighting.identity, detail })
     }
 
     fn contract<'a>(

@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 
 use super::Run;
-use super::assess::{Assessor, Observation};
+use super::assess::{Assessments, Assessor, Observation};
 use super::batches::folder_of;
 use super::input::Batch;
 use super::search::{Keys, Search, body, hash};
+use crate::reply::json::Mould;
 use crate::reply::{Arena, Json, Phase, Response, json};
 
 /// An arena that one huge record has grown past this is given back.
@@ -18,6 +19,7 @@ pub struct Harvest {
     pub file: usize,
     pub records: u64,
     pub entries: Vec<(usize, Entry)>,
+    pub assessments: Assessments,
 }
 
 pub enum Entry {
@@ -35,6 +37,7 @@ pub struct Examiner<'r> {
     assessor: Assessor<'r>,
     keys: Keys,
     arena: Arena,
+    mould: Option<Mould>,
     /// The file last worked on, and the key of its folder.
     folder: Option<(usize, u64)>,
     /// A batch may start inside a stream. Streams without ids cannot overlap, so one ending ends all.
@@ -43,7 +46,7 @@ pub struct Examiner<'r> {
 
 impl Harvest {
     pub fn new(file: usize) -> Self {
-        Harvest { file, records: 0, entries: Vec::new() }
+        Harvest { file, records: 0, entries: Vec::new(), assessments: Assessments::default() }
     }
 
     fn unreadable(&mut self, line: usize, why: impl ToString) {
@@ -60,6 +63,7 @@ impl<'r> Examiner<'r> {
             assessor,
             keys: Keys::default(),
             arena: Arena::new(),
+            mould: None,
             folder: None,
             may_end_stream: true,
         }
@@ -68,18 +72,19 @@ impl<'r> Examiner<'r> {
     pub fn batch(&mut self, batch: Batch, harvest: &mut Harvest) {
         self.may_end_stream = true;
         match batch {
-            Batch::Lines { first_line, bytes, is_log } => {
-                let text = utf8(&bytes);
+            Batch::Lines { first_line, bytes, ends, is_log } => {
+                let mould = self.mould_for(&utf8(bytes[..ends[0]].trim_ascii()));
                 let mut start = 0;
-                let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
+                harvest.entries.reserve(ends.len().min(1024));
                 for (line, end) in (first_line..).zip(ends) {
-                    self.line(text[start..end].trim_ascii(), line, is_log, harvest);
+                    self.line(&utf8(bytes[start..end].trim_ascii()), &mould, line, is_log, harvest);
                     start = end + 1;
                 }
+                self.mould = mould;
             }
             Batch::Values(values) => {
                 for (line, bytes) in values {
-                    self.json(&utf8(&bytes), line, true, harvest);
+                    self.json(&utf8(&bytes), &None, line, true, harvest);
                 }
             }
             Batch::Rows { header, rows } => {
@@ -97,26 +102,51 @@ impl<'r> Examiner<'r> {
         harvest.records -= 1;
     }
 
-    fn line(&mut self, text: &str, line: usize, is_log: bool, harvest: &mut Harvest) {
+    /// The last batch's mould will usually do.
+    fn mould_for(&mut self, line: &str) -> Option<Mould> {
+        self.mould
+            .take()
+            .filter(|mould| mould.fill(line, &self.arena).is_some())
+            .or_else(|| Mould::of(line))
+    }
+
+    fn line(
+        &mut self,
+        text: &str,
+        mould: &Option<Mould>,
+        line: usize,
+        is_log: bool,
+        harvest: &mut Harvest,
+    ) {
         if text.starts_with('{') {
-            self.json(text, line, !is_log, harvest);
+            self.json(text, mould, line, !is_log, harvest);
         } else if let Some(data) = text.strip_prefix("data:") {
             match data.trim_ascii() {
                 "[DONE]" => harvest.entries.push((line, Entry::EndOfStreams)),
-                data => self.json(data, line, data.starts_with('{'), harvest),
+                data => self.json(data, &None, line, data.starts_with('{'), harvest),
             }
         } else if is_log {
             if let Some(start) = text.find("{\"") {
-                self.json(&text[start..], line, false, harvest);
+                self.json(&text[start..], &None, line, false, harvest);
             }
         } else if !text.is_empty() && !body::is_event_line(text) {
             // Files that were joined with `cat` keep their byte order marks.
-            self.json(text.trim_start_matches('\u{feff}'), line, true, harvest);
+            self.json(text.trim_start_matches('\u{feff}'), mould, line, true, harvest);
         }
     }
 
-    fn json(&mut self, text: &str, line: usize, must_parse: bool, harvest: &mut Harvest) {
-        self.examine(&(), text, line, harvest, |(), text, search| {
+    fn json(
+        &mut self,
+        text: &str,
+        mould: &Option<Mould>,
+        line: usize,
+        must_parse: bool,
+        harvest: &mut Harvest,
+    ) {
+        self.examine(mould, text, line, harvest, |mould, text, search| {
+            if let Some(record) = mould.as_ref().and_then(|mould| mould.fill(text, search.arena)) {
+                return search.record(record);
+            }
             let mut rest = text;
             while !rest.is_empty() {
                 match json::parse_prefix(rest, search.arena) {
@@ -177,6 +207,10 @@ impl<'r> Examiner<'r> {
         harvest: &mut Harvest,
         find: impl for<'a> FnOnce(&'a T, &'a str, &mut Search<'_, 'a>),
     ) {
+        if self.arena.allocated_bytes() > MAX_IDLE_ARENA {
+            self.arena = Arena::new();
+        }
+        self.arena.reset();
         let folder = match self.folder {
             Some((file, folder)) if file == harvest.file => folder,
             _ => {
@@ -191,7 +225,7 @@ impl<'r> Examiner<'r> {
             folder,
             record: hash((harvest.file, line, harvest.records, text.len())),
             may_end_stream: self.may_end_stream,
-            found: Vec::new(),
+            found: bumpalo::collections::Vec::with_capacity_in(2, &self.arena),
             events: Vec::new(),
             unreadable: None,
         };
@@ -203,7 +237,9 @@ impl<'r> Examiner<'r> {
         }
         let mut lines = LineCounter { text, first: line, offset: 0, line };
         for sighting in &found {
-            if let Some(observation) = self.assessor.observe(sighting, &self.arena) {
+            if let Some(observation) =
+                self.assessor.observe(sighting, &self.arena, &mut harvest.assessments)
+            {
                 let line = if observation.detail.is_some() {
                     lines.line_of(sighting.anchor)
                 } else {
@@ -217,11 +253,6 @@ impl<'r> Examiner<'r> {
         }
         let events = events.into_iter().map(|event| Entry::Event(Box::new(event.into_owned())));
         harvest.entries.extend(events.map(|event| (line, event)));
-        drop(found);
-        if self.arena.allocated_bytes() > MAX_IDLE_ARENA {
-            self.arena = Arena::new();
-        }
-        self.arena.reset();
     }
 }
 

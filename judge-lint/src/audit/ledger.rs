@@ -1,10 +1,11 @@
 //! Counts each output once, and gathers like faults, in bounded memory.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::assess::{Observation, Standing};
+use super::assess::{Assessment, Observation, Standing};
 use super::examine::{Entry, Examiner, Harvest};
 use super::input::Input;
 use super::rules::{Fault, unreadable_input};
@@ -60,7 +61,7 @@ pub struct Ledger<'r> {
     groups_in_file: FxHashMap<u64, usize>,
     streams: Streams<'static>,
     /// Outputs of spans that are no model call, by trace and content, with their lines.
-    echoes: BTreeMap<u64, (usize, Observation)>,
+    echoes: BTreeMap<u64, (usize, Observation, Arc<Assessment>)>,
 }
 
 impl<'r> Ledger<'r> {
@@ -95,7 +96,10 @@ impl<'r> Ledger<'r> {
         self.counts.records += harvest.records;
         for (line, entry) in harvest.entries {
             match entry {
-                Entry::Output(observation) => self.observe(line, observation),
+                Entry::Output(observation) => {
+                    let assessment = &harvest.assessments[&observation.assessment];
+                    self.observe(line, observation, assessment);
+                }
                 Entry::Event(event) => {
                     let ended = self.streams.push(line, *event);
                     ended.into_iter().for_each(|stream| self.enter_stream(stream, examiner));
@@ -133,12 +137,12 @@ impl<'r> Ledger<'r> {
         self.enter(harvest, examiner);
     }
 
-    fn observe(&mut self, line: usize, observation: Observation) {
+    fn observe(&mut self, line: usize, observation: Observation, assessment: &Arc<Assessment>) {
         match (observation.identity.call, observation.identity.trace) {
-            (None, None) => self.count(line, &observation),
+            (None, None) => self.count(line, &observation, assessment),
             (None, Some(trace)) if self.seen.contains(trace) => {}
             (None, Some(trace)) => {
-                self.echoes.entry(trace).or_insert((line, observation));
+                self.echoes.entry(trace).or_insert((line, observation, assessment.clone()));
                 if self.echoes.len() > MAX_ECHOES {
                     self.count_echoes();
                 }
@@ -149,7 +153,7 @@ impl<'r> Ledger<'r> {
                     self.echoes.remove(&trace);
                 }
                 if self.seen.insert(call) {
-                    self.count(line, &observation);
+                    self.count(line, &observation, assessment);
                 }
             }
         }
@@ -158,21 +162,21 @@ impl<'r> Ledger<'r> {
     /// No call has claimed these, so they are all that the trace kept of it.
     fn count_echoes(&mut self) {
         let mut echoes: Vec<_> = std::mem::take(&mut self.echoes).into_iter().collect();
-        echoes.sort_by_key(|(_, (line, _))| *line);
-        for (trace, (line, observation)) in echoes {
+        echoes.sort_by_key(|(_, (line, ..))| *line);
+        for (trace, (line, observation, assessment)) in echoes {
             self.seen.insert(trace);
-            self.count(line, &observation);
+            self.count(line, &observation, &assessment);
         }
     }
 
-    fn count(&mut self, line: usize, observation: &Observation) {
+    fn count(&mut self, line: usize, observation: &Observation, assessment: &Assessment) {
         let mut fails = false;
         if let Some((excerpt, own)) = observation.detail.as_deref() {
-            for fault in observation.assessment.faults.iter().chain(own) {
+            for fault in assessment.faults.iter().chain(own) {
                 fails |= self.file_under_group(fault, line, excerpt);
             }
         }
-        match &observation.assessment.judgment {
+        match &assessment.judgment {
             Some((standing, judge)) => {
                 self.counts.standings[*standing as usize] += 1;
                 self.counts.failing += u64::from(fails);

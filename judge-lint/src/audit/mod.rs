@@ -80,7 +80,10 @@ struct Run<'r> {
 }
 
 pub fn run(args: &Args) -> Result<Outcome> {
-    let config = &args.config.load(&args.paths)?;
+    // A pipe, such as a shell's `<(...)`, is in no folder that could hold a config.
+    let located: Vec<_> =
+        args.paths.iter().filter(|path| path.is_file() || path.is_dir()).cloned().collect();
+    let config = &args.config.load(&located)?;
     let inputs = &input::collect(&args.paths, config)?;
     let declarations = Declarations::load(args.schema.as_deref(), args.source.as_deref(), config)?;
     let batches =

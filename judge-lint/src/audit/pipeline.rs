@@ -18,6 +18,8 @@ const SMALL_FILE: u64 = 1 << 20;
 const LARGE_BATCH: usize = 2 << 20;
 /// One reader cannot feed more, and each costs memory.
 const MAX_WORKERS: usize = 15;
+/// Batches that wait besides one for each worker, to cover the time the reader spends on its own.
+const QUEUED: usize = 5;
 const STACK_BYTES: usize = 8 << 20;
 
 struct Job {
@@ -30,7 +32,7 @@ struct Job {
 pub fn run(run: &Run, ledger: &mut Ledger) -> std::io::Result<()> {
     let workers =
         thread::available_parallelism().map_or(0, |cores| cores.get() - 1).min(MAX_WORKERS);
-    let (jobs, queue) = mpsc::sync_channel(3 * workers);
+    let (jobs, queue) = mpsc::sync_channel(workers.min(1) * QUEUED + workers);
     let (done, harvests) = mpsc::channel();
     let queue = &Mutex::new(queue);
     thread::scope(|scope| {

@@ -118,6 +118,7 @@ impl<'a> Request<'a> {
         Request { body, is_in_sent_order: true, is_retyped: false }
     }
 
+    #[inline]
     pub fn is_one(object: Json) -> bool {
         object.members().iter().any(|&(key, value)| match key {
             "messages" | "contents" | "response_format" | "tools" => value.is_some(),

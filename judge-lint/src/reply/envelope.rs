@@ -4,15 +4,25 @@ use super::response::{Ending, Order, Phase, Response};
 use super::{Json, Usage};
 
 pub fn read(body: Json<'_>) -> Option<Response<'_>> {
-    let mut response = body.members().iter().find_map(|&(key, value)| match key {
-        "choices" => chat(body, value),
-        "candidates" => gemini(value),
-        "output" => responses(body, value).or_else(|| converse(body, value)),
-        "content" => anthropic(body, value),
-        "done" => ollama(body, value),
-        "message" => cohere(body, value),
-        _ => None,
-    })?;
+    for &(key, value) in body.members() {
+        let mut read = match key {
+            "choices" => chat(body, value),
+            "candidates" => gemini(value),
+            "output" => responses(body, value).or_else(|| converse(body, value)),
+            "content" => anthropic(body, value),
+            "done" => ollama(body, value),
+            "message" => cohere(body, value),
+            _ => continue,
+        };
+        if let Some(response) = &mut read {
+            read_details(body, response);
+            return read;
+        }
+    }
+    None
+}
+
+fn read_details<'a>(body: Json<'a>, response: &mut Response<'a>) {
     for &(key, value) in body.members() {
         match key {
             "id" | "responseId" | "response_id" => response.id = value.text().map(Into::into),
@@ -23,7 +33,6 @@ pub fn read(body: Json<'_>) -> Option<Response<'_>> {
             _ => {}
         }
     }
-    Some(response)
 }
 
 /// OpenAI Chat and its clones, their chunks, and the older text completions.

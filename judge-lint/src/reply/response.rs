@@ -90,6 +90,7 @@ const MAX_JOINED: usize = 1024;
 
 impl<'a> Response<'a> {
     /// Reads a provider's response body or stream event; none if `json` is neither.
+    #[inline]
     pub fn read(json: Json<'a>) -> Option<Self> {
         envelope::read(json).or_else(|| event::read(json))
     }

@@ -28,8 +28,10 @@ pub fn split(mut reader: impl Read, is_log: bool, sink: Sink) {
         };
         if end > 0 {
             let rest = bytes.split_off(end);
-            let lines = memchr_iter(b'\n', &bytes).count();
-            sink(Batch::Lines { first_line: line, bytes, is_log });
+            let mut ends: Vec<_> = memchr_iter(b'\n', &bytes).collect();
+            let lines = ends.len();
+            ends.extend((bytes.last() != Some(&b'\n')).then_some(end));
+            sink(Batch::Lines { first_line: line, bytes, ends, is_log });
             (line, bytes) = (line + lines, rest);
         }
         match has_more {

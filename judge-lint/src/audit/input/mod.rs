@@ -27,10 +27,11 @@ const BATCH_BYTES: usize = 256 << 10;
 const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 
 pub enum Batch {
-    /// Whole lines. In a log, text that is not JSON is no fault.
+    /// Whole lines, and where each ends. In a log, text that is not JSON is no fault.
     Lines {
         first_line: usize,
         bytes: Vec<u8>,
+        ends: Vec<usize>,
         is_log: bool,
     },
     /// JSON values, each with its line.

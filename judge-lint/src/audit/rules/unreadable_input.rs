@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule {
     summary: "a file or record could not be read",
     doc: "\
 A line is damaged, an archive is cut short, or a record is past a limit: 64 MiB, 128 levels deep or \
-four million values. Everything else is still checked, but the audit exits 2 if most records were \
+several million values. Everything else is still checked, but the audit exits 2 if most records were \
 unreadable.
 
 Repair the record, or exclude the file in the config if it is no recording.",

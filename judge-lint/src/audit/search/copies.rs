@@ -2,17 +2,18 @@
 
 use std::hash::{BuildHasher, Hash};
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use foldhash::fast::FixedState;
+use rustc_hash::FxHashMap;
 
 use super::{Setting, Sighting};
 use crate::reply::Json;
 
 /// What recorders put in place of an id, so that every call has the same.
-const SCRUBBED: &[&str] =
-    &["REDACTED", "redacted", "FILTERED", "SCRUBBED", "scrubbed", "<", "XXX", "xxx"];
+const SCRUBBED: &[&str] = &["redacted", "filtered", "scrubbed", "xxxx", "<"];
 
+#[inline]
 pub fn hash(value: impl Hash) -> u64 {
-    FxBuildHasher.hash_one(value)
+    FixedState::default().hash_one(value)
 }
 
 /// What ties an output to its copies in other records.
@@ -24,9 +25,9 @@ pub struct Identity {
     pub trace: Option<u64>,
 }
 
-pub fn is_real_id(id: &str) -> bool {
-    let tail = id.rsplit(['-', '_']).find(|part| part.len() > 2).unwrap_or(id);
-    !id.is_empty() && !SCRUBBED.iter().any(|mark| tail.starts_with(mark))
+pub fn is_scrubbed(id: &str) -> bool {
+    let id = id.to_ascii_lowercase();
+    SCRUBBED.iter().any(|mark| id.contains(mark))
 }
 
 /// The same for a reply and for a copy of it whose keys were reordered.
@@ -44,7 +45,7 @@ pub fn fingerprint(json: Json) -> u64 {
 
 /// Of the outputs in one record that have the same content, keeps those in the most telling place.
 /// So a reply and its copy in another column count once, and two items of one list count twice.
-pub fn drop_copies(found: &mut Vec<Sighting>) {
+pub fn drop_copies(found: &mut bumpalo::collections::Vec<Sighting>) {
     if found.len() < 2 {
         return;
     }

@@ -3,6 +3,8 @@
 use judge_order::{Hint, Vocabulary, words};
 use rustc_hash::FxHashMap;
 
+use crate::reply::Json;
+
 /// Last words of what was sent to a model.
 const SENT: &[&str] =
     &["request", "req", "input", "inputs", "params", "parameters", "when", "config", "payload"];
@@ -84,21 +86,23 @@ pub enum Holds {
 }
 
 #[derive(Default)]
-pub struct Keys(FxHashMap<Box<str>, Holds>);
+pub struct Keys(FxHashMap<u64, Holds>);
 
 impl Keys {
     pub fn classify(&mut self, key: &str, vocabulary: &Vocabulary) -> Holds {
-        if let Some(&known) = self.0.get(key) {
-            return known;
-        }
         if self.0.len() >= MAX_REMEMBERED {
             self.0.clear();
         }
-        let holds = classify(key, vocabulary);
-        if key.len() < 100 {
-            self.0.insert(key.into(), holds);
-        }
-        holds
+        *self.0.entry(super::hash(key)).or_insert_with(|| classify(key, vocabulary))
+    }
+}
+
+/// False for numbers and ids, which are most of a log and need no closer look.
+#[inline]
+pub fn may_hold_call(key: &str, value: Json) -> bool {
+    match value {
+        Json::Text(_) => key != "id" && !key.ends_with("_id"),
+        value => matches!(value, Json::Object(_) | Json::Array(_)),
     }
 }
 

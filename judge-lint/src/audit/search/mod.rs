@@ -35,7 +35,7 @@ pub struct Search<'e, 'a> {
     pub record: u64,
     /// Whether a stream from an earlier record may still be open.
     pub may_end_stream: bool,
-    pub found: Vec<Sighting<'a>>,
+    pub found: bumpalo::collections::Vec<'a, Sighting<'a>>,
     /// Events of streams that go on in other records.
     pub events: Vec<Response<'a>>,
     pub unreadable: Option<String>,
@@ -107,8 +107,7 @@ impl<'a> Search<'_, 'a> {
 
     fn members_except(&mut self, scope: &Scope<'_, 'a>, skipped: &str) {
         for &(key, value) in scope.value.members() {
-            if !matches!(value, Json::Object(_) | Json::Array(_) | Json::Text(_)) || key == skipped
-            {
+            if !keys::may_hold_call(key, value) || key == skipped {
                 continue;
             }
             match self.keys.classify(key, self.vocabulary) {

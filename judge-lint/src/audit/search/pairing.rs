@@ -1,6 +1,6 @@
 //! Finds the request that an output answers, and judges whether their key order is evidence.
 
-use super::keys::Holds;
+use super::keys::{Holds, may_hold_call};
 use super::scope::Scope;
 use super::{Search, body};
 use crate::audit::request::Request;
@@ -79,7 +79,10 @@ impl<'a> Search<'_, 'a> {
 
     /// A request among the members of `holder`, and whether it was stored as text.
     fn request_in(&mut self, holder: Json<'a>, own_key: &str) -> Option<(Json<'a>, bool)> {
-        let beside = holder.members().iter().filter(|member| member.0 != own_key);
+        let beside = holder
+            .members()
+            .iter()
+            .filter(|&&(key, value)| may_hold_call(key, value) && key != own_key);
         let mut found = beside.filter_map(|&(key, value)| {
             let is_sent =
                 key == "body" || self.keys.classify(key, self.vocabulary) == Holds::Request;

@@ -46,7 +46,9 @@ impl<'a> Search<'_, 'a> {
         mut request: Option<Request<'a>>,
     ) {
         let first = self.found.len();
-        let id = response.id.take().map(|id| self.keep(id)).filter(|id| copies::is_real_id(id));
+        let is_cassette = scope.key == "parsed_body" || scope.is_decoded && scope.is_http_body();
+        let is_real = |id: &&str| !(id.is_empty() || is_cassette && copies::is_scrubbed(id));
+        let id = response.id.take().map(|id| self.keep(id)).filter(is_real);
         let mut has_looked = request.is_some();
         let outputs = response.take_outputs();
         let model = response.model.take().map(|model| self.keep(model));

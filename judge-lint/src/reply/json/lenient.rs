@@ -1,6 +1,6 @@
 //! Reads JSON as models write it: cut off, in Python's quoting, with comments or stray quotes.
 
-use super::cursor::{Cursor, literal};
+use super::builder::{Builder, literal, skip_space, word_end};
 use super::{Error, Json, parse_prefix};
 use crate::reply::Arena;
 
@@ -20,26 +20,27 @@ pub fn salvage<'a>(text: &'a str, arena: &'a Arena) -> Salvaged<'a> {
     if let Ok((json, rest)) = parse_prefix(text, arena) {
         return Salvaged { json, len: text.len() - rest.len(), fault: None };
     }
-    let mut reader = Reader { cursor: Cursor::new(text, arena), fault: None };
+    let mut reader = Reader { text, at: 0, tree: Builder::new(arena), fault: None };
     let json = reader.container(text.starts_with('{'), 1);
-    Salvaged { json, len: reader.cursor.at, fault: reader.fault }
+    Salvaged { json, len: reader.at, fault: reader.fault }
 }
 
 /// Undoes JSON's escapes wherever they stand in `text`.
-pub fn unescape<'a>(text: &str, arena: &'a Arena) -> &'a str {
-    let quoted = arena.alloc_str(&format!("\"{text}"));
-    Cursor::new(quoted, arena).string(b'"', |_| false).unwrap_or_else(|all| all)
+pub fn unescape<'a>(text: &'a str, arena: &'a Arena) -> &'a str {
+    Builder::new(arena).string(text, 0, b'"', |_| false).map_or_else(|all| all, |(read, _)| read)
 }
 
 struct Reader<'a> {
-    cursor: Cursor<'a>,
+    text: &'a str,
+    at: usize,
+    tree: Builder<'a>,
     fault: Option<Error>,
 }
 
 impl<'a> Reader<'a> {
     fn container(&mut self, is_object: bool, depth: usize) -> Json<'a> {
-        let from = self.cursor.open.len();
-        self.cursor.at += 1;
+        let from = self.tree.open.len();
+        self.at += 1;
         while self.fault.is_none() {
             match self.step(is_object, depth) {
                 Ok(true) => {}
@@ -47,34 +48,34 @@ impl<'a> Reader<'a> {
                 Err(fault) => self.fault = Some(fault),
             }
         }
-        self.cursor.close(from, is_object)
+        self.tree.close(from, is_object)
     }
 
     /// Reads one member, item or comma, and says whether the container goes on.
     fn step(&mut self, is_object: bool, depth: usize) -> Result<bool, Error> {
-        self.cursor.check_limits(depth)?;
+        self.tree.check_limits(depth)?;
         let byte = self.peek()?;
         if matches!(byte, b'}' | b']' | b',') {
-            self.cursor.at += 1;
+            self.at += 1;
             return Ok(byte == b',');
         }
         let key = if is_object { self.key(byte)? } else { "" };
         let value = self.value(is_object, depth);
         // A key counts as written even where its value never came.
         if is_object || value.is_ok() {
-            self.cursor.open.push((key, value.unwrap_or_default()));
+            self.tree.open.push((key, value.unwrap_or_default()));
         }
         value.map(|_| true)
     }
 
     fn key(&mut self, first: u8) -> Result<&'a str, Error> {
-        let start = self.cursor.at;
+        let start = self.at;
         let key = match first {
-            b'"' | b'\'' => self.cursor.string(first, |_| true).map_err(|_| Error::Cut)?,
-            _ => self.cursor.word(),
+            b'"' | b'\'' => self.string(first, |_| true).map_err(|_| Error::Cut)?,
+            _ => self.word(),
         };
         match self.peek() {
-            Ok(b':') if self.cursor.at > start => self.cursor.at += 1,
+            Ok(b':') if self.at > start => self.at += 1,
             Err(_) if matches!(first, b'"' | b'\'') => {}
             _ => return Err(Error::Invalid),
         }
@@ -85,13 +86,13 @@ impl<'a> Reader<'a> {
         Ok(match self.peek()? {
             opener @ (b'{' | b'[') => self.container(opener == b'{', depth + 1),
             quote @ (b'"' | b'\'') => {
-                let read = self.cursor.string(quote, |rest| ends_value(rest, in_object));
+                let read = self.string(quote, |rest| ends_value(rest, in_object));
                 Json::Text(read.unwrap_or_else(|partial| {
                     self.fault = Some(Error::Cut);
                     partial
                 }))
             }
-            _ => match self.cursor.word() {
+            _ => match self.word() {
                 "" => return Err(Error::Invalid),
                 "None" => Json::Null,
                 "True" => Json::Bool(true),
@@ -101,15 +102,28 @@ impl<'a> Reader<'a> {
         })
     }
 
+    fn string(&mut self, quote: u8, ends: impl Fn(&str) -> bool) -> Result<&'a str, &'a str> {
+        let read = self.tree.string(self.text, self.at + 1, quote, ends);
+        self.at = read.map_or(self.text.len(), |(_, end)| end);
+        read.map(|(text, _)| text)
+    }
+
+    fn word(&mut self) -> &'a str {
+        let start = self.at;
+        self.at = word_end(self.text, start);
+        &self.text[start..self.at]
+    }
+
     /// The next byte that is neither white space nor part of a comment.
     fn peek(&mut self) -> Result<u8, Error> {
         loop {
-            let byte = self.cursor.peek().ok_or(Error::Cut)?;
-            let rest = &self.cursor.text[self.cursor.at..];
+            let (byte, at) = skip_space(self.text, self.at)?;
+            self.at = at;
+            let rest = &self.text[self.at..];
             if !starts_comment(rest) {
                 return Ok(byte);
             }
-            self.cursor.at += rest.find('\n').unwrap_or(rest.len());
+            self.at += rest.find('\n').unwrap_or(rest.len());
         }
     }
 }

@@ -3,8 +3,9 @@
 //! The parser is our own for two reasons: a reply must be readable when it is cut off or sloppy,
 //! and borrowing into an arena is twice as fast as the quickest library on a log of replies.
 
-mod cursor;
+mod builder;
 mod lenient;
+mod mould;
 mod strict;
 
 use std::fmt;
@@ -14,11 +15,12 @@ use judge_order::SortOrder;
 use serde_json::Value;
 
 pub use lenient::{Salvaged, salvage, unescape};
+pub use mould::Mould;
 pub use strict::{parse, parse_prefix};
 
 pub const MAX_DEPTH: usize = 128;
-/// Bounds the tree, which takes up to twenty times the room of its text.
-pub const MAX_VALUES: usize = 4_000_000;
+/// Bounds all that one arena holds, since a tree takes up to twenty times the room of its text.
+const MAX_TREE_BYTES: usize = 300 << 20;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Json<'a> {
@@ -34,6 +36,8 @@ pub enum Json<'a> {
 pub type Member<'a> = (&'a str, Json<'a>);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+// As wide as the positions that it shares a `Result` with, which then need no unpacking.
+#[repr(usize)]
 pub enum Error {
     #[error("the JSON stops before its end")]
     Cut,
@@ -41,7 +45,7 @@ pub enum Error {
     Invalid,
     #[error("nested more than {MAX_DEPTH} levels deep")]
     TooDeep,
-    #[error("more than {MAX_VALUES} values in one record")]
+    #[error("millions of values in one record")]
     TooMany,
 }
 
@@ -83,6 +87,7 @@ impl<'a> Json<'a> {
         if let Json::Text(text) = self { Some(text) } else { None }
     }
 
+    #[inline]
     pub fn count(self) -> Option<u64> {
         if let Json::Number(digits) = self { digits.parse().ok() } else { None }
     }
@@ -111,7 +116,7 @@ impl<'a> Json<'a> {
     pub fn is_blank(self) -> bool {
         match self {
             Json::Bool(_) | Json::Number(_) => false,
-            Json::Text(text) => text.trim_start().is_empty(),
+            Json::Text(text) => text.chars().all(char::is_whitespace),
             _ => self.children().all(Json::is_blank),
         }
     }

@@ -1,6 +1,8 @@
 //! Parses JSON that a program wrote.
+//!
+//! Positions are passed by value, which keeps them in registers: this is the audit's inner loop.
 
-use super::cursor::{Cursor, literal};
+use super::builder::{Builder, literal, skip_space, word_end};
 use super::{Error, Json};
 use crate::reply::Arena;
 
@@ -11,69 +13,88 @@ pub fn parse<'a>(text: &'a str, arena: &'a Arena) -> Result<Json<'a>, Error> {
 
 /// The value that `text` starts with, and the text after it.
 pub fn parse_prefix<'a>(text: &'a str, arena: &'a Arena) -> Result<(Json<'a>, &'a str), Error> {
-    let mut cursor = Cursor::new(text, arena);
-    push_value(&mut cursor, "", 0)?;
-    Ok((cursor.open[0].1, &text[cursor.at..]))
+    let mut tree = Builder::new(arena);
+    tree.open = Vec::with_capacity(24);
+    let end = push_value(text, 0, &mut tree, "", 0)?;
+    Ok((tree.open[0].1, &text[end..]))
 }
 
+/// Reads the value at `at` onto the tree's stack, and gives the position after it.
 #[inline(always)]
-fn push_value<'a>(cursor: &mut Cursor<'a>, key: &'a str, depth: usize) -> Result<(), Error> {
-    match cursor.peek().ok_or(Error::Cut)? {
-        b'"' => {
-            let text = string(cursor)?;
-            cursor.open.push((key, Json::Text(text)));
-        }
-        b'{' => push_container::<true>(cursor, key, depth + 1)?,
-        b'[' => push_container::<false>(cursor, key, depth + 1)?,
-        _ => {
-            let value = literal(cursor.word()).ok_or(Error::Invalid)?;
-            cursor.open.push((key, value));
-        }
+fn push_value<'a>(
+    text: &'a str,
+    at: usize,
+    tree: &mut Builder<'a>,
+    key: &'a str,
+    depth: usize,
+) -> Result<usize, Error> {
+    let (byte, at) = skip_space(text, at)?;
+    let (value, end) = match byte {
+        b'{' => return push_container::<true>(text, at + 1, tree, key, depth + 1),
+        b'[' => return push_container::<false>(text, at + 1, tree, key, depth + 1),
+        _ => scalar(text, at, tree)?,
+    };
+    tree.open.push((key, value));
+    Ok(end)
+}
+
+/// The string, number, boolean or null that starts at `at`, and the position after it.
+#[inline(always)]
+pub fn scalar<'a>(
+    text: &'a str,
+    at: usize,
+    tree: &mut Builder<'a>,
+) -> Result<(Json<'a>, usize), Error> {
+    if text.as_bytes().get(at) == Some(&b'"') {
+        return string(text, at, tree).map(|(read, end)| (Json::Text(read), end));
     }
-    Ok(())
+    let end = word_end(text, at);
+    Ok((literal(&text[at..end]).ok_or(Error::Invalid)?, end))
 }
 
 #[inline(never)]
 fn push_container<'a, const IS_OBJECT: bool>(
-    cursor: &mut Cursor<'a>,
+    text: &'a str,
+    mut at: usize,
+    tree: &mut Builder<'a>,
     key: &'a str,
     depth: usize,
-) -> Result<(), Error> {
+) -> Result<usize, Error> {
     let closer = if IS_OBJECT { b'}' } else { b']' };
-    let from = cursor.open.len();
-    cursor.at += 1;
-    loop {
-        cursor.check_limits(depth)?;
-        let inner_key = match cursor.peek().ok_or(Error::Cut)? {
-            byte if byte == closer => break,
-            b'"' if IS_OBJECT => member_key(cursor)?,
+    let from = tree.open.len();
+    let end = loop {
+        tree.check_limits(depth)?;
+        let (inner_key, value_at) = match skip_space(text, at)? {
+            (b'"', at) if IS_OBJECT => member_key(text, at, tree)?,
+            (byte, at) if byte == closer => break at,
             _ if IS_OBJECT => return Err(Error::Invalid),
-            _ => "",
+            (_, at) => ("", at),
         };
-        push_value(cursor, inner_key, depth)?;
-        match cursor.peek().ok_or(Error::Cut)? {
-            b',' => cursor.at += 1,
-            byte if byte == closer => break,
+        match skip_space(text, push_value(text, value_at, tree, inner_key, depth)?)? {
+            (b',', comma) => at = comma + 1,
+            (byte, at) if byte == closer => break at,
             _ => return Err(Error::Invalid),
         }
-    }
-    cursor.at += 1;
-    let json = cursor.close(from, IS_OBJECT);
-    cursor.open.push((key, json));
-    Ok(())
+    };
+    let json = tree.close(from, IS_OBJECT);
+    tree.open.push((key, json));
+    Ok(end + 1)
 }
 
 #[inline(always)]
-fn member_key<'a>(cursor: &mut Cursor<'a>) -> Result<&'a str, Error> {
-    let key = string(cursor)?;
-    if cursor.peek().ok_or(Error::Cut)? != b':' {
-        return Err(Error::Invalid);
+fn member_key<'a>(
+    text: &'a str,
+    at: usize,
+    tree: &mut Builder<'a>,
+) -> Result<(&'a str, usize), Error> {
+    let (key, end) = string(text, at, tree)?;
+    match skip_space(text, end)? {
+        (b':', colon) => Ok((key, colon + 1)),
+        _ => Err(Error::Invalid),
     }
-    cursor.at += 1;
-    Ok(key)
 }
 
 #[inline(always)]
-fn string<'a>(cursor: &mut Cursor<'a>) -> Result<&'a str, Error> {
-    cursor.string(b'"', |_| true).map_err(|_| Error::Cut)
+fn string<'a>(text: &'a str, at: usize, tree: &mut Builder<'a>) -> Result<(&'a str, usize), Error> {
+    tree.string(text, at + 1, b'"', |_| true).map_err(|_| Error::Cut)
 }

@@ -1,36 +1,23 @@
 //! What the strict and the lenient parser share: white space, strings and the tree's storage.
 
-use wide::u8x32;
+use wide::u8x16;
 
-use super::{Error, Json, MAX_DEPTH, MAX_VALUES, Member};
+use super::{Error, Json, MAX_DEPTH, MAX_TREE_BYTES, Member};
 use crate::reply::Arena;
 
-pub struct Cursor<'a> {
-    pub text: &'a str,
-    pub at: usize,
+const BLOCK: usize = 16;
+
+pub struct Builder<'a> {
     /// The members and items of the containers that are still open.
     pub open: Vec<Member<'a>>,
     arena: &'a Arena,
     unescaped: String,
-    stored: usize,
 }
 
-impl<'a> Cursor<'a> {
-    pub fn new(text: &'a str, arena: &'a Arena) -> Self {
-        let open = Vec::with_capacity(24);
-        Cursor { text, at: 0, open, arena, unescaped: String::new(), stored: 0 }
-    }
-
-    /// The next byte that is not white space, which is left unread.
-    #[inline(always)]
-    pub fn peek(&mut self) -> Option<u8> {
-        loop {
-            match *self.text.as_bytes().get(self.at)? {
-                byte if byte > b' ' => return Some(byte),
-                b' ' | b'\n' | b'\r' | b'\t' => self.at += 1,
-                control => return Some(control),
-            }
-        }
+impl<'a> Builder<'a> {
+    #[inline]
+    pub fn new(arena: &'a Arena) -> Self {
+        Builder { open: Vec::new(), arena, unescaped: String::new() }
     }
 
     #[inline(always)]
@@ -38,14 +25,15 @@ impl<'a> Cursor<'a> {
         if depth > MAX_DEPTH {
             return Err(Error::TooDeep);
         }
-        if self.stored + self.open.len() > MAX_VALUES { Err(Error::TooMany) } else { Ok(()) }
+        let held = self.arena.allocated_bytes() + self.open.len() * size_of::<Member>();
+        if held > MAX_TREE_BYTES { Err(Error::TooMany) } else { Ok(()) }
     }
 
     /// Makes an object, or else an array, of what was read since `open` had the length `from`.
     #[inline(always)]
     pub fn close(&mut self, from: usize, is_object: bool) -> Json<'a> {
         let members = &self.open[from..];
-        self.stored += members.len();
+
         let json = if is_object {
             Json::Object(self.arena.alloc_slice_copy(members))
         } else {
@@ -55,57 +43,78 @@ impl<'a> Cursor<'a> {
         json
     }
 
-    /// Reads the string that `quote` opens here. A quote ends it if `ends` accepts the text after
-    /// it. A string that never ends is an error, which holds what there was of it.
+    /// Reads a string from `start`, just after its opening `quote`, and gives the position after
+    /// it. A quote ends it if `ends` accepts the text that follows. A string that never ends is an
+    /// error, which holds what there was of it.
     #[inline(always)]
-    pub fn string(&mut self, quote: u8, ends: impl Fn(&str) -> bool) -> Result<&'a str, &'a str> {
-        let start = self.at + 1;
-        let stop = next_stop(self.text.as_bytes(), start, quote);
-        if self.text.as_bytes().get(stop) == Some(&quote) && ends(&self.text[stop + 1..]) {
-            self.at = stop + 1;
-            return Ok(&self.text[start..stop]);
+    pub fn string(
+        &mut self,
+        text: &'a str,
+        start: usize,
+        quote: u8,
+        ends: impl Fn(&str) -> bool,
+    ) -> Result<(&'a str, usize), &'a str> {
+        let stop = next_stop(text.as_bytes(), start, quote);
+        if text.as_bytes().get(stop) == Some(&quote) && ends(&text[stop + 1..]) {
+            return Ok((&text[start..stop], stop + 1));
         }
-        self.escaped_string(start, stop, quote, ends)
+        self.escaped_string(text, start, stop, quote, ends)
     }
 
     #[inline(never)]
     fn escaped_string(
         &mut self,
+        text: &'a str,
         mut start: usize,
         mut stop: usize,
         quote: u8,
         ends: impl Fn(&str) -> bool,
-    ) -> Result<&'a str, &'a str> {
-        let (text, bytes) = (self.text, self.text.as_bytes());
-        self.unescaped.clear();
-        self.unescaped.reserve((text.len() - start).min(1 << 16));
+    ) -> Result<(&'a str, usize), &'a str> {
+        let (bytes, mut out) = (text.as_bytes(), std::mem::take(&mut self.unescaped));
+        out.clear();
+        out.reserve((text.len() - start).min(1 << 16));
         loop {
-            self.unescaped.push_str(&text[start..stop]);
+            out.push_str(&text[start..stop]);
             let (letter, len) = match bytes.get(stop) {
                 Some(b'\\') => escape(&bytes[stop + 1..]),
                 Some(_) if !ends(&text[stop + 1..]) => (char::from(quote), 1),
-                found => {
-                    self.at = text.len().min(stop + 1);
-                    let read = &*self.arena.alloc_str(&self.unescaped);
-                    return if found.is_some() { Ok(read) } else { Err(read) };
-                }
+                _ => break,
             };
-            self.unescaped.push(letter);
+            out.push(letter);
             start = stop + len;
             stop = next_stop(bytes, start, quote);
         }
+        let read = &*self.arena.alloc_str(&out);
+        self.unescaped = out;
+        if stop < text.len() { Ok((read, stop + 1)) } else { Err(read) }
     }
+}
 
-    /// Reads a run of the characters that numbers and unquoted words are made of.
-    #[inline(always)]
-    pub fn word(&mut self) -> &'a str {
-        let is_part = |byte: u8| byte.is_ascii_alphanumeric() || b"+-._".contains(&byte);
-        let start = self.at;
-        while self.text.as_bytes().get(self.at).is_some_and(|&byte| is_part(byte)) {
-            self.at += 1;
+/// The next byte that is not white space, and its position.
+#[inline(always)]
+pub fn skip_space(text: &str, mut at: usize) -> Result<(u8, usize), Error> {
+    loop {
+        match *text.as_bytes().get(at).ok_or(Error::Cut)? {
+            ..=b' ' => at += 1,
+            byte => return Ok((byte, at)),
         }
-        &self.text[start..self.at]
     }
+}
+
+/// The end of a run of the characters that numbers and unquoted words are made of.
+#[inline(always)]
+pub fn word_end(text: &str, start: usize) -> usize {
+    const IS_PART: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0u8);
+        while byte < 128 {
+            table[byte as usize] =
+                byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'-' | b'.' | b'_');
+            byte += 1;
+        }
+        table
+    };
+    let rest = &text.as_bytes()[start..];
+    start + rest.iter().position(|&byte| !IS_PART[usize::from(byte)]).unwrap_or(rest.len())
 }
 
 /// `NaN` and `Infinity` are not JSON, but Python writes them into logs.
@@ -123,15 +132,15 @@ pub fn literal(word: &str) -> Option<Json<'_>> {
 /// The next quote or backslash, or the end. Most strings are too short to repay a `memchr` call.
 #[inline(always)]
 fn next_stop(bytes: &[u8], mut at: usize, quote: u8) -> usize {
-    while let Some(block) = bytes[at..].first_chunk::<32>() {
-        let block = u8x32::from_array(*block);
-        let stops = block.simd_eq(u8x32::splat(quote)) | block.simd_eq(u8x32::splat(b'\\'));
+    for block in bytes[at..].as_chunks().0.iter().take(4) {
+        let block = u8x16::from_array(*block);
+        let stops = block.simd_eq(u8x16::splat(quote)) | block.simd_eq(u8x16::splat(b'\\'));
         match stops.to_bitmask() {
-            0 => at += 32,
+            0 => at += BLOCK,
             mask => return at + mask.trailing_zeros() as usize,
         }
     }
-    at + bytes[at..].iter().take_while(|&&byte| byte != quote && byte != b'\\').count()
+    memchr::memchr2(quote, b'\\', &bytes[at..]).map_or(bytes.len(), |found| at + found)
 }
 
 /// What a backslash before `rest` stands for, and how many bytes that takes, itself included.

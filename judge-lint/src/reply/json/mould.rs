@@ -1,0 +1,113 @@
+//! The lines of a log mostly differ in their values alone. Comparing the text between the values
+//! with that of an earlier line is several times quicker than parsing it again.
+
+use super::builder::{Builder, skip_space};
+use super::{Json, Member, parse, strict};
+use crate::reply::Arena;
+
+/// A longer record is mostly lists, whose lengths differ from line to line.
+const MAX_HOLES: usize = 400;
+const MAX_BYTES: usize = 64 << 10;
+
+/// One record, with holes where its strings, numbers, booleans and nulls were.
+pub struct Mould {
+    root: Part,
+    /// The text after the last hole.
+    end: Box<str>,
+}
+
+enum Part {
+    Hole { before: Box<str> },
+    Array(Vec<Part>),
+    Object(Vec<(Box<str>, Part)>),
+}
+
+struct Filling<'a> {
+    text: &'a str,
+    at: usize,
+    fits: bool,
+    strings: Builder<'a>,
+    arena: &'a Arena,
+}
+
+impl Mould {
+    pub fn of(text: &str) -> Option<Self> {
+        let arena = Arena::new();
+        let record = parse(Some(text).filter(|text| text.len() <= MAX_BYTES)?, &arena).ok()?;
+        let mut between = between_values(text, &arena)?.into_iter();
+        Some(Mould { root: Part::of(record, &mut between)?, end: between.next()?.into() })
+    }
+
+    /// What [`parse`] would give, if `text` fits.
+    pub fn fill<'a>(&'a self, text: &'a str, arena: &'a Arena) -> Option<Json<'a>> {
+        let mut filling = Filling { text, at: 0, fits: true, strings: Builder::new(arena), arena };
+        let record = filling.part(&self.root);
+        (filling.fits && text[filling.at..] == *self.end).then_some(record)
+    }
+}
+
+impl Part {
+    fn of<'t>(value: Json, between: &mut impl Iterator<Item = &'t str>) -> Option<Self> {
+        Some(match value {
+            Json::Array(items) => {
+                Part::Array(items.iter().map(|&item| Part::of(item, between)).collect::<Option<_>>()?)
+            }
+            Json::Object(members) => {
+                let parts = members.iter().map(|&(key, value)| Some((key.into(), Part::of(value, between)?)));
+                Part::Object(parts.collect::<Option<_>>()?)
+            }
+            _ => Part::Hole { before: between.next()?.into() },
+        })
+    }
+}
+
+impl<'a> Filling<'a> {
+    #[inline(always)]
+    fn part(&mut self, part: &'a Part) -> Json<'a> {
+        match part {
+            _ if !self.fits => Json::Null,
+            Part::Hole { before } => self.hole(before).unwrap_or_else(|| {
+                self.fits = false;
+                Json::Null
+            }),
+            Part::Array(parts) => Json::Array(self.items(parts)),
+            Part::Object(parts) => Json::Object(self.members(parts)),
+        }
+    }
+
+    #[inline(always)]
+    fn hole(&mut self, before: &str) -> Option<Json<'a>> {
+        self.text.as_bytes()[self.at..].starts_with(before.as_bytes()).then_some(())?;
+        let (value, end) = strict::scalar(self.text, self.at + before.len(), &mut self.strings).ok()?;
+        self.at = end;
+        Some(value)
+    }
+
+    #[inline(never)]
+    fn items(&mut self, parts: &'a [Part]) -> &'a [Json<'a>] {
+        self.arena.alloc_slice_fill_iter(parts.iter().map(|part| self.part(part)))
+    }
+
+    #[inline(never)]
+    fn members(&mut self, parts: &'a [(Box<str>, Part)]) -> &'a [Member<'a>] {
+        self.arena.alloc_slice_fill_iter(parts.iter().map(|(key, part)| (&**key, self.part(part))))
+    }
+}
+
+fn between_values<'a>(text: &'a str, arena: &'a Arena) -> Option<Vec<&'a str>> {
+    let (mut strings, mut pieces) = (Builder::new(arena), Vec::new());
+    let (mut from, mut at) = (0, 0);
+    while let Ok((byte, start)) = skip_space(text, at) {
+        if b"{}[],:".contains(&byte) {
+            at = start + 1;
+            continue;
+        }
+        at = strict::scalar(text, start, &mut strings).ok()?.1;
+        if !matches!(skip_space(text, at), Ok((b':', _))) {
+            pieces.push(&text[from..start]);
+            from = at;
+        }
+    }
+    pieces.push(&text[from..]);
+    (pieces.len() <= MAX_HOLES).then_some(pieces)
+}
