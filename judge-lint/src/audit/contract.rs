@@ -33,7 +33,10 @@ impl Contract {
         let schema = found.json.to_value();
         let read = schema::fields(&&schema);
         let shape = Shape::new(&read, vocabulary);
-        let verbatim = shape.with_role(Role::Evidence).filter_map(|index| {
+        let is_evidence = |index: &usize| {
+            shape.lineage(*index).iter().any(|&at| shape.nodes()[at].role == Role::Evidence)
+        };
+        let verbatim = (1..shape.nodes().len()).filter(is_evidence).filter_map(|index| {
             let field = shape.field(index);
             let description = field.data["description"].as_str();
             let description =
@@ -100,8 +103,7 @@ fn follow_required(schema: &mut Value) -> bool {
     if let Some(Value::Object(properties)) = schema.get_mut("properties") {
         let names = || properties.keys().map(String::as_str);
         was_sorted = SortOrder::Name.holds(names()) || SortOrder::Length.holds(names());
-        // Some generators sort `required`, and then it shows nothing.
-        if was_sorted && !SortOrder::Name.holds(required.iter().map(String::as_str)) {
+        if was_sorted {
             let mut old = std::mem::take(properties);
             let mut listed = required.iter().filter(|name| old.contains_key(*name));
             let is_listed: rustc_hash::FxHashSet<_> = required.iter().collect();

@@ -8,7 +8,7 @@ use super::batches::folder_of;
 use super::input::Batch;
 use super::search::{Keys, Search, body, hash};
 use crate::reply::json::Mould;
-use crate::reply::{Arena, Json, Phase, Response, json};
+use crate::reply::{Arena, Json, Response, json};
 
 /// An arena that one huge record has grown past this is given back.
 const MAX_IDLE_ARENA: usize = 4 << 20;
@@ -40,8 +40,6 @@ pub struct Examiner<'r> {
     mould: Option<Mould>,
     /// The file last worked on, and the key of its folder.
     folder: Option<(usize, u64)>,
-    /// A batch may start inside a stream. Streams without ids cannot overlap, so one ending ends all.
-    may_end_stream: bool,
 }
 
 impl Harvest {
@@ -65,12 +63,10 @@ impl<'r> Examiner<'r> {
             arena: Arena::new(),
             mould: None,
             folder: None,
-            may_end_stream: true,
         }
     }
 
     pub fn batch(&mut self, batch: Batch, harvest: &mut Harvest) {
-        self.may_end_stream = true;
         match batch {
             Batch::Lines { first_line, bytes, ends, is_log } => {
                 let mould = self.mould_for(&utf8(bytes[..ends[0]].trim_ascii()));
@@ -224,7 +220,7 @@ impl<'r> Examiner<'r> {
             batches: &self.run.batches,
             folder,
             record: hash((harvest.file, line, harvest.records, text.len())),
-            may_end_stream: self.may_end_stream,
+
             found: bumpalo::collections::Vec::with_capacity_in(2, &self.arena),
             events: Vec::new(),
             unreadable: None,
@@ -248,9 +244,7 @@ impl<'r> Examiner<'r> {
                 harvest.entries.push((line, Entry::Output(observation)));
             }
         }
-        if let Some(last) = events.last() {
-            self.may_end_stream = last.phase != Phase::WholeOrLast || last.id.is_some();
-        }
+
         let events = events.into_iter().map(|event| Entry::Event(Box::new(event.into_owned())));
         harvest.entries.extend(events.map(|event| (line, event)));
     }

@@ -46,7 +46,9 @@ fn starts_anew(stream: &Response, event: &Response) -> bool {
         matches!(body, Body::Text(text) if text.starts_with('{')) && body.looks_closed()
     };
     event.phase == Phase::Opening
+        || stream.is_over_for(event)
         || event.id.is_none()
+            && event.phase != Phase::Recap
             && stream.text().is_some_and(is_object)
             && event.text().is_some_and(is_object)
 }

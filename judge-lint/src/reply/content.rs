@@ -112,11 +112,11 @@ impl<'a> Response<'a> {
     }
 
     pub(super) fn note_ending(&mut self, index: u64, ending: Ending) {
-        self.note(Choice { index, ending, thought: false });
+        self.note(Choice { index, ending, ..Choice::default() });
     }
 
     pub(super) fn note_thought(&mut self, index: u64) {
-        self.note(Choice { index, ending: Ending::Complete, thought: true });
+        self.note(Choice { index, thought: true, ..Choice::default() });
     }
 }
 

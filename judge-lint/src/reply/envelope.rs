@@ -1,6 +1,6 @@
 //! Recognises each provider's response body by the key that holds its outputs.
 
-use super::response::{Ending, Order, Phase, Response};
+use super::response::{Choice, Ending, Order, Phase, Response};
 use super::{Json, Usage};
 
 pub fn read(body: Json<'_>) -> Option<Response<'_>> {
@@ -49,6 +49,9 @@ fn chat<'a>(body: Json<'a>, choices: Json<'a>) -> Option<Response<'a>> {
             message = choice.get("delta");
             if message.is_object() {
                 response.phase = Phase::Middle;
+                if !choice.get("finish_reason").is_blank() {
+                    response.note(Choice { index, has_finished: true, ..Choice::default() });
+                }
             } else if choice.has("finish_reason") {
                 response.add_text(index, choice.get("text"));
                 let has_ended = choice.get("finish_reason").is_some();

@@ -181,6 +181,11 @@ fn opens_object(text: &str) -> bool {
     }
 }
 
+pub(super) fn opens_with_thinking(text: &str) -> bool {
+    let text = text.trim_start();
+    thinking_tag(text, "<").is_some_and(|len| !text[len..].trim_start().starts_with('<'))
+}
+
 fn thinking_tag(text: &str, opener: &str) -> Option<usize> {
     let name = text.strip_prefix(opener)?;
     THINKING_TAGS.iter().find(|&tag| name.starts_with(tag)).map(|tag| opener.len() + tag.len())

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Json, envelope, event};
+use super::{Json, envelope, event, raw};
 
 /// A response, or one event of a stream; [`Response::absorb`] joins events into a response.
 #[derive(Debug, Default)]
@@ -78,11 +78,12 @@ pub enum Ending {
 }
 
 /// What holds for all the outputs of a choice. Only choices with something to say have one.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Choice {
     pub index: u64,
     pub ending: Ending,
     pub thought: bool,
+    pub has_finished: bool,
 }
 
 /// Providers allow 128 choices, and as many tool calls. Past this, outputs are no longer joined.
@@ -127,6 +128,7 @@ impl<'a> Response<'a> {
             Some(choice) => {
                 choice.ending = choice.ending.max(news.ending);
                 choice.thought |= news.thought;
+                choice.has_finished |= news.has_finished;
             }
             None => self.choices.push(news),
         }
@@ -151,6 +153,26 @@ impl<'a> Response<'a> {
         }
     }
 
+    /// Whether this needs no earlier event of a stream to make sense.
+    pub fn stands_alone(&self) -> bool {
+        let is_balanced = |output: &Output| match &output.body {
+            Body::Text(text) => {
+                let count = |brace| memchr::memchr_iter(brace, text.as_bytes()).count();
+                text.contains('{') && count(b'{') == count(b'}')
+            }
+            Body::Object(_) => true,
+        };
+        self.phase == Phase::Whole
+            || self.phase == Phase::WholeOrLast && self.outputs.iter().any(is_balanced)
+    }
+
+    /// Whether `event` adds to a choice that has already finished here.
+    pub fn is_over_for(&self, event: &Response) -> bool {
+        let mut finished =
+            self.choices.iter().take(MAX_JOINED).filter(|choice| choice.has_finished);
+        finished.any(|choice| event.outputs.iter().any(|output| output.choice == choice.index))
+    }
+
     /// The text that the first choice has so far.
     pub fn text(&self) -> Option<&Body<'a>> {
         self.outputs.iter().find(|output| output.tool.is_none()).map(|output| &output.body)
@@ -173,8 +195,12 @@ impl<'a> Response<'a> {
             }
         }
         let thought = self.usage.thinking_tokens.is_some_and(|tokens| tokens > 0);
+        let mut thought_aloud = false;
         for output in &mut outputs {
-            output.thought_first |= thought;
+            output.thought_first |= thought || thought_aloud && output.tool.is_some();
+            if let (Body::Text(text), None) = (&output.body, &output.tool) {
+                thought_aloud = raw::opens_with_thinking(text);
+            }
             // A gateway that shows Gemini's arguments as text has only written out its object.
             if output.tool.is_some() && self.model.as_ref().is_some_and(|m| m.contains("gemini")) {
                 output.order = Order::Rebuilt;

@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
-use super::json::{Error, parse, salvage};
+use super::json::{Error, Mould, parse, salvage};
 use super::*;
 
 fn keys(text: &str) -> Option<String> {
@@ -94,6 +94,15 @@ proptest! {
     fn the_parser_agrees_with_serde_json(value in values()) {
         let (arena, text) = (Arena::new(), format!("{:#}", json!({"a": value})));
         prop_assert_eq!(&format!("{:#}", parse(&text, &arena).unwrap()), &text);
+    }
+
+    #[test]
+    fn a_mould_gives_what_the_parser_gives_or_nothing(a in values(), b in values(), leaf in any::<String>()) {
+        let record = |value: &Value, leaf: Value| json!({"a": value, "b": [leaf]}).to_string();
+        let (arena, mould) = (Arena::new(), Mould::of(&record(&a, json!(1))).unwrap());
+        let (alike, other) = (record(&a, leaf.into()), record(&b, json!(null)));
+        prop_assert_eq!(mould.fill(&alike, &arena), parse(&alike, &arena).ok());
+        prop_assert!(mould.fill(&other, &arena).is_none_or(|json| Ok(json) == parse(&other, &arena)));
     }
 
     #[test]

@@ -30,7 +30,7 @@ impl Format {
                 Format::Unsupported("Parquet is not read; export the table as JSONL or CSV")
             }
             _ if head.starts_with(b"\0\0") && is_all_read && holds(":event-type") => Format::Whole,
-            _ if head.iter().take(256).any(|&byte| byte == 0) => {
+            _ if !is_json && head.iter().take(256).any(|&byte| byte == 0) => {
                 Format::Unsupported("a binary file, in no format of recordings")
             }
             "yaml" | "yml" => Format::Yaml,
@@ -43,12 +43,10 @@ impl Format {
             _ if is_json_lines(extension, start) => Format::Lines { is_log: false },
             "json" | "har" if start.starts_with(b"[") => Format::Document,
             _ if is_json && !is_all_read => Format::Document,
-            _ if is_json && COLLECTIONS.iter().any(|key| holds(&format!("\"{key}\""))) => {
-                if extension == "txt" {
-                    Format::Whole
-                } else {
-                    Format::Document
-                }
+            "json" | "har"
+                if is_json && COLLECTIONS.iter().any(|key| holds(&format!("\"{key}\""))) =>
+            {
+                Format::Document
             }
             _ if starts(YAML_STARTS) && holds("body:") => Format::Yaml,
             _ if !is_json && (holds("\"{\"\"") || holds("  \"\"") && holds("\"{")) => Format::Table,

@@ -12,8 +12,8 @@ The reply followed its request, and the request has the verdict first, but the d
 not. Something between the two reordered the schema: `sort_keys`, a Go map, serde_json without \
 `preserve_order`, a `jsonb` column or a proxy.
 
-The declaration comes from `--schema`, or else from `--source`. Without either, a `required` list \
-that is not sorted, beside `properties` that are, shows the declared order.
+The declaration comes from `--schema`, or else from `--source`. Without either, `required` shows \
+the declared order where `properties` is sorted by name or by length.
 
 Run `judge-lint check` to find the sorter, or carry the schema as text.",
 };

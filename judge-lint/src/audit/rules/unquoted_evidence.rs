@@ -72,10 +72,10 @@ pub fn check(sighting: &Sighting, contract: &Contract) -> Option<Fault> {
     contract.verbatim.iter().find_map(|(path, description)| {
         let mut quotes = Vec::new();
         strings_at(reply.json, path, &mut quotes);
-        // The description may name what to write when there is nothing to quote.
+
         let invented = quotes.into_iter().take(MAX_QUOTES).find(|&quote| {
             let is_comparable = quote.is_ascii() || !request.is_retyped;
-            is_comparable && !is_quoted(quote, &texts) && !is_quoted(quote, &[description])
+            is_comparable && !is_quoted(quote, &texts) && !stands_for_nothing(quote, description)
         })?;
         let message =
             format!("`{}` should be verbatim, but it is not in the request", path.join("."));
@@ -96,6 +96,13 @@ fn strings_at<'a>(value: Json<'a>, path: &[String], found: &mut Vec<&'a str>) {
         (Json::Object(_), [key, rest @ ..]) => strings_at(value.get(key), rest, found),
         _ => {}
     }
+}
+
+/// The description may name what to write when there is nothing to quote.
+fn stands_for_nothing(quote: &str, description: &str) -> bool {
+    let is_named = |mark: &char| description.contains(&format!("{mark}{quote}{mark}"));
+    ["n/a", "none"].iter().any(|word| quote.eq_ignore_ascii_case(word))
+        || ['"', '\'', '`'].iter().any(is_named)
 }
 
 fn is_quoted(quote: &str, texts: &[&str]) -> bool {

@@ -33,8 +33,7 @@ pub struct Search<'e, 'a> {
     pub folder: u64,
     /// Stands in for the id of a trace that has none.
     pub record: u64,
-    /// Whether a stream from an earlier record may still be open.
-    pub may_end_stream: bool,
+
     pub found: bumpalo::collections::Vec<'a, Sighting<'a>>,
     /// Events of streams that go on in other records.
     pub events: Vec<Response<'a>>,
@@ -73,13 +72,14 @@ impl<'a> Search<'_, 'a> {
     fn object(&mut self, scope: &Scope<'_, 'a>) {
         let object = scope.value;
         if let Some(response) = Response::read(object) {
-            let is_alone = scope.depth > 1 || !self.may_end_stream;
-            return match response.phase {
-                Phase::Whole => self.add_response(response, scope, None),
-                Phase::WholeOrLast if is_alone => self.add_response(response, scope, None),
-                // One event under a key of its own, beside a request, is all there is of its stream.
-                _ if scope.is_under_call() => self.add_response(response, scope, None),
-                _ => self.events.push(response),
+            // An event that is stored as the answer to a request is all there is of its stream.
+            let is_whole = response.stands_alone()
+                || scope.is_http_body()
+                || self.request_for(scope, usize::MAX).is_some();
+            return if is_whole {
+                self.add_response(response, scope, None)
+            } else {
+                self.events.push(response)
             };
         }
         for &(key, value) in object.members() {
@@ -94,6 +94,7 @@ impl<'a> Search<'_, 'a> {
                 }
                 // promptfoo's table repeats its results.
                 "head" if scope.key == "table" => return,
+                "name" | "event.name" | "event_name" if spans::names_input_event(value) => return,
                 _ if spans::marks_span(key) => return self.span(scope),
                 _ => {}
             }

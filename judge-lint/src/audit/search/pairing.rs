@@ -51,7 +51,11 @@ impl<'a> Search<'_, 'a> {
                     self.unwrap_request(request, 0)
                 }
                 // What stands beside a list of calls belongs to no one of them.
-                Json::Array([_, _, ..]) if child.key != "generations" => return None,
+                Json::Array([first, _, ..])
+                    if first.text().is_none() && child.key != "generations" =>
+                {
+                    return None;
+                }
                 Json::Object(members) if members.len() <= MAX_MEMBERS => {
                     self.request_in(holder.value, child.key)
                 }

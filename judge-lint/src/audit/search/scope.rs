@@ -49,12 +49,6 @@ impl<'s, 'a> Scope<'s, 'a> {
         self.upward().any(|scope| scope.key == key)
     }
 
-    /// Whether the value is stored as one call's whole response, and not as a line of a log.
-    pub fn is_under_call(&self) -> bool {
-        self.is_decoded && self.is_http_body()
-            || self.parent.is_some_and(|holder| holder.value.has("request"))
-    }
-
     /// A body that is no envelope comes from some other web service, and is no model's reply.
     pub fn is_http_body(&self) -> bool {
         let is_body = |key| {
@@ -63,7 +57,11 @@ impl<'s, 'a> Scope<'s, 'a> {
         let has_headers = |message: Json| {
             ["headers", "header", "rawHeaders", "http_version"].iter().any(|key| message.has(key))
         };
-        let mut holders = self.upward().take_while(|scope| is_body(scope.key));
+        let is_inside_body = |scope: &Scope| {
+            scope.parent.is_some_and(|parent| parent.is_decoded && parent.value.is_object())
+        };
+        let mut holders =
+            self.upward().take_while(|scope| is_body(scope.key) && !is_inside_body(scope));
         holders.any(|scope| scope.parent.is_some_and(|parent| has_headers(parent.value)))
     }
 }

@@ -41,6 +41,11 @@ pub fn marks_span(key: &str) -> bool {
         || key.starts_with("llm.output_messages")
 }
 
+/// Older conventions log each turn of the prompt as an event, such as `gen_ai.user.message`.
+pub fn names_input_event(name: Json) -> bool {
+    name.text().is_some_and(|name| name.starts_with("gen_ai.") && name.ends_with(".message"))
+}
+
 impl<'a> Search<'_, 'a> {
     pub(super) fn span(&mut self, scope: &Scope<'_, 'a>) {
         let value = scope.value;

@@ -49,11 +49,13 @@ impl Mould {
 impl Part {
     fn of<'t>(value: Json, between: &mut impl Iterator<Item = &'t str>) -> Option<Self> {
         Some(match value {
-            Json::Array(items) => {
-                Part::Array(items.iter().map(|&item| Part::of(item, between)).collect::<Option<_>>()?)
-            }
+            Json::Array(items) => Part::Array(
+                items.iter().map(|&item| Part::of(item, between)).collect::<Option<_>>()?,
+            ),
             Json::Object(members) => {
-                let parts = members.iter().map(|&(key, value)| Some((key.into(), Part::of(value, between)?)));
+                let parts = members
+                    .iter()
+                    .map(|&(key, value)| Some((key.into(), Part::of(value, between)?)));
                 Part::Object(parts.collect::<Option<_>>()?)
             }
             _ => Part::Hole { before: between.next()?.into() },
@@ -78,7 +80,8 @@ impl<'a> Filling<'a> {
     #[inline(always)]
     fn hole(&mut self, before: &str) -> Option<Json<'a>> {
         self.text.as_bytes()[self.at..].starts_with(before.as_bytes()).then_some(())?;
-        let (value, end) = strict::scalar(self.text, self.at + before.len(), &mut self.strings).ok()?;
+        let (value, end) =
+            strict::scalar(self.text, self.at + before.len(), &mut self.strings).ok()?;
         self.at = end;
         Some(value)
     }
