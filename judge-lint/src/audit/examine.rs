@@ -1,6 +1,7 @@
 //! A worker's whole job: from a batch of records to what was observed in them.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use super::Run;
 use super::assess::{Assessments, Assessor, Observation};
@@ -69,11 +70,16 @@ impl<'r> Examiner<'r> {
     pub fn batch(&mut self, batch: Batch, harvest: &mut Harvest) {
         match batch {
             Batch::Lines { first_line, bytes, ends, is_log } => {
-                let mould = self.mould_for(&utf8(bytes[..ends[0]].trim_ascii()));
+                let valid = simdutf8::basic::from_utf8(&bytes);
+                let text_at = |span: Range<usize>| match valid {
+                    Ok(text) => text[span].into(),
+                    Err(_) => utf8(&bytes[span]),
+                };
+                let mould = self.mould_for(text_at(0..ends[0]).trim_ascii());
                 let mut start = 0;
                 harvest.entries.reserve(ends.len().min(1024));
                 for (line, end) in (first_line..).zip(ends) {
-                    self.line(&utf8(bytes[start..end].trim_ascii()), &mould, line, is_log, harvest);
+                    self.line(text_at(start..end).trim_ascii(), &mould, line, is_log, harvest);
                     start = end + 1;
                 }
                 self.mould = mould;

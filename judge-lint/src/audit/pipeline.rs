@@ -14,8 +14,7 @@ use super::ledger::Ledger;
 
 /// A file up to this size is one job, reading included.
 const SMALL_FILE: u64 = 1 << 20;
-/// A batch past this size is not queued, so that only one such is in memory at a time.
-const LARGE_BATCH: usize = 2 << 20;
+
 /// One reader cannot feed more, and each costs memory.
 const MAX_WORKERS: usize = 15;
 /// Batches that wait besides one for each worker, to cover the time the reader spends on its own.
@@ -103,7 +102,8 @@ struct Reader<'r, 'l, 'c> {
 
 impl Reader<'_, '_, '_> {
     fn submit(&mut self, file: usize, batch: Option<Batch>) {
-        let is_large = batch.as_ref().is_some_and(|batch| batch.bytes() > LARGE_BATCH);
+        // A heavy batch is not queued, so that only one such is in memory at a time.
+        let is_large = batch.as_ref().is_some_and(Batch::is_heavy);
         let job = Job { number: self.issued, file, batch };
         self.issued += 1;
         let queued = if is_large { Err(TrySendError::Full(job)) } else { self.jobs.try_send(job) };

@@ -57,6 +57,12 @@ impl Batch {
         Batch::Unreadable { line, why: why.to_string() }
     }
 
+    /// Whether it, or what is found in it, may take megabytes.
+    pub fn is_heavy(&self) -> bool {
+        self.bytes() > 8 * BATCH_BYTES
+            || matches!(self, Batch::Lines { ends, .. } if ends.len() > BATCH_BYTES / 32)
+    }
+
     pub fn bytes(&self) -> usize {
         match self {
             Batch::Lines { bytes, .. } | Batch::Whole(bytes) => bytes.len(),

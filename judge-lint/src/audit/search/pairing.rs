@@ -1,5 +1,7 @@
 //! Finds the request that an output answers, and judges whether their key order is evidence.
 
+use judge_order::SortOrder;
+
 use super::keys::{Holds, may_hold_call};
 use super::scope::Scope;
 use super::{Search, body};
@@ -22,21 +24,12 @@ const WRAPPERS: &[&str] = &[
     "request",
     "value",
 ];
+const SORTS: [SortOrder; 2] = [SortOrder::Name, SortOrder::Length];
 const MAX_WRAPPERS: usize = 6;
 /// An object with more members than this is a table of calls, not one call.
 const MAX_MEMBERS: usize = 256;
 
 impl<'a> Search<'_, 'a> {
-    /// Whether the tool that stored the envelope at `scope` may have sorted or rebuilt its objects.
-    pub(super) fn is_rewritten(&self, scope: &Scope<'_, 'a>) -> bool {
-        let envelope = scope.value;
-        // Bedrock sends its own envelope sorted, and leaves the model's arguments alone.
-        let came_sorted = scope.is_decoded && envelope.has("stopReason");
-        scope.is_under("parsed_body")
-            || scope.is_under("then")
-            || envelope.members().len() > 2 && !came_sorted && envelope.is_sorted()
-    }
-
     /// The nearest request beside `scope` or above it. `levels` limits how far above.
     pub(super) fn request_for(
         &mut self,
@@ -64,10 +57,11 @@ impl<'a> Search<'_, 'a> {
             if let Some((body, is_text)) = found {
                 let is_dumped = holder.value.get("request").has("parsed_body");
                 // Sorted keys are a real fault, unless all that the recorder wrote is sorted too.
-                let is_recorders = body.is_sorted()
-                    && (is_dumped
-                        || self.is_rewritten(scope)
-                        || !is_text && scope.is_decoded && holder.value.is_sorted());
+                let shares_sort =
+                    |order| !is_text && scope.is_decoded && holder.value.is_sorted(order);
+                let is_recorders = is_dumped && body.is_sorted(SortOrder::Name)
+                    || is_sorted_by_recorder(body, scope)
+                    || SORTS.into_iter().any(shares_sort);
                 return Some(Request {
                     body,
                     is_in_sent_order: !is_recorders,
@@ -110,4 +104,17 @@ impl<'a> Search<'_, 'a> {
         let mut wrapped = value.members().iter().filter(|member| WRAPPERS.contains(&member.0));
         wrapped.find_map(|member| self.unwrap_request(member.1, depth + 1))
     }
+}
+
+/// Whether the keys of `object` may have been sorted by the tool that stored the envelope at `scope`.
+pub fn is_sorted_by_recorder(object: Json, scope: &Scope) -> bool {
+    let envelope = scope.value;
+    // Bedrock sends its own envelope sorted, and leaves the model's arguments alone.
+    let came_sorted = || scope.is_decoded && envelope.has("stopReason");
+    SORTS.into_iter().any(|order| {
+        object.is_sorted(order)
+            && (scope.is_under("parsed_body")
+                || scope.is_under("then")
+                || envelope.members().len() > 2 && !came_sorted() && envelope.is_sorted(order))
+    })
 }

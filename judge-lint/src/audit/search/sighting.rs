@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::pairing::is_sorted_by_recorder;
 use super::scope::Scope;
 use super::{Identity, Search, copies, hash};
 use crate::audit::request::Request;
@@ -70,8 +71,9 @@ impl<'a> Search<'_, 'a> {
             let is_ordered = match output.order {
                 Order::Written => true,
                 Order::Kept => {
-                    let is_sorted = reply.is_some_and(|reply| reply.json.is_sorted());
-                    !(scope.is_under("outputBodyJson") || is_sorted && self.is_rewritten(scope))
+                    // Nothing says what Bedrock's invocation log does to the objects in it.
+                    !scope.is_under("outputBodyJson")
+                        && !reply.is_some_and(|reply| is_sorted_by_recorder(reply.json, scope))
                 }
                 Order::Rebuilt => false,
             };
@@ -95,7 +97,10 @@ impl<'a> Search<'_, 'a> {
         (echo.get("object") == Json::Text("response")).then(|| {
             let settings = [("text", echo.get("text")), ("tools", echo.get("tools"))];
             let body = Json::Object(self.arena.alloc_slice_copy(&settings));
-            Request { is_in_sent_order: !echo.is_sorted(), ..Request::new(body) }
+            Request {
+                is_in_sent_order: !is_sorted_by_recorder(echo, &scope.item(echo)),
+                ..Request::new(body)
+            }
         })
     }
 

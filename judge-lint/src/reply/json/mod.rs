@@ -121,13 +121,10 @@ impl<'a> Json<'a> {
         }
     }
 
-    /// Whether every object in here could have come out of one sorting serialiser or store.
-    pub fn is_sorted(self) -> bool {
-        fn holds(json: Json, order: SortOrder) -> bool {
-            order.holds(json.members().iter().map(|member| member.0))
-                && json.children().all(|child| holds(child, order))
-        }
-        holds(self, SortOrder::Name) || holds(self, SortOrder::Length)
+    /// Whether every object in here could have come out of such a sort.
+    pub fn is_sorted(self, order: SortOrder) -> bool {
+        order.holds(self.members().iter().map(|member| member.0))
+            && self.children().all(|child| child.is_sorted(order))
     }
 
     /// A repeated key keeps its first position and its last value, as parsers have it.
