@@ -53,7 +53,7 @@ def make(design: Design, scale: int, table: Path) -> tuple[Array, dict[str, Arra
     random = np.random.default_rng(1)
     shape = (design.items * scale, len(design.columns))
     is_scored = design.name == "scores"
-    labels = (
+    labels: Array = (
         random.random((shape[0], 1)) * 10 if is_scored else random.random((shape[0], 1)).round()
     )
     verdicts = {
@@ -74,8 +74,9 @@ def make(design: Design, scale: int, table: Path) -> tuple[Array, dict[str, Arra
         for arm, said in verdicts.items():
             for item, column in np.ndindex(shape):
                 order, repeat = design.columns[column]
-                label = word(labels[item, 0], order and "AB")
-                writer.writerow([item, arm, order, repeat, word(said[item, column], order), label])
+                label = word(labels.item(item), order and "AB")
+                verdict = word(said.item(item, column), order)
+                writer.writerow([item, arm, order, repeat, verdict, label])
     return labels, verdicts
 
 
@@ -141,6 +142,9 @@ def main() -> None:
             labels, verdicts = make(design, args.scale, table)
             runs = [timed_report(args.binary, table) for _ in range(3)]
         wall, cpu, ours = min(runs, key=lambda run: run[0])
+        if design.name == "scores":
+            # Real numbers are never equal, so SciPy is spared agreement and kappa.
+            ours = {key: ends for key, ends in ours.items() if key[2].startswith("mean")}
         line = (
             f"{design.name:10} {len(ours):2} intervals  judge-lint {wall:.3f} s ({cpu:.3f} s CPU)"
         )

@@ -1,9 +1,11 @@
 //! A percentile interval for a statistic of column totals, from resamples of rows.
 
-use rand::SeedableRng;
-use rand::distr::{Distribution, Uniform};
-use rand::rngs::Xoshiro256PlusPlus;
-use rand_distr::Binomial;
+use std::iter::repeat_n;
+
+use rand::rngs::Xoshiro256PlusPlus as Random;
+use rand::{Rng, SeedableRng};
+use rand_distr::Distribution;
+use rand_distr::weighted::WeightedAliasIndex;
 use rayon::prelude::*;
 
 use super::statistics::percentile;
@@ -11,8 +13,10 @@ use super::statistics::percentile;
 pub const RESAMPLES: usize = 10_000;
 /// Each batch has its own generator, so the result does not depend on the number of cores.
 const BATCH: usize = 250;
-/// From this many equal rows, one binomial draw is quicker than drawing each.
+/// From this many equal rows, drawing their count is quicker than drawing each.
 const COMMON: usize = 12;
+/// Rare rows are drawn from this many at a time, which stay in the processor's cache.
+const BLOCK: usize = 1024;
 
 /// What one item adds to the totals, as columns and amounts.
 pub type Row = Vec<(usize, f64)>;
@@ -36,11 +40,11 @@ pub fn interval(
 ) -> Option<(f64, f64)> {
     let population = Population::new(rows, width);
     let batches = (0..RESAMPLES / BATCH).into_par_iter().flat_map_iter(|batch| {
-        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed.rotate_left(16) ^ batch as u64);
-        let mut totals = vec![0.0; width];
+        let mut random = Random::seed_from_u64(seed.rotate_left(16) ^ batch as u64);
+        let (mut times, mut totals) = (vec![0; population.counts.len()], vec![0.0; width]);
         let (population, statistic) = (&population, &statistic);
         (0..BATCH).filter_map(move |_| {
-            population.resample(&mut random, &mut totals);
+            population.resample(&mut random, &mut times, &mut totals);
             statistic(&totals)
         })
     });
@@ -49,57 +53,115 @@ pub fn interval(
     percentile(&values, 0.025).zip(percentile(&values, 0.975))
 }
 
-/// Most items of a trial tally alike. How often a resample holds each common row is multinomial,
-/// so drawing those counts is the same as drawing the items, at a cost that ignores their number.
+/// Most items of a trial tally alike, so a resample need only say how often it holds each kind.
 struct Population {
-    size: usize,
-    common: Vec<(Row, usize)>,
+    /// Each common row is a kind, and so is each block of rare rows after them.
+    common: Vec<Row>,
     rare: Vec<Row>,
     /// `rare` again, side by side, if the rows fit: adding one then takes two instructions.
     narrow: Option<Vec<[f64; 4]>>,
+    /// The kind of each item.
+    kinds: Vec<usize>,
+    /// For each kind, a count that is a little short of its number of items on average.
+    counts: Vec<Poisson>,
 }
 
 impl Population {
     fn new(mut rows: Vec<Row>, width: usize) -> Self {
-        let bits = |row: &'_ Row| -> Vec<_> {
-            row.iter().map(|&(at, amount)| (at, amount.to_bits())).collect()
-        };
-        rows.sort_by_cached_key(bits);
-        let (mut common, mut rare) = (Vec::new(), Vec::new());
+        fn bits(row: &Row) -> impl Iterator<Item = (usize, u64)> {
+            row.iter().map(|&(column, amount)| (column, amount.to_bits()))
+        }
+        rows.sort_unstable_by(|one, other| bits(one).cmp(bits(other)));
+        let (mut common, mut rare, mut sizes) = (Vec::new(), Vec::new(), Vec::new());
         for equal in rows.chunk_by(|one, other| one == other) {
             if equal.len() >= COMMON {
-                common.push((equal[0].clone(), equal.len()));
+                common.push(equal[0].clone());
+                sizes.push(equal.len());
             } else {
                 rare.extend_from_slice(equal);
             }
         }
+        sizes.extend(rare.chunks(BLOCK).map(<[Row]>::len));
         let dense = |row: &Row| {
             let mut dense = [0.0; 4];
             add(&mut dense, row, 1.0);
             dense
         };
-        let narrow = (width == 4).then(|| rare.iter().map(dense).collect());
-        Population { size: rows.len(), common, rare, narrow }
+        let share = 1.0 - (rows.len() as f64).sqrt().recip();
+        Population {
+            narrow: (width == 4).then(|| rare.iter().map(dense).collect()),
+            kinds: sizes
+                .iter()
+                .enumerate()
+                .flat_map(|(kind, &size)| repeat_n(kind, size))
+                .collect(),
+            counts: sizes.iter().map(|&size| Poisson::new(size as f64 * share)).collect(),
+            common,
+            rare,
+        }
     }
 
-    fn resample(&self, random: &mut Xoshiro256PlusPlus, totals: &mut [f64]) {
-        totals.fill(0.0);
-        let (mut draws, mut rows_left) = (self.size as u64, self.size);
-        for (row, count) in &self.common {
-            let chance = *count as f64 / rows_left as f64;
-            let times = Binomial::new(draws, chance).map_or(0, |counts| counts.sample(random));
-            add(totals, row, times as f64);
-            (draws, rows_left) = (draws - times, rows_left - count);
-        }
-        let Ok(any_rare) = Uniform::new(0, self.rare.len() as u32) else { return };
-        let drawn = (0..draws).map(|_| any_rare.sample(random) as usize);
-        match &self.narrow {
-            Some(rows) => {
-                let sums =
-                    drawn.fold([0.0; 4], |sums, at| std::array::from_fn(|i| sums[i] + rows[at][i]));
-                totals.iter_mut().zip(sums).for_each(|(total, sum)| *total += sum);
+    /// Given their sum, independent Poisson counts are distributed as that many draws of items.
+    /// So a sum that falls short is made up with single draws, and the result is exact.
+    fn draw_kinds(&self, random: &mut Random, times: &mut [usize]) {
+        let missing = loop {
+            for (times, counts) in times.iter_mut().zip(&self.counts) {
+                *times = counts.least + counts.table.sample(random);
             }
-            None => drawn.for_each(|at| add(totals, &self.rare[at], 1.0)),
+            if let Some(missing) = self.kinds.len().checked_sub(times.iter().sum()) {
+                break missing;
+            }
+        };
+        draw(random, &self.kinds, missing, |&kind| times[kind] += 1);
+    }
+
+    fn resample(&self, random: &mut Random, times: &mut [usize], totals: &mut [f64]) {
+        self.draw_kinds(random, times);
+        totals.fill(0.0);
+        self.common.iter().zip(&*times).for_each(|(row, &times)| add(totals, row, times as f64));
+        for (block, &times) in times[self.common.len()..].iter().enumerate() {
+            let block = block * BLOCK..self.rare.len().min((block + 1) * BLOCK);
+            let Some(narrow) = &self.narrow else {
+                draw(random, &self.rare[block], times, |row| add(totals, row, 1.0));
+                continue;
+            };
+            let mut sums = [0.0; 4];
+            draw(random, &narrow[block], times, |row| {
+                sums = std::array::from_fn(|at| sums[at] + row[at])
+            });
+            totals.iter_mut().zip(sums).for_each(|(total, sum)| *total += sum);
         }
+    }
+}
+
+/// A Poisson distribution as a table, which is several times quicker to draw from than its formula.
+struct Poisson {
+    least: usize,
+    table: WeightedAliasIndex<f64>,
+}
+
+impl Poisson {
+    fn new(mean: f64) -> Self {
+        // Further out lies less than 1e-12 of the whole.
+        let reach = 8.0 * mean.sqrt() + 8.0;
+        let (least, most) = ((mean - reach) as usize, (mean + reach) as usize);
+        let mut weights = vec![1.0];
+        for count in least + 1..=most {
+            weights.push(weights[weights.len() - 1] * mean / count as f64);
+        }
+        Poisson { least, table: WeightedAliasIndex::new(weights).expect("the weights are finite") }
+    }
+}
+
+/// Draws with replacement, two to a random number. The bias is the number of rows over 2^32.
+fn draw<T>(random: &mut Random, from: &[T], times: usize, mut take: impl FnMut(&T)) {
+    let pick = |half: u64| &from[((half * from.len() as u64) >> 32) as usize];
+    for _ in 0..times / 2 {
+        let bits = random.next_u64();
+        take(pick(bits >> 32));
+        take(pick(bits & u64::from(u32::MAX)));
+    }
+    if times % 2 == 1 {
+        take(pick(random.next_u64() >> 32));
     }
 }
