@@ -72,6 +72,21 @@ fn nested_and_referenced_objects_are_reordered_too() {
 }
 
 #[test]
+fn a_schema_that_is_one_reference_gets_its_quote_field() {
+    let (project, mock) = (project(), Mock::obedient());
+    let schema = project.read("schema.json");
+    project.write(
+        "schema.json",
+        format!(r##"{{"$ref": "#/$defs/It", "$defs": {{"It": {schema}}}}}"##),
+    );
+    assert_eq!(mock.run(&project, "--arms evidence-first").code, 0);
+    assert_eq!(
+        keys(&mock.requests()[0].schema()["$defs"]["It"]),
+        ["quoted_evidence", "reasoning", "verdict"]
+    );
+}
+
+#[test]
 fn a_schema_must_say_which_verdict_counts() {
     let (project, mock) = (project(), Mock::new(|request| request.with(&json!({"truth": true}))));
     let flag = json!({"type": "boolean"});

@@ -84,6 +84,8 @@ fn a_bad_prompt_schema_or_option_is_named() {
         ("prompt.txt", "Judge {answer}.", ""),
         ("prompt.txt", "Judge {{ answer }}.\n{{\"verdict\": \"pass\"}}", ""),
         ("prompt.txt", endless, ""),
+        ("prompt.txt", &format!("{{{{ {}answer }}}}", "-".repeat(100_000)), ""),
+        ("prompt.txt", &format!("{{% if a %}}{}", "{% elif b %}".repeat(50_000)), ""),
         ("schema.json", r#"{"verdict": "pass"}"#, ""),
         ("schema.json", &"[".repeat(100_000), ""),
         ("items.jsonl", "\n", ""),
@@ -108,6 +110,12 @@ fn a_bad_prompt_schema_or_option_is_named() {
     exit 2
     --- stderr
     error: items.jsonl:1: the prompt cannot be filled in: engine ran out of fuel (in prompt:1)
+    exit 2
+    --- stderr
+    error: prompt.txt: a `{{ }}` is not closed within 1000 bytes
+    exit 2
+    --- stderr
+    error: prompt.txt: more than 200 `elif` branches
     exit 2
     --- stderr
     error: schema.json: not the JSON Schema of an object: it has no `properties`

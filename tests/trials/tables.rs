@@ -109,3 +109,25 @@ proptest! {
         prop_assert!(matches!(ran.code, 0 | 2) && !ran.to_string().contains('\u{1b}'), "{ran}");
     }
 }
+
+#[test]
+fn input_past_a_limit_is_refused_briefly() {
+    let many = |row: fn(usize) -> String| {
+        format!("id,arm,verdict\n{}", (0..2000).map(row).collect::<String>())
+    };
+    let tables = [
+        (many(|at| format!("1,arm{at},pass\n")), ""),
+        (many(|at| format!("{at},x,pass\n")), "--by id"),
+        (many(|at| format!("{},x,pass\n", "9".repeat(at + 100))), ""),
+    ];
+    let shown = tables.map(|(table, words)| {
+        let ran = judge_lint(&Project::new(&[("t.csv", &table)]), &format!("report t.csv {words}"));
+        ran.stderr.lines().take(2).map(|line| format!("{line}\n")).collect::<String>()
+    });
+    assert_snapshot!(shown.concat(), @"
+    error: t.csv: more than 200 arms
+    error: --by id: more than 1000 different values
+    error: 20 or more lines cannot be used
+      t.csv:1903: `id` is over the limit of 2000 bytes
+    ");
+}

@@ -115,25 +115,29 @@ impl<'a> Endpoint<'a> {
         }))
     }
 
-    /// A provider's key goes to a third party only if the user names its variable.
     fn key(&self) -> Result<Option<String>> {
-        let is_provider = self.base_url.origin == self.api.default_url();
         let named = self.args.api_key_env.as_deref();
-        if named.is_none() && !is_provider && !self.base_url.is_local {
+        let Some(variable) = named.or(default_key_variable(self.api, &self.base_url)) else {
             return Ok(None);
-        }
-        let variable = named.unwrap_or(self.api.key_variable());
+        };
         let key = std::env::var(variable).unwrap_or_default().trim().to_owned();
         let is_name = variable.chars().all(|c| matches!(c, 'A'..='Z' | '0'..='9' | '_'));
         match key.as_str() {
             // Printing it would show a key that was given in place of a name.
             "" if !is_name => bail!("--api-key-env must name a variable that holds the key"),
-            "" if named.is_some() || is_provider => bail!("set {variable} to the API key"),
+            "" if named.is_some() || !self.base_url.is_local => {
+                bail!("set {variable} to the API key")
+            }
             "" => Ok(None),
             _ if key.chars().all(|c| c.is_ascii_graphic()) => Ok(Some(key)),
             _ => bail!("{variable} holds a space or another character that no key has"),
         }
     }
+}
+
+/// A provider's key goes to a third party only if the user names its variable.
+fn default_key_variable(api: Api, url: &BaseUrl) -> Option<&'static str> {
+    (url.is_local || url.origin == api.default_url()).then(|| api.key_variable())
 }
 
 /// `a.b=1` is `{"a": {"b": 1}}`. A value that is not JSON is a string.
@@ -156,5 +160,27 @@ fn merge(into: &mut Value, more: Value) {
                 .for_each(|(key, value)| merge(into.entry(key).or_insert(Value::Null), value));
         }
         (into, more) => *into = more,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_providers_key_goes_only_to_it_or_to_this_machine() {
+        let gets_key =
+            |url| default_key_variable(Api::Openai, &BaseUrl::parse(url).unwrap()).is_some();
+        assert!(
+            ["https://api.openai.com/v1", "http://localhost:8080", "http://[::1]:8080"]
+                .into_iter()
+                .all(gets_key)
+        );
+        let others = [
+            "https://gateway.example/v1",
+            "http://api.openai.com",
+            "https://api.openai.com@gateway.example",
+        ];
+        assert!(!others.into_iter().any(gets_key));
     }
 }

@@ -5,7 +5,7 @@ use std::io::Read;
 use anyhow::{Result, anyhow, bail, ensure};
 use csv::{ReaderBuilder, StringRecord};
 
-use super::{Fields, same_name};
+use super::{Fields, Found, same_name};
 use crate::trials::excerpt;
 
 const DELIMITERS: &[u8] = b",;\t|";
@@ -14,11 +14,7 @@ const HEADER_WITHIN: usize = 30;
 /// Read as a last row of its own, unless an open quotation mark swallows it.
 const END: &str = "\n\u{4}";
 
-pub fn read(
-    text: &str,
-    columns: &[&str],
-    found: &mut dyn FnMut(usize, Result<Fields>),
-) -> Result<()> {
+pub fn read(text: &str, columns: &[&str], found: Found) -> Result<()> {
     let (delimiter, above) = find_header(text, columns)?;
     let mut records = records(text, delimiter).skip(above);
     let header = records.next().unwrap_or_default();
@@ -37,7 +33,9 @@ pub fn read(
             if is_spaced {
                 record.trim();
             }
-            found(offset, fields(&names, &record));
+            if !found(offset, fields(&names, &record)) {
+                break;
+            }
         }
     }
     Ok(())

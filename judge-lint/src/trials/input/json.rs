@@ -4,25 +4,29 @@ use anyhow::{Context, Result, anyhow};
 use serde_json::value::RawValue;
 use serde_json::{Deserializer, Value};
 
-use super::Fields;
+use super::{Fields, Found};
 
 /// Reads on from the next line after a bad one, so that all of them are reported.
-pub fn read_lines(text: &str, found: &mut dyn FnMut(usize, Result<Fields>)) {
+pub fn read_lines(text: &str, found: Found) {
     let mut rest = text.trim_start();
     loop {
         let mut values = Deserializer::from_str(rest).into_iter();
         let Some(value) = values.next() else { return };
         let line_end = || rest.find('\n').unwrap_or(rest.len());
         let used = if value.is_ok() { values.byte_offset() } else { line_end() };
-        found(text.len() - rest.len(), object(value));
+        if !found(text.len() - rest.len(), object(value)) {
+            return;
+        }
         rest = rest[used..].trim_start();
     }
 }
 
-pub fn read_array(text: &str, found: &mut dyn FnMut(usize, Result<Fields>)) -> Result<()> {
+pub fn read_array(text: &str, found: Found) -> Result<()> {
     for row in serde_json::from_str::<Vec<&RawValue>>(text).context("not a JSON array")? {
         let offset = row.get().as_ptr().addr() - text.as_ptr().addr();
-        found(offset, object(serde_json::from_str(row.get())));
+        if !found(offset, object(serde_json::from_str(row.get()))) {
+            break;
+        }
     }
     Ok(())
 }

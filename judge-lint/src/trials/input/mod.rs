@@ -4,7 +4,6 @@ mod csv;
 mod json;
 
 use std::borrow::Cow;
-use std::fmt::Display;
 use std::fs::File;
 use std::io::{BufRead, BufReader, ErrorKind, Read};
 use std::path::Path;
@@ -16,9 +15,13 @@ use unicode_normalization::UnicodeNormalization;
 
 /// The most text that is held at once, after unzipping.
 pub const MAX_TEXT: u64 = 1 << 30;
-const PROBLEMS_SHOWN: usize = 20;
+const MAX_CELL: usize = 2000;
+const MAX_PROBLEMS: usize = 20;
 
 pub type Fields = Map<String, Value>;
+
+/// Takes a row and the offset at which it starts, and says whether to read on.
+type Found<'a> = &'a mut dyn FnMut(usize, Result<Fields>) -> bool;
 
 pub struct Row {
     pub line: usize,
@@ -54,7 +57,7 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String> {
     }
 }
 
-/// Hands each row to `take`, and reports by line all that were unreadable or that it refused.
+/// Hands each row to `take`, and reports by line those that were unreadable or that it refused.
 /// A CSV header is the first row that names all of `columns`.
 pub fn read_rows(
     path: &Path,
@@ -62,12 +65,15 @@ pub fn read_rows(
     mut take: impl FnMut(Row) -> Result<()>,
 ) -> Result<()> {
     let text = read_text(path, MAX_TEXT)?;
-    let (mut problems, mut rows) = (Problems::new(path), 0);
+    let (mut problems, mut rows) = (Vec::new(), 0);
     let mut lines = LineCounter { text: text.as_bytes(), offset: 0, line: 1 };
     let mut found = |offset: usize, fields: Result<Fields>| {
         let line = lines.at(offset);
         rows += 1;
-        problems.note(line, fields.and_then(|fields| take(Row { line, fields })));
+        if let Err(problem) = fields.and_then(|fields| take(Row { line, fields })) {
+            problems.push(format!("{}:{line}: {problem:#}", path.display()));
+        }
+        problems.len() < MAX_PROBLEMS
     };
     match text.trim_start().chars().next() {
         None => Ok(()),
@@ -80,7 +86,12 @@ pub fn read_rows(
     }
     .with_context(|| path.display().to_string())?;
     ensure!(rows > 0, "{} holds no rows", path.display());
-    problems.finish()
+    let more = if problems.len() == MAX_PROBLEMS { " or more" } else { "" };
+    match problems.as_slice() {
+        [] => Ok(()),
+        [only] => bail!("{only}"),
+        all => bail!("{}{more} lines cannot be used\n  {}", all.len(), all.join("\n  ")),
+    }
 }
 
 /// Turns rising offsets into line numbers, in one pass over the text.
@@ -98,36 +109,6 @@ impl LineCounter<'_> {
         self.line += memchr::memchr_iter(b'\n', &self.text[self.offset..start]).count();
         self.offset = start;
         self.line
-    }
-}
-
-/// Collects a file's bad lines, so that one message shows them all.
-pub struct Problems<'a> {
-    path: &'a Path,
-    shown: Vec<String>,
-    count: usize,
-}
-
-impl<'a> Problems<'a> {
-    pub fn new(path: &'a Path) -> Self {
-        Problems { path, shown: Vec::new(), count: 0 }
-    }
-
-    pub fn note(&mut self, line: usize, result: Result<(), impl Display>) {
-        let Err(problem) = result else { return };
-        self.count += 1;
-        if self.count <= PROBLEMS_SHOWN {
-            self.shown.push(format!("{}:{line}: {problem:#}", self.path.display()));
-        }
-    }
-
-    pub fn finish(self) -> Result<()> {
-        let more = if self.count > PROBLEMS_SHOWN { "\n  ..." } else { "" };
-        match self.shown.as_slice() {
-            [] => Ok(()),
-            [only] => bail!("{only}"),
-            all => bail!("{} lines cannot be used\n  {}{more}", self.count, all.join("\n  ")),
-        }
     }
 }
 
@@ -162,6 +143,9 @@ pub fn cell<'a>(fields: &'a Fields, name: &str) -> Result<Option<Cow<'a, str>>> 
     Ok(match field(fields, name) {
         None => None,
         Some(Value::Array(_) | Value::Object(_)) => bail!("`{name}` must be a single value"),
+        Some(Value::String(text)) if text.len() > MAX_CELL => {
+            bail!("`{name}` is over the limit of {MAX_CELL} bytes")
+        }
         Some(Value::String(text)) if text.is_ascii() => Some(text.trim().into()),
         Some(Value::String(text)) => Some(text.trim().nfc().collect()),
         Some(value) => Some(as_text(value)),

@@ -13,7 +13,7 @@ use crate::trials::pair::Order;
 use crate::trials::run_file::{self, Call, Failure, Outcome, Quotes, RunFile};
 
 const MAX_ARMS: usize = 200;
-const MAX_GROUPS: usize = 200;
+const MAX_ARMS_IN_GROUPS: usize = 1000;
 const NO_GROUP: &str = "(none)";
 
 pub fn load(files: &[PathBuf], by: Option<&str>) -> Result<Entries> {
@@ -32,7 +32,8 @@ pub fn load(files: &[PathBuf], by: Option<&str>) -> Result<Entries> {
     if let Some(by) = by {
         let groups = &entries.groups.texts;
         ensure!(groups != &[NO_GROUP], "--by {by}: no item has that field");
-        ensure!(groups.len() <= MAX_GROUPS, "--by {by}: more than {MAX_GROUPS} different values");
+        let most = MAX_ARMS_IN_GROUPS / entries.arms.len();
+        ensure!(groups.len() <= most, "--by {by}: more than {most} different values");
     }
     tell_apart(&mut entries.arms);
     Ok(entries)

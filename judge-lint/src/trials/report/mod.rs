@@ -75,6 +75,8 @@ pub fn report(args: &ReportArgs) -> Result<Outcome> {
         let page = dunce::canonicalize(path).ok();
         let is_input = args.files.iter().any(|file| dunce::canonicalize(file).ok() == page);
         ensure!(!is_input, "--html {} would overwrite an input", path.display());
+        // Writing to a named pipe could wait for ever.
+        ensure!(path.is_file() || !path.exists(), "--html {} is not a file", path.display());
         std::fs::write(path, html::page(&report, &trial)?)
             .with_context(|| format!("cannot write {}", path.display()))?;
     }

@@ -116,6 +116,8 @@ impl OwnJudge {
         if let Some(name) = own {
             return Ok(name);
         }
+        let root = schema["$ref"].as_str().unwrap_or_default().trim_start_matches('#').to_owned();
+        let schema = schema.pointer_mut(&root).context("the schema's `$ref` leads nowhere")?;
         let properties = schema["properties"]
             .as_object_mut()
             .context("the schema has no `properties` of its own")?;

@@ -14,6 +14,8 @@ use crate::trials::input;
 const MAX_TEMPLATE: u64 = 1 << 20;
 /// Template instructions for one prompt, so that a loop cannot run for ever.
 const FUEL: u64 = 1_000_000;
+const MAX_TAG: usize = 1000;
+const MAX_BRANCHES: usize = 200;
 /// No extension, so nothing is escaped.
 const NAME: &str = "prompt";
 
@@ -36,6 +38,7 @@ impl Prompt {
     }
 
     pub fn new(source: String) -> Result<Self> {
+        check_depth(&source)?;
         let mut engine = Environment::new();
         engine.set_undefined_behavior(UndefinedBehavior::SemiStrict);
         engine.set_syntax(SyntaxConfig::builder().keep_trailing_newline(true).build()?);
@@ -85,4 +88,20 @@ impl Prompt {
         let sources = values.into_values().flat_map(super::strings).map(str::to_owned).collect();
         Ok(Question { text, sources })
     }
+}
+
+/// The engine's parser recurses without a limit on a chain of operators, or of `elif`.
+fn check_depth(source: &str) -> Result<()> {
+    let mut branches = 0;
+    for (open, close) in [("{{", "}}"), ("{%", "%}")] {
+        for (_, tag) in source.split(close).filter_map(|text| text.split_once(open)) {
+            ensure!(
+                tag.len() <= MAX_TAG,
+                "a `{open} {close}` is not closed within {MAX_TAG} bytes"
+            );
+            branches += usize::from(tag.contains("elif"));
+        }
+    }
+    ensure!(branches <= MAX_BRANCHES, "more than {MAX_BRANCHES} `elif` branches");
+    Ok(())
 }
