@@ -54,7 +54,9 @@ def make(design: Design, scale: int, table: Path) -> tuple[Array, dict[str, Arra
     shape = (design.items * scale, len(design.columns))
     is_scored = design.name == "scores"
     labels: Array = (
-        random.random((shape[0], 1)) * 10 if is_scored else random.random((shape[0], 1)).round()
+        random.random((shape[0], 1)) * 10
+        if is_scored
+        else random.random((shape[0], 1)).round()
     )
     verdicts = {
         arm: labels + random.normal(0, 1 + at / 10, shape)
@@ -66,7 +68,11 @@ def make(design: Design, scale: int, table: Path) -> tuple[Array, dict[str, Arra
     def word(value: float, order: str) -> str:
         if is_scored:
             return str(value)
-        return "BA"[int(value) ^ (order == "BA")] if order else ("fail", "pass")[int(value)]
+        return (
+            "BA"[int(value) ^ (order == "BA")]
+            if order
+            else ("fail", "pass")[int(value)]
+        )
 
     with table.open("w", newline="") as file:
         writer = csv.writer(file)
@@ -80,7 +86,9 @@ def make(design: Design, scale: int, table: Path) -> tuple[Array, dict[str, Arra
     return labels, verdicts
 
 
-def statistic(name: str, labels: Array, said: Array) -> Callable[[NDArray[np.intp]], Any]:
+def statistic(
+    name: str, labels: Array, said: Array
+) -> Callable[[NDArray[np.intp]], Any]:
     """One arm's figure, for a batch of resamples given as item indices."""
     per_item = {
         "pass_rate": said,
@@ -94,24 +102,34 @@ def statistic(name: str, labels: Array, said: Array) -> Callable[[NDArray[np.int
         return lambda items: values[items].mean(axis=-1)
 
     def kappa(items: NDArray[np.intp]) -> Any:
-        agree, yes, true = (column[items].mean(axis=-1) for column in (values, passes, truth))
+        agree, yes, true = (
+            column[items].mean(axis=-1) for column in (values, passes, truth)
+        )
         chance = yes * true + (1 - yes) * (1 - true)
         return (agree - chance) / (1 - chance)
 
     return kappa
 
 
-def scipy_intervals(wanted: Intervals, labels: Array, verdicts: dict[str, Array]) -> Intervals:
+def scipy_intervals(
+    wanted: Intervals, labels: Array, verdicts: dict[str, Array]
+) -> Intervals:
     """All contrasts share one set of resamples, which is the quickest way to ask SciPy."""
     sides = {(arm, metric) for *arms, metric in wanted for arm in arms}
     figures = {side: statistic(side[1], labels, verdicts[side[0]]) for side in sides}
 
     def differences(items: Any, axis: int = -1) -> Any:
-        values = {side: figure(items.astype(np.intp)) for side, figure in figures.items()}
-        return np.stack([values[arm, name] - values[base, name] for arm, base, name in wanted])
+        values = {
+            side: figure(items.astype(np.intp)) for side, figure in figures.items()
+        }
+        return np.stack(
+            [values[arm, name] - values[base, name] for arm, base, name in wanted]
+        )
 
     items: Any = np.arange(len(labels))
-    result = bootstrap((items,), differences, n_resamples=10_000, batch=100, method="percentile")
+    result = bootstrap(
+        (items,), differences, n_resamples=10_000, batch=100, method="percentile"
+    )
     lows, highs = (np.ravel(ends) for ends in result.confidence_interval)
     return {key: (lows[at], highs[at]) for at, key in enumerate(wanted)}
 
@@ -120,13 +138,19 @@ def timed_report(binary: str, table: Path) -> tuple[float, float, Intervals]:
     """Wall seconds, CPU seconds and the intervals."""
     before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
     output = subprocess.check_output([binary, "report", str(table), "--format", "json"])
-    wall, after = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
+    wall, after = (
+        time.perf_counter() - started,
+        resource.getrusage(resource.RUSAGE_CHILDREN),
+    )
     cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
     contrasts = json.loads(output)["contrasts"]
     return (
         wall,
         cpu,
-        {(c["arm"], c["baseline"], c["metric"]): (c["low"], c["high"]) for c in contrasts},
+        {
+            (c["arm"], c["baseline"], c["metric"]): (c["low"], c["high"])
+            for c in contrasts
+        },
     )
 
 
@@ -144,16 +168,18 @@ def main() -> None:
         wall, cpu, ours = min(runs, key=lambda run: run[0])
         if design.name == "scores":
             # Real numbers are never equal, so SciPy is spared agreement and kappa.
-            ours = {key: ends for key, ends in ours.items() if key[2].startswith("mean")}
-        line = (
-            f"{design.name:10} {len(ours):2} intervals  judge-lint {wall:.3f} s ({cpu:.3f} s CPU)"
-        )
+            ours = {
+                key: ends for key, ends in ours.items() if key[2].startswith("mean")
+            }
+        line = f"{design.name:10} {len(ours):2} intervals  judge-lint {wall:.3f} s ({cpu:.3f} s CPU)"
         if not args.no_scipy:
             started = time.process_time()
             theirs = scipy_intervals(ours, labels, verdicts)
             spent = time.process_time() - started
             for key, (low, high) in theirs.items():
-                assert np.allclose(ours[key], (low, high), rtol=0, atol=0.07 * (high - low)), key
+                assert np.allclose(
+                    ours[key], (low, high), rtol=0, atol=0.07 * (high - low)
+                ), key
             line += f"  scipy {spent:.2f} s CPU  {spent / cpu:.1f}x by CPU"
         print(line, flush=True)
 

@@ -33,7 +33,10 @@ class Judge(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         request = json.loads(self.rfile.read(int(self.headers["content-length"])))
         reply = json.dumps(fill(request["response_format"]["json_schema"]["schema"]))
-        choice = {"message": {"role": "assistant", "content": reply}, "finish_reason": "stop"}
+        choice = {
+            "message": {"role": "assistant", "content": reply},
+            "finish_reason": "stop",
+        }
         body = json.dumps({"choices": [choice]}).encode()
         self.send_response_only(200)
         self.send_header("content-length", str(len(body)))
@@ -48,13 +51,17 @@ def timed(name: str, command: list[str], calls: int) -> None:
     assert status == 0, command
     wall, cpu = time.perf_counter() - started, usage.ru_utime + usage.ru_stime
     each, megabytes = cpu / calls * 1000, usage.ru_maxrss / 1024
-    print(f"{name:7} {wall:6.2f} s, {cpu:.2f} s CPU ({each:.3f} ms a call), {megabytes:.0f} MB")
+    print(
+        f"{name:7} {wall:6.2f} s, {cpu:.2f} s CPU ({each:.3f} ms a call), {megabytes:.0f} MB"
+    )
 
 
 def main() -> None:
     cli = argparse.ArgumentParser(description=__doc__)
     cli.add_argument("--binary", default="target/release/judge-lint")
-    cli.add_argument("--pairs", type=int, default=3000, help="each gives 8 judgments in 14 calls")
+    cli.add_argument(
+        "--pairs", type=int, default=3000, help="each gives 8 judgments in 14 calls"
+    )
     args = cli.parse_args()
     server = ThreadingHTTPServer(("127.0.0.1", 0), Judge)
     threading.Thread(target=server.serve_forever, daemon=True).start()
@@ -63,8 +70,22 @@ def main() -> None:
         pair = {"context": TEXT * 4, "answer_a": TEXT * 12, "answer_b": TEXT * 10}
         rows = ({"id": at, **pair, "label": "AB"[at % 2]} for at in range(args.pairs))
         items.write_text("".join(json.dumps(row) + "\n" for row in rows))
-        run = [args.binary, "run", "--items", str(items), "--out", str(out), "--model", "mock"]
-        run += ["--arms", "standard,structured,evidence-lock,pointwise-lock", "--api", "openai"]
+        run = [
+            args.binary,
+            "run",
+            "--items",
+            str(items),
+            "--out",
+            str(out),
+            "--model",
+            "mock",
+        ]
+        run += [
+            "--arms",
+            "standard,structured,evidence-lock,pointwise-lock",
+            "--api",
+            "openai",
+        ]
         run += ["--base-url", f"http://127.0.0.1:{server.server_port}"]
         calls = 14 * args.pairs
         timed("run", run, calls)
