@@ -4,15 +4,8 @@ use super::response::{Body, Choice, Ending, Order, Output, Response};
 use super::{Json, Usage};
 
 impl<'a> Response<'a> {
-    /// `holder` has the reason for stopping. `parsed` is how far arguments that come as an object
-    /// can be trusted.
-    pub(super) fn read_choice(
-        &mut self,
-        choice: u64,
-        holder: Json<'a>,
-        message: Json<'a>,
-        parsed: Order,
-    ) {
+    /// `parsed` is how far arguments that come as an object can be trusted.
+    pub(super) fn read_message(&mut self, choice: u64, message: Json<'a>, parsed: Order) {
         let mut calls = Json::Null;
         for &(key, value) in message.members() {
             match key {
@@ -37,7 +30,6 @@ impl<'a> Response<'a> {
                 self.add_call(choice, index, function.unwrap_or(call), parsed);
             }
         }
-        self.read_ending(choice, holder);
     }
 
     pub(super) fn read_blocks(&mut self, choice: u64, blocks: Json<'a>, parsed: Order) {
@@ -121,28 +113,26 @@ impl<'a> Response<'a> {
 }
 
 impl Usage {
-    pub(super) fn read(usage: Json) -> Self {
-        let mut read = Usage::default();
+    pub(super) fn read(&mut self, usage: Json) {
         for &(key, value) in usage.members() {
             match key {
                 "prompt_tokens" | "input_tokens" | "inputTokens" | "promptTokenCount"
-                | "prompt_token_count" | "prompt_eval_count" => read.input_tokens = value.count(),
+                | "prompt_token_count" | "prompt_eval_count" => self.input_tokens = value.count(),
                 "completion_tokens"
                 | "output_tokens"
                 | "outputTokens"
                 | "candidatesTokenCount"
                 | "candidates_token_count"
-                | "eval_count" => read.output_tokens = value.count(),
+                | "eval_count" => self.output_tokens = value.count(),
                 "thoughtsTokenCount" | "thoughts_token_count" | "reasoning_tokens" => {
-                    read.thinking_tokens = value.count();
+                    self.thinking_tokens = value.count();
                 }
                 "completion_tokens_details" | "output_tokens_details" => {
                     let tokens = value.any(&["reasoning_tokens", "thinking_tokens"]).count();
-                    read.thinking_tokens = tokens.or(read.thinking_tokens);
+                    self.thinking_tokens = tokens.or(self.thinking_tokens);
                 }
                 _ => {}
             }
         }
-        read
     }
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Json, envelope, event, raw};
+use super::{Json, raw};
 
 /// A response, or one event of a stream; [`Response::absorb`] joins events into a response.
 #[derive(Debug, Default)]
@@ -93,15 +93,22 @@ impl<'a> Response<'a> {
     /// Reads a provider's response body or stream event; none if `json` is neither.
     #[inline]
     pub fn read(json: Json<'a>) -> Option<Self> {
-        envelope::read(json).or_else(|| event::read(json))
+        let mut response = Response::default();
+        response.read_from(json).then_some(response)
+    }
+
+    /// As [`Response::read`], into an empty response, which saves moving it.
+    #[inline]
+    pub fn read_from(&mut self, json: Json<'a>) -> bool {
+        self.read_envelope(json) || self.read_event(json)
     }
 
     /// Reads assistant messages as SDKs and tracers store them, one for each choice.
     pub fn of_messages(messages: &[Json<'a>]) -> Self {
         let mut response = Response::default();
         for (index, &message) in (0..).zip(messages) {
-            let holder = message.get("response_metadata").or(message);
-            response.read_choice(index, holder, message, Order::Rebuilt);
+            response.read_message(index, message, Order::Rebuilt);
+            response.read_ending(index, message.get("response_metadata").or(message));
         }
         response
     }

@@ -38,7 +38,7 @@ impl<'a> Search<'_, 'a> {
                 ("tools", event.get("tools")),
                 ("messages", input_messages(event, pool.items(), self.arena)),
             ]);
-            self.add_response(response, &scope, Some(Request::new(Json::Object(request))));
+            self.add_response(&mut response, &scope, Some(Request::new(Json::Object(request))));
         }
     }
 }

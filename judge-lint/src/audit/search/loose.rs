@@ -37,7 +37,7 @@ impl<'a> Search<'_, 'a> {
                 let details = message.get("response_metadata");
                 response.model = details.any(&["model_name", "model"]).text().map(Into::into);
                 let before = self.found.len();
-                self.add_response(response, scope, None);
+                self.add_response(&mut response, scope, None);
                 self.found.len() > before
             }
             Some("user" | "system" | "developer" | "human") => {

@@ -55,8 +55,8 @@ impl<'a> Search<'_, 'a> {
         copies::drop_copies(&mut self.found);
     }
 
-    pub fn joined_stream(&mut self, response: Response<'a>) {
-        self.add_response(response, &Scope::root(Json::Null, Holds::Output), None);
+    pub fn joined_stream(&mut self, mut response: Response<'a>) {
+        self.add_response(&mut response, &Scope::root(Json::Null, Holds::Output), None);
     }
 
     fn walk(&mut self, scope: &Scope<'_, 'a>) {
@@ -71,13 +71,14 @@ impl<'a> Search<'_, 'a> {
 
     fn object(&mut self, scope: &Scope<'_, 'a>) {
         let object = scope.value;
-        if let Some(response) = Response::read(object) {
+        let mut response = Response::default();
+        if response.read_from(object) {
             // An event that is stored as the answer to a request is all there is of its stream.
             let is_whole = response.stands_alone()
                 || scope.is_http_body()
                 || self.request_for(scope, usize::MAX).is_some();
             return if is_whole {
-                self.add_response(response, scope, None)
+                self.add_response(&mut response, scope, None)
             } else {
                 self.events.push(response)
             };
@@ -160,8 +161,8 @@ impl<'a> Search<'_, 'a> {
         let mut streams = Streams::default();
         responses.extend(events.filter_map(|event| streams.push(0, event)).map(|ended| ended.1));
         responses.extend(streams.finish().map(|ended| ended.1));
-        for response in responses {
-            self.add_response(response, scope, None);
+        for mut response in responses {
+            self.add_response(&mut response, scope, None);
         }
         true
     }

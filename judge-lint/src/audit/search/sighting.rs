@@ -42,7 +42,7 @@ impl<'a> Search<'_, 'a> {
     /// `request` is for containers that know it; otherwise it is looked for around `scope`.
     pub(super) fn add_response(
         &mut self,
-        mut response: Response<'a>,
+        response: &mut Response<'a>,
         scope: &Scope<'_, 'a>,
         mut request: Option<Request<'a>>,
     ) {

@@ -90,7 +90,7 @@ impl<'a> Search<'_, 'a> {
         let thinking = llm.get("token_count").get("completion_details").get("reasoning");
         let thinking = thinking.or(gen_ai.get("usage").get("reasoning").get("output_tokens"));
         response.usage.thinking_tokens = response.usage.thinking_tokens.or(thinking.count());
-        self.add_response(response, &scope, Some(Request::new(Json::Object(request))));
+        self.add_response(&mut response, &scope, Some(Request::new(Json::Object(request))));
     }
 
     fn parsed(&self, value: Json<'a>) -> Json<'a> {

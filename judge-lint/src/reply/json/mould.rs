@@ -1,6 +1,8 @@
 //! The lines of a log mostly differ in their values alone. Comparing the text between the values
 //! with that of an earlier line is several times quicker than parsing it again.
 
+use wide::u8x32;
+
 use super::builder::{Builder, skip_space};
 use super::{Json, Member, parse, strict};
 use crate::reply::Arena;
@@ -17,9 +19,15 @@ pub struct Mould {
 }
 
 enum Part {
-    Hole { before: Box<str> },
+    Hole { before: Literal },
     Array(Vec<Part>),
     Object(Vec<(Box<str>, Part)>),
+}
+
+/// Text to compare with. Most is short enough to be compared at once, without a call.
+struct Literal {
+    bytes: Box<[u8]>,
+    padded: u8x32,
 }
 
 struct Filling<'a> {
@@ -58,8 +66,26 @@ impl Part {
                     .map(|&(key, value)| Some((key.into(), Part::of(value, between)?)));
                 Part::Object(parts.collect::<Option<_>>()?)
             }
-            _ => Part::Hole { before: between.next()?.into() },
+            _ => Part::Hole { before: Literal::new(between.next()?) },
         })
+    }
+}
+
+impl Literal {
+    fn new(text: &str) -> Self {
+        let padded = std::array::from_fn(|at| text.as_bytes().get(at).copied().unwrap_or(0));
+        Literal { bytes: text.as_bytes().into(), padded: u8x32::from_array(padded) }
+    }
+
+    #[inline(always)]
+    fn starts(&self, text: &[u8]) -> bool {
+        match text.first_chunk() {
+            Some(&block) if self.bytes.len() <= 32 => {
+                let same = u8x32::from_array(block).simd_eq(self.padded).to_bitmask();
+                same.trailing_ones() as usize >= self.bytes.len()
+            }
+            _ => text.starts_with(&self.bytes),
+        }
     }
 }
 
@@ -78,10 +104,10 @@ impl<'a> Filling<'a> {
     }
 
     #[inline(always)]
-    fn hole(&mut self, before: &str) -> Option<Json<'a>> {
-        self.text.as_bytes()[self.at..].starts_with(before.as_bytes()).then_some(())?;
+    fn hole(&mut self, before: &Literal) -> Option<Json<'a>> {
+        before.starts(&self.text.as_bytes()[self.at..]).then_some(())?;
         let (value, end) =
-            strict::scalar(self.text, self.at + before.len(), &mut self.strings).ok()?;
+            strict::scalar(self.text, self.at + before.bytes.len(), &mut self.strings).ok()?;
         self.at = end;
         Some(value)
     }
