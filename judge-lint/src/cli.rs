@@ -6,18 +6,24 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::output::printable;
-use crate::{audit, trials};
+use crate::{audit, check, trials};
 
 /// Finds LLM judges that give the verdict before the reasoning.
 #[derive(Parser)]
-#[command(name = "judge-lint", version)]
+#[command(name = "judge-lint", version, args_conflicts_with_subcommands = true)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    check: check::Args,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Find judges in source code that give the verdict first (the default command)
+    Check(check::Args),
+    /// List every judge found: its order, and why it is taken to reach a model
+    List(check::ListArgs),
     Audit(audit::Args),
     /// Measure what field order, or a pairwise protocol, does to your judge
     Run(Box<trials::run::RunArgs>),
@@ -50,7 +56,9 @@ pub fn main() -> ExitCode {
 
 fn dispatch(cli: Cli) -> anyhow::Result<Outcome> {
     match cli.command {
-        None => Ok(Outcome::Passed),
+        None => check::run(&cli.check),
+        Some(Command::Check(args)) => check::run(&args),
+        Some(Command::List(args)) => check::list(&args),
         Some(Command::Audit(args)) => audit::run(&args),
         Some(Command::Run(args)) => trials::run::run(&args),
         Some(Command::Review(args)) => trials::review::review(&args),

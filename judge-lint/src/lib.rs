@@ -14,5 +14,6 @@ mod rule;
 mod schema;
 mod source;
 mod trials;
+mod verbatim;
 
 pub use cli::main;

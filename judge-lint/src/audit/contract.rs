@@ -7,8 +7,8 @@ use judge_order::{Field, Role, Shape, SortOrder, Vocabulary};
 use serde_json::Value;
 
 use super::request::Schema;
-use super::rules::unquoted_evidence::asks_for_verbatim;
 use crate::schema;
+use crate::verbatim::asks_for_verbatim;
 
 /// Unions of references can make validation take exponential time.
 const MAX_EXPANDED: usize = 50_000;

@@ -88,6 +88,14 @@ impl Config {
         })
     }
 
+    /// Whether judges without reasoning are of interest.
+    pub fn wants_advice(&self) -> bool {
+        let turns_on = |rules: &BTreeMap<_, _>| {
+            rules.get("missing-reasoning").is_some_and(|set| *set != Severity::Off)
+        };
+        self.pedantic || self.severities.iter().any(|(_, rules)| turns_on(rules))
+    }
+
     /// Gives a finding its configured severity; `None` if its rule is off there.
     pub fn apply(&self, finding: Finding) -> Option<Finding> {
         let is_on = self.pedantic || finding.rule.default != Severity::Off;

@@ -21,7 +21,7 @@ use std::ops::Range;
 use judge_order::{Field, Vocabulary};
 
 use audience::Audience;
-#[allow(unused_imports)]
+pub use audience::{asks_for_reply, may_name_a_role};
 pub use reorder::{lead_examples_with, permute, reorder_examples, with_comments};
 
 /// A longer text is data, and only its start could be a prompt.

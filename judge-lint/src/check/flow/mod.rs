@@ -1,0 +1,331 @@
+//! Follows a declaration forward through the program, to see whether it reaches a model and what
+//! reorders it on the way.
+
+mod calls;
+mod sinks;
+pub mod sorters;
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashSet;
+
+pub use sinks::Sink;
+use sorters::{Effect, Sorting};
+
+use super::project::Loc;
+use super::resolve::Symbol;
+use super::syntax::{ExprKind, Key, MapOrder, Op, Parent, Span};
+
+/// A value that has not reached a model in this many steps is plumbing.
+const MAX_STEPS: usize = 4000;
+const MAX_KEYS: usize = 12;
+/// In [`Trail::keys`], a function that must be called to get the value.
+const CALL: &str = "()";
+
+/// What the followed value is at this point.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Form {
+    /// A class or a Zod object. Printed, it would not show its fields.
+    Type,
+    /// A class, followed only to see how it is constructed and inherited.
+    Instance,
+    Schema,
+    /// A schema as text.
+    Printed,
+    /// A plain map of sample values.
+    Example,
+    /// A sample as text. It counts only within a prompt's own text, as a mock's reply is one too.
+    PrintedExample,
+    /// A prompt, or a part of one.
+    Prose,
+}
+
+/// One way in which a value gets to a model.
+#[derive(Clone)]
+pub struct Reach<'p> {
+    pub at: Loc<'p>,
+    pub span: Span,
+    pub sink: Sink,
+    /// The keyword, key or function, for messages.
+    pub through: &'p str,
+    pub sorting: Option<Sorting<'p>>,
+    /// Where it is handed to Gemini in a form that needs `propertyOrdering`.
+    pub for_gemini: bool,
+}
+
+#[derive(Default)]
+pub struct Flow<'p> {
+    pub reaches: Vec<Reach<'p>>,
+    /// The declarations that nest, extend or inherit it.
+    pub holders: Vec<Loc<'p>>,
+    /// A call that gives its fields by position.
+    pub positional: Option<Loc<'p>>,
+    /// It checks data that exists already.
+    pub validates: bool,
+    /// DSPy's `ChainOfThought` puts a reasoning field in front of it.
+    pub gets_reasoning: bool,
+    /// Its sorted text serves something else too, such as a hash.
+    pub needs_sorting: bool,
+}
+
+#[derive(Clone)]
+struct Trail<'p> {
+    at: Loc<'p>,
+    form: Form,
+    /// The keys that lead from the value at `at` down to ours, innermost first.
+    keys: Vec<&'p str>,
+    sorting: Option<Sorting<'p>>,
+    /// It has passed a key that makes the value around it a request.
+    is_request: bool,
+    /// The calls that it came in through, to return to.
+    callers: Vec<Loc<'p>>,
+}
+
+struct Follower<'p> {
+    start: Loc<'p>,
+    flow: Flow<'p>,
+    queue: VecDeque<Trail<'p>>,
+    seen: FxHashSet<(Loc<'p>, Form, usize, bool)>,
+    exported: FxHashSet<(Symbol<'p>, Form, bool)>,
+}
+
+pub fn follow(start: Loc<'_>, form: Form) -> Flow<'_> {
+    let (flow, queue, seen, exported) = Default::default();
+    let mut follower = Follower { start, flow, queue, seen, exported };
+    let trail = Trail {
+        at: start,
+        form,
+        keys: Vec::new(),
+        sorting: None,
+        is_request: false,
+        callers: Vec::new(),
+    };
+    follower.go(trail, start);
+    for _ in 0..MAX_STEPS {
+        let Some(trail) = follower.queue.pop_front() else { break };
+        follower.step(trail);
+    }
+    follower.flow
+}
+
+impl Trail<'_> {
+    fn is_text(&self) -> bool {
+        matches!(self.form, Form::Printed | Form::PrintedExample | Form::Prose)
+    }
+
+    /// The same value, turned into text.
+    fn printed(mut self) -> Self {
+        self.keys.clear();
+        self.form = match self.form {
+            Form::Schema => Form::Printed,
+            Form::Example => Form::PrintedExample,
+            other => other,
+        };
+        self
+    }
+}
+
+impl<'p> Trail<'p> {
+    /// The first sorter decides the order, unless it spared the keys.
+    fn sorted_by(mut self, sorting: Option<Sorting<'p>>) -> Self {
+        if self.sorting.as_ref().is_none_or(|first| first.effect == Effect::Spared) {
+            self.sorting = sorting.or(self.sorting);
+        }
+        self
+    }
+}
+
+impl<'p> Follower<'p> {
+    fn go(&mut self, trail: Trail<'p>, at: Loc<'p>) {
+        if trail.keys.len() <= MAX_KEYS
+            && self.seen.insert((at, trail.form, trail.keys.len(), trail.sorting.is_some()))
+        {
+            self.queue.push_back(Trail { at, ..trail });
+        }
+    }
+
+    fn reach(&mut self, trail: &Trail<'p>, sink: Sink, through: &'p str, at: Loc<'p>, span: Span) {
+        let is_possible = match trail.form {
+            Form::Type => sink != Sink::Prompt,
+            Form::Schema | Form::Printed => true,
+            Form::Prose => sink == Sink::Prompt,
+            Form::Instance | Form::Example | Form::PrintedExample => false,
+        };
+        if is_possible {
+            let for_gemini = trail.form == Form::Schema && sinks::is_for_gemini(through, at);
+            self.flow.reaches.push(Reach {
+                at,
+                span,
+                sink,
+                through,
+                sorting: trail.sorting.clone(),
+                for_gemini,
+            });
+        }
+    }
+
+    fn step(&mut self, mut trail: Trail<'p>) {
+        let here = trail.at;
+        let parent = match here.module()[here.id].parent {
+            Parent::None => return,
+            Parent::Write(write) => return self.written(trail, write),
+            Parent::Return(function) => return self.returned(trail, here.at(function)),
+            Parent::Expr(parent) => here.at(parent),
+        };
+        if matches!(trail.form, Form::Type | Form::Instance | Form::Schema)
+            && parent != self.start
+            && parent.is_declaration()
+        {
+            return self.flow.holders.push(parent);
+        }
+        match parent.kind() {
+            ExprKind::List(_) | ExprKind::Either(_) => self.go(trail, parent),
+            ExprKind::Call(callee, _) if *callee == here.id => self.called(trail, parent),
+            ExprKind::Generic(base, _) if *base == here.id => {
+                trail.keys.pop_if(|key| *key != CALL);
+                self.go(trail, parent);
+            }
+            _ if trail.form == Form::Instance => {}
+            ExprKind::Concat(_) if trail.form == Form::Type => {}
+            // A file's name, joined to its folder, still stands for the file.
+            ExprKind::Concat(_) if here.text().is_some() && trail.form == Form::Schema => {
+                self.go(trail, parent)
+            }
+            ExprKind::Concat(_) => self.spliced(trail, parent),
+            ExprKind::Member(_, name) => self.member(trail, parent, name),
+            ExprKind::Generic(..) if trail.form == Form::Type => {
+                if let Some(sink) = sinks::called(parent) {
+                    self.reach(&trail, sink, parent.last_name(), parent, here.span());
+                }
+                if parent.parent().is_some_and(
+                    |call| matches!(call.kind(), ExprKind::Call(callee, _) if *callee == parent.id),
+                ) {
+                    trail.keys.push(CALL);
+                }
+                if !calls::is_dead_end(parent) && !calls::reads_data(parent) {
+                    self.go(trail, parent);
+                }
+            }
+            ExprKind::Call(..) => self.argument(trail, parent),
+            ExprKind::Map(_, order) => {
+                let is_value = *order == MapOrder::SerdeValue && trail.form != Form::Printed;
+                let trail = trail
+                    .sorted_by(is_value.then(|| sorters::serde_value(parent, "`json!`")).flatten());
+                let trail = self.under_key(trail, parent);
+                self.go(trail, parent);
+            }
+            _ => {}
+        }
+    }
+
+    /// Puts the value under its key in a map or a call, which may be a sink.
+    fn under_key(&mut self, mut trail: Trail<'p>, holder: Loc<'p>) -> Trail<'p> {
+        let Some(entry) = holder.module().entry_of(trail.at.id) else { return trail };
+        let (name, span) = match &entry.key {
+            Key::Named(name, span) => (&**name, span.clone()),
+            Key::None if !holder.is_call() => ("*", entry.span.clone()),
+            _ => return trail,
+        };
+        // A field of a schema may be called `format` or `tools` too.
+        let lists_fields = holder.parent().is_some_and(Loc::is_declaration);
+        if let Some(sink) = sinks::keyed(name, holder).filter(|_| !lists_fields) {
+            self.reach(&trail, sink, name, holder, span);
+            trail.is_request = true;
+        } else if trail.is_text() && sinks::takes_prompt(Some(name), holder) {
+            self.reach(&trail, Sink::Prompt, name, holder, span);
+        } else if trail.is_request
+            && trail.keys.len() <= usize::from(!trail.is_text()) * MAX_KEYS
+            && sinks::takes_body(Some(name), holder)
+        {
+            self.reach(&trail, Sink::Format, name, holder, span);
+        }
+        trail.keys.push(name);
+        trail
+    }
+
+    /// The value is printed into a longer string.
+    fn spliced(&mut self, trail: Trail<'p>, string: Loc<'p>) {
+        let mut trail = trail.printed();
+        let ExprKind::Concat(parts) = string.kind() else { return };
+        let words: String = parts.iter().filter_map(|&part| string.at(part).text()).collect();
+        if trail.form == Form::PrintedExample && words.len() > 20 {
+            trail.form = Form::Prose;
+        }
+        let is_message = string.parent().is_some_and(calls::is_dead_end);
+        if trail.form == Form::Printed
+            && !is_message
+            && super::prompt::asks_for_reply(&words)
+            && string.doc.parsed.talks_to_models()
+        {
+            self.reach(&trail, Sink::Prompt, "a prompt", string, trail.at.span());
+        }
+        self.go(trail, string);
+    }
+
+    fn member(&mut self, mut trail: Trail<'p>, member: Loc<'p>, name: &'p str) {
+        let call = member.parent().filter(|call| matches!(call.kind(), ExprKind::Call(callee, _) | ExprKind::Generic(callee, _) if *callee == member.id && call.is_call()));
+        if trail.keys.pop_if(|key| super::project::same_name(key, name)).is_some()
+            || name == "shape"
+        {
+            self.go(trail, member);
+        } else if let Some(call) = call {
+            self.method(trail, call);
+        }
+    }
+
+    fn written(&mut self, mut trail: Trail<'p>, write: usize) {
+        let (here, module) = (trail.at, trail.at.module());
+        let write = &module.writes[write];
+        let (Some(var), Some(name), Op::Assign | Op::Append) =
+            (write.var, module.written_name(write), write.op)
+        else {
+            return;
+        };
+        let is_attribute =
+            !write.path.is_empty() || module.scope(module.var(var).scope).class.is_some();
+        let is_own_name = here.class().is_some() || matches!(here.kind(), ExprKind::Import { .. });
+        let span = write.span.start..here.span().end.clamp(write.span.start, write.span.end);
+        if let Some(sink) = sinks::assigned(name, here).filter(|_| is_attribute && !is_own_name) {
+            self.reach(&trail, sink, name, here, span);
+            trail.is_request = true;
+        } else if trail.is_text() && sinks::names_prompt(name) && !is_own_name {
+            self.reach(&trail, Sink::Prompt, name, here, span);
+        }
+        trail.keys.extend(write.path.iter().rev().map(|key| &**key));
+        for &user in module.var(var).uses.iter().filter(|&&user| module.sees(user, write)) {
+            self.go(trail.clone(), here.at(user));
+        }
+        // Whether a prompt is sent only tips a close call, which is not worth parsing other files for.
+        let symbol = Symbol { doc: here.doc, var };
+        if trail.form != Form::Prose
+            && self.exported.insert((symbol, trail.form, trail.sorting.is_some()))
+        {
+            for user in
+                symbol.outside_uses(is_own_name && matches!(here.kind(), ExprKind::Import { .. }))
+            {
+                self.go(Trail { callers: Vec::new(), ..trail.clone() }, user);
+            }
+        }
+    }
+
+    fn returned(&mut self, mut trail: Trail<'p>, function: Loc<'p>) {
+        let heading = function.doc.written(&function.span()).lines().next().unwrap_or_default();
+        if let Some(call) = trail.callers.pop() {
+            return self.go(trail, call);
+        }
+        let is_route = heading.starts_with('@')
+            && [".route(", ".get(", ".post("].iter().any(|verb| heading.contains(verb));
+        if is_route
+            && trail.is_request
+            && !trail.is_text()
+            && function.doc.parsed.text().contains("flask")
+        {
+            let trail = trail.clone().sorted_by(sorters::flask(trail.at));
+            self.reach(&trail, Sink::Format, "a route's reply", trail.at, trail.at.span());
+        }
+        if !(heading.starts_with('@') && heading.ends_with("property")) {
+            trail.keys.push(CALL);
+        }
+        self.go(trail, function);
+    }
+}

@@ -1,0 +1,319 @@
+//! What reorders keys on the way to a model. A new sorter is one row in [`SORTERS`].
+
+use std::path::PathBuf;
+
+use judge_order::SortOrder;
+
+use crate::check::languages::Language;
+use crate::check::project::Loc;
+use crate::check::project::cargo::Feature;
+use crate::check::syntax::{Entry, ExprKind, MapOrder, Op, Span};
+
+/// When a call sorts.
+#[derive(Clone, Copy)]
+enum When {
+    /// Always; with what to use instead.
+    Always(&'static str),
+    /// If this option is given, and not false.
+    With(&'static str),
+    /// Unless this option is false.
+    Unless(&'static str),
+    /// If an argument holds this constant.
+    Flag(&'static str),
+    /// If it makes a `serde_json::Value`, and the crate's build sorts those.
+    Value,
+}
+
+/// Each sorter by its full name, through whatever alias a file imports it.
+const SORTERS: &[(&str, When)] = &[
+    ("json.dumps", When::With("sort_keys")),
+    ("json.JSONEncoder", When::With("sort_keys")),
+    ("simplejson.dumps", When::With("sort_keys")),
+    ("ujson.dumps", When::With("sort_keys")),
+    ("orjson.dumps", When::Flag("OPT_SORT_KEYS")),
+    ("msgspec.json.encode", When::With("order")),
+    ("msgspec.json.Encoder", When::With("order")),
+    ("msgspec.to_builtins", When::With("order")),
+    ("yaml.dump", When::Unless("sort_keys")),
+    ("yaml.safe_dump", When::Unless("sort_keys")),
+    ("pprint.pformat", When::Unless("sort_dicts")),
+    ("pprint.PrettyPrinter", When::Unless("sort_dicts")),
+    ("flask.json.dumps", When::Unless("sort_keys")),
+    ("flask.jsonify", When::Always(FLASK_HELP)),
+    ("json-stable-stringify", When::Always("use `JSON.stringify`")),
+    ("fast-json-stable-stringify", When::Always("use `JSON.stringify`")),
+    ("safe-stable-stringify", When::Always("use `JSON.stringify`")),
+    ("safe-stable-stringify.stringify", When::Always("use `JSON.stringify`")),
+    ("js-yaml.dump", When::With("sortKeys")),
+    ("yaml.stringify", When::With("sortMapEntries")),
+    ("serde_json.to_value", When::Value),
+    ("serde_json.from_str", When::Value),
+    ("serde_json.from_slice", When::Value),
+    ("github.com/sashabaranov/go-openai/jsonschema.GenerateSchemaForType", When::Always(GO_HELP)),
+];
+
+const FLASK_HELP: &str = "set `app.json.sort_keys = False`";
+const GO_HELP: &str =
+    "pass the schema as a `json.RawMessage`, or declare its properties as a struct";
+
+/// One thing that reorders a schema, where it stands.
+#[derive(Clone)]
+pub struct Sorting<'p> {
+    pub at: Loc<'p>,
+    pub span: Span,
+    /// The subject of "... sorts the keys".
+    pub what: String,
+    pub effect: Effect,
+    pub help: String,
+    pub undo: Undo<'p>,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub enum Effect {
+    Sorts(SortOrder),
+    /// A Go map: it sorts by name, and has no written order to lose.
+    GoMap,
+    Shuffles,
+    /// It would sort by name, were a Cargo feature not on by accident.
+    Spared,
+    /// The keys of one object end up in this order.
+    Leaves(Vec<String>),
+}
+
+/// How `--fix` can stop it.
+#[derive(Clone)]
+pub enum Undo<'p> {
+    No,
+    /// The sorted text has another use, which may rest on the sorting.
+    Shared,
+    DropOption(Loc<'p>, &'p Entry),
+    AddOption(Loc<'p>, &'static str),
+    EnableFeature(PathBuf, &'static str),
+}
+
+impl<'p> Sorting<'p> {
+    pub fn new(
+        at: Loc<'p>,
+        what: impl Into<String>,
+        effect: Effect,
+        help: impl Into<String>,
+    ) -> Self {
+        Sorting {
+            at,
+            span: at.span(),
+            what: what.into(),
+            effect,
+            help: help.into(),
+            undo: Undo::No,
+        }
+    }
+
+    fn by_name(at: Loc<'p>, what: impl Into<String>, help: impl Into<String>) -> Self {
+        Sorting::new(at, what, Effect::Sorts(SortOrder::Name), help)
+    }
+}
+
+/// The sorting that a call does to its arguments.
+pub fn of_call(call: Loc) -> Option<Sorting> {
+    let ExprKind::Call(callee, _) = call.kind() else { return None };
+    let callee = call.at(*callee);
+    // An encoder object or a `partial` got its options where it was made.
+    let made = [callee.receiver(), Some(callee)]
+        .into_iter()
+        .flatten()
+        .filter(|_| call.doc.file.language == Language::Python);
+    let mut configured =
+        made.map(Loc::value).filter(|made| made.is_call()).map(|made| match made.kind() {
+            ExprKind::Call(maker, _) if made.last_name() != "partial" => (made.at(*maker), made),
+            _ => (made.argument(0).unwrap_or(made), made),
+        });
+    let row = |(function, call): (Loc, _)| {
+        let path = function.import_path();
+        SORTERS.iter().find(|(name, _)| *name == path).map(|row| (row, call))
+    };
+    let (&(name, when), call) = row((callee, call)).or_else(|| configured.find_map(row))?;
+    let name = format!("`{}`", name.rsplit('/').next().unwrap_or(name));
+    let is_false = |holder: Loc, entry: &Entry| {
+        matches!(holder.at(entry.value).value().kind(), ExprKind::Bool(false) | ExprKind::Null)
+    };
+    match when {
+        When::Always(FLASK_HELP) => flask(call),
+        When::Always(help) => Some(Sorting::by_name(call, name, help)),
+        When::Value if call.doc.parsed.text().contains("RawValue") && name.contains("from_") => {
+            None
+        }
+        When::Value => serde_value(call, &name),
+        When::Unless(option) => match find_option(call, option) {
+            Some((holder, entry)) if is_false(holder, entry) => None,
+            given => {
+                let undo = if given.is_none() { Undo::AddOption(call, option) } else { Undo::No };
+                Some(Sorting {
+                    undo,
+                    ..Sorting::by_name(call, name, format!("pass `{option}=False`"))
+                })
+            }
+        },
+        When::With(option) => {
+            let (holder, entry) = find_option(call, option)?;
+            let is_on = matches!(
+                holder.at(entry.value).value().kind(),
+                ExprKind::Bool(true) | ExprKind::Text(_)
+            );
+            is_on.then(|| dropping(holder, entry, &name, Undo::DropOption(holder, entry)))
+        }
+        When::Flag(flag) => {
+            let entry =
+                call.entries().iter().find(|entry| holds_flag(call.at(entry.value), flag, 8))?;
+            let is_alone = call.at(entry.value).import_path().ends_with(flag);
+            let sorting = dropping(
+                call,
+                entry,
+                &name,
+                if is_alone { Undo::DropOption(call, entry) } else { Undo::No },
+            );
+            Some(Sorting { help: format!("drop `{flag}`"), ..sorting })
+        }
+    }
+}
+
+fn dropping<'p>(holder: Loc<'p>, entry: &Entry, name: &str, undo: Undo<'p>) -> Sorting<'p> {
+    let help = format!("drop `{}`", holder.doc.written(&entry.span));
+    Sorting { span: entry.span.clone(), undo, ..Sorting::by_name(holder, name, help) }
+}
+
+/// A keyword argument, or a member of an options object.
+fn find_option<'p>(call: Loc<'p>, name: &str) -> Option<(Loc<'p>, &'p Entry)> {
+    let options = call.entries().iter().skip(1).map(|entry| call.at(entry.value).value());
+    [call].into_iter().chain(options).find_map(|holder| Some((holder, holder.entry(name)?)))
+}
+
+fn holds_flag(value: Loc, flag: &str, depth: usize) -> bool {
+    value.import_path().ends_with(flag)
+        || matches!(value.value().kind(), ExprKind::Either(flags) if depth > 0
+            && flags.iter().any(|&id| holds_flag(value.value().at(id), flag, depth - 1)))
+}
+
+/// Flask sorts what `jsonify` is given and what a route returns, unless the app turns that off.
+pub fn flask(at: Loc) -> Option<Sorting> {
+    let turns_off =
+        |line: &str| line.to_lowercase().contains("sort_keys") && line.contains("False");
+    (!at.doc.parsed.text().lines().any(turns_off))
+        .then(|| Sorting::by_name(at, "Flask", FLASK_HELP))
+}
+
+/// Jinja2 sorts in `tojson`, where a template puts the variable `name` through it.
+pub fn of_template<'p>(render: Loc<'p>, name: &str) -> Option<Sorting<'p>> {
+    let mut template = render.receiver().or(render.argument(0))?.value();
+    for _ in 0..4 {
+        template = template.argument(0).map_or(template, Loc::value);
+    }
+    let text = template.text()?;
+    let named = render
+        .doc
+        .project
+        .files
+        .iter()
+        .filter(|_| text.len() < 200 && !text.contains('{'))
+        .find(|file| file.absolute.ends_with(text));
+    let file = named.map(|file| render.doc.project.doc(file));
+    let filtered =
+        regex::Regex::new(&format!(r"\b{}\b[^{{}}|]*\|\s*tojson", regex::escape(name))).ok()?;
+    let is_unsorted = render.doc.parsed.text().contains("json.dumps_kwargs");
+    filtered.find(file.map_or(text, |file| file.parsed.text())).filter(|_| !is_unsorted)?;
+    let at = file.and_then(|file| file.exprs().next()).unwrap_or(template);
+    let found = filtered.find(at.doc.written(&at.span())).map_or(0..0, |found| found.range());
+    let help = "set `env.policies[\"json.dumps_kwargs\"] = {\"sort_keys\": False}`, or pass the text of `json.dumps`";
+    let span = at.span().start + found.start..at.span().start + found.end;
+    Some(Sorting { span, ..Sorting::by_name(at, "Jinja2's `tojson`", help) })
+}
+
+/// A column of an ORM class that PostgreSQL stores as `jsonb`.
+pub fn of_column<'p>(class: Loc<'p>, name: &str) -> Option<Sorting<'p>> {
+    let symbol = class.class_member(name, 4)?;
+    let write = symbol.doc.module().writes_of(symbol.var).next()?;
+    let (column, written) = (symbol.doc.at(write.value), symbol.doc.written(&write.span));
+    let help = "store the schema in a `json` or `text` column";
+    written
+        .contains("JSONB")
+        .then(|| Sorting::new(column, "a `jsonb` column", Effect::Sorts(SortOrder::Length), help))
+}
+
+/// The sorting that a map does to its own keys.
+pub fn of_map(map: Loc) -> Option<Sorting> {
+    let ExprKind::Map(_, order) = map.kind() else { return None };
+    let keeper = match map.doc.file.language {
+        Language::Rust => "use an `IndexMap`, or a `serde_json::Map` with `preserve_order`",
+        _ => "use a map that keeps insertion order, such as `LinkedHashMap`",
+    };
+    match order {
+        MapOrder::Kept => None,
+        MapOrder::Sorted => Some(Sorting::by_name(map, "this map", keeper)),
+        MapOrder::Hashed => Some(Sorting::new(map, "this hash map", Effect::Shuffles, keeper)),
+        MapOrder::GoMap => Some(Sorting::new(map, "a Go map", Effect::GoMap, GO_HELP)),
+        MapOrder::SerdeValue => {
+            let sorting = serde_value(map, "`serde_json::Value`");
+            let is_sorted =
+                sorting.as_ref().is_some_and(|sorting| sorting.effect != Effect::Spared);
+            if is_sorted { sorting } else { swap_removal(map).or(sorting) }
+        }
+    }
+}
+
+/// With `preserve_order`, `Map::remove` moves the last key into the gap.
+fn swap_removal(map: Loc) -> Option<Sorting> {
+    let mut keys: Vec<&str> = map.entries().iter().filter_map(Entry::name).collect();
+    let mut removal = None;
+    for (key, write) in map.later_writes() {
+        match (write.op, keys.iter().position(|known| Some(*known) == key)) {
+            (Op::Assign, None) => keys.extend(key),
+            (Op::Remove, Some(at)) => drop(keys.remove(at)),
+            (Op::SwapRemove, Some(at)) => {
+                removal = removal.or(Some(write).filter(|_| at + 2 < keys.len()));
+                keys.swap_remove(at);
+            }
+            _ => {}
+        }
+    }
+    let effect = Effect::Leaves(keys.into_iter().map(str::to_owned).collect());
+    Some(Sorting {
+        span: removal?.span.clone(),
+        ..Sorting::new(map, "`Map::remove`", effect, "use `shift_remove`")
+    })
+}
+
+pub fn serde_value<'p>(at: Loc<'p>, what: &str) -> Option<Sorting<'p>> {
+    let build = at.doc.build()?;
+    by_feature(at, what, build.serde_json, build.manifest.clone(), "serde_json")
+}
+
+/// The sorting that schemars does to the properties of a struct.
+pub fn of_class(class: Loc) -> Option<Sorting> {
+    let name = class.class().filter(|class| class.is_schemars)?.name_span.clone();
+    let build = class.doc.build()?;
+    let (feature, owner) =
+        build.old_schemars.map_or((build.serde_json, "serde_json"), |own| (own, "schemars"));
+    Some(Sorting {
+        span: name,
+        ..by_feature(class, "schemars", feature, build.manifest.clone(), owner)?
+    })
+}
+
+fn by_feature<'p>(
+    at: Loc<'p>,
+    what: &str,
+    feature: Feature,
+    manifest: PathBuf,
+    owner: &'static str,
+) -> Option<Sorting<'p>> {
+    let effect = match feature {
+        Feature::On => return None,
+        Feature::Accident => Effect::Spared,
+        Feature::Off => Effect::Sorts(SortOrder::Name),
+    };
+    let help =
+        format!("add the feature `preserve_order` to {owner} under `[dependencies]` in Cargo.toml");
+    Some(Sorting {
+        undo: Undo::EnableFeature(manifest, owner),
+        ..Sorting::new(at, what, effect, help)
+    })
+}

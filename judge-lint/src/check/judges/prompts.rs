@@ -1,0 +1,204 @@
+//! Puts the strings of a file together as its code does, and has the prompt reader read them.
+
+use judge_order::Field;
+
+use super::{Evidence, Judge, Template, name_of};
+use crate::check::flow::{self, Form};
+use crate::check::languages::Language;
+use crate::check::project::{Doc, Loc};
+use crate::check::prompt::{self, Setting, Spans};
+use crate::check::shapes::Origin;
+use crate::check::syntax::{ExprKind, Op, Parent, Text};
+
+/// Shorter than any text that names a verdict and its reasoning.
+const MIN_BYTES: usize = 20;
+/// Constants that splice each other can spell out a text of any size.
+const MAX_PIECES: usize = 5000;
+
+pub fn find(doc: Doc<'_>) -> Vec<Judge<'_>> {
+    if !doc.file.may_hold_prompts() {
+        return Vec::new();
+    }
+    doc.exprs().filter(|loc| starts_string(*loc)).filter_map(read).collect()
+}
+
+/// The pieces in `"\n".join([...])` or `[...].join("\n")`.
+fn is_joined_list(list: Loc) -> bool {
+    let is_join = |call: Loc| call.last_name().eq_ignore_ascii_case("join");
+    let is_joined = |list: Loc| list.ancestors().skip(1).take(4).any(is_join);
+    let is_joined_later = || match list.module()[list.id].parent {
+        Parent::Write(write) => list.module().writes[write].var.is_some_and(|var| {
+            list.module().var(var).uses.iter().take(64).any(|&user| is_joined(list.at(user)))
+        }),
+        _ => false,
+    };
+    matches!(list.kind(), ExprKind::List(_))
+        && (list.key().is_none() && is_joined(list) || is_joined_later())
+}
+
+fn is_string(loc: Loc) -> bool {
+    matches!(loc.kind(), ExprKind::Text(_) | ExprKind::Concat(_)) || is_joined_list(loc)
+}
+
+fn starts_string(loc: Loc) -> bool {
+    let module = loc.module();
+    match module[loc.id].parent {
+        // A `StringBuilder` starts empty, and its first append stands for the whole.
+        Parent::Write(write) if module.writes[write].op == Op::Append => {
+            let writes = module.writes[write].var.into_iter().flat_map(|var| module.writes_of(var));
+            let before =
+                writes.take_while(|earlier| earlier.value != loc.id).take(MAX_PIECES).last();
+            is_string(loc)
+                && before.is_none_or(|before| {
+                    before.op != Op::Append && !is_string(loc.at(before.value))
+                        || !is_string(loc.at(before.value))
+                })
+        }
+        Parent::Expr(parent) => is_string(loc) && !is_string(loc.at(parent)),
+        _ => is_string(loc),
+    }
+}
+
+/// The statements that add to a string, up to the one that replaces it.
+fn appended(start: Loc<'_>) -> impl Iterator<Item = Loc<'_>> {
+    let module = start.module();
+    let first = match module[start.id].parent {
+        Parent::Write(write) => Some(&module.writes[write]),
+        _ => None,
+    };
+    let all = first.and_then(|first| first.var).into_iter().flat_map(|var| module.writes_of(var));
+    let later = all.skip_while(move |write| write.value != start.id).skip(1);
+    let added = later.take_while(move |write| {
+        write.op == Op::Append && first.is_some_and(|first| first.path == write.path)
+    });
+    added.map(move |write| start.at(write.value))
+}
+
+struct Spelling {
+    text: Text,
+    pieces: usize,
+}
+
+impl Spelling {
+    fn add(&mut self, piece: Loc) {
+        self.pieces += 1;
+        let constant =
+            || Some(piece.value()).filter(|value| value.doc == piece.doc && value.text().is_some());
+        match piece.kind() {
+            _ if self.pieces > MAX_PIECES => {}
+            ExprKind::Text(text) => self.text.push(text, piece.span()),
+            ExprKind::Concat(parts) => parts.iter().for_each(|&part| self.add(piece.at(part))),
+            ExprKind::List(lines) => lines.iter().for_each(|&line| {
+                self.add(piece.at(line));
+                self.text.push_filler("\n");
+            }),
+            ExprKind::Name { var: Some(var), name, .. }
+                if is_constant(name)
+                    && piece.module().var(*var).writes.len() == 1
+                    && let Some(constant) = constant() =>
+            {
+                self.add(constant);
+            }
+            _ => {
+                let name =
+                    Some(piece.last_name()).filter(|name| !name.is_empty()).unwrap_or("value");
+                self.text.push_hole(&format!("{{{name}}}"), piece.span());
+            }
+        }
+    }
+}
+
+fn is_constant(name: &str) -> bool {
+    !name.contains(char::is_lowercase)
+}
+
+fn spell(start: Loc) -> Text {
+    let mut spelling = Spelling { text: Text::default(), pieces: 0 };
+    spelling.add(start);
+    for more in appended(start) {
+        let adds_lines = is_joined_list(start)
+            || more
+                .doc
+                .written(&(more.span().start.saturating_sub(8)..more.span().start))
+                .contains("Line");
+        if adds_lines && !spelling.text.value.ends_with('\n') {
+            spelling.text.push_filler("\n");
+        }
+        spelling.add(more);
+    }
+    spelling.text
+}
+
+/// Every name that the code gives the string: its keyword, the call around it, its variable.
+fn names(start: Loc) -> String {
+    let call = start.parent().filter(|parent| parent.is_call()).map(Loc::last_name);
+    let key = start.ancestors().take(3).find_map(Loc::key);
+    let holder =
+        start.module().holder_name(start.id).filter(|_| !start.doc.file.language.is_data());
+    let file = start.doc.file.language.is_data().then(|| start.doc.file.stem());
+    [key, call, holder, file].into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+fn read(start: Loc<'_>) -> Option<Judge<'_>> {
+    let (doc, vocabulary) = (start.doc, &start.doc.project.config.vocabulary);
+    if start.text().is_some_and(|text| text.len() < MIN_BYTES) && appended(start).next().is_none() {
+        return None;
+    }
+    let text = spell(start);
+    if text.value.len() < MIN_BYTES || !prompt::may_name_a_role(&text.value, vocabulary) {
+        return None;
+    }
+    let is_file = doc.file.language == Language::Text;
+    let name = if is_file { doc.file.path.to_string_lossy().into_owned() } else { names(start) };
+    let setting =
+        Setting { name: &name, is_sent: true, is_test: doc.is_test(start.span().start), is_file };
+    let mut templates =
+        if is_file { Vec::new() } else { prompt::read(&text.value, &setting, vocabulary) };
+    if templates.is_empty() && !is_file {
+        return None;
+    }
+    let reaches = flow::follow(start, Form::Prose).reaches;
+    // A name such as `prompt` is for the reader to weigh; only a call shows that it is sent.
+    let reach = reaches.into_iter().find(|reach| {
+        matches!(reach.at.kind(), ExprKind::Call(..) | ExprKind::Map(..))
+            && !doc.file.language.is_data()
+    });
+    if reach.is_none() || setting.is_test {
+        templates = prompt::read(&text.value, &Setting { is_sent: false, ..setting }, vocabulary);
+    }
+    let templates: Vec<_> = templates
+        .into_iter()
+        .map(|template| Template {
+            form: Some(template.form),
+            fields: placed(template.fields, &text, start),
+        })
+        .collect();
+    let evidence = reach
+        .map_or(Evidence::Itself("it is a prompt that spells out the reply"), Evidence::Reaches);
+    (!templates.is_empty()).then(|| Judge {
+        name: name_of(start),
+        at: start,
+        templates,
+        evidence,
+        sortings: Vec::new(),
+        gemini: None,
+    })
+}
+
+fn placed<'p>(fields: Vec<Field<Spans>>, text: &Text, start: Loc<'p>) -> Vec<Field<Origin<'p>>> {
+    let source = start.doc.parsed.text();
+    let place = |field: Field<Spans>| {
+        let member = if text.is_whole(&field.data.member) {
+            text.locate(&field.data.member, source)
+        } else {
+            0..0
+        };
+        let origin = Origin { key: text.locate(&field.data.key, source), member, via: vec![start] };
+        Field {
+            optional: field.optional,
+            children: placed(field.children, text, start),
+            ..Field::with_data(field.name, field.kind, origin)
+        }
+    };
+    fields.into_iter().map(place).collect()
+}

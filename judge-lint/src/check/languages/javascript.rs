@@ -1,0 +1,394 @@
+//! JavaScript and TypeScript, and JSON, which is an expression of theirs.
+
+use std::path::Path;
+
+use oxc_allocator::Allocator;
+use oxc_ast::ast::{self, BindingPattern, Expression, ObjectPropertyKind};
+use oxc_ast_visit::{Visit, walk};
+use oxc_parser::{ParseOptions, Parser};
+use oxc_span::{GetSpan, SourceType};
+
+use super::DOCUMENT;
+use crate::check::syntax::{Builder, Class, Entry, ExprId, ExprKind, Key, MapOrder, Op, Span};
+
+pub fn lower(builder: &mut Builder, path: &Path, source: &str) {
+    let allocator = Allocator::default();
+    let dialect = SourceType::from_path(path).unwrap_or_default();
+    let dialect = if dialect.is_javascript() { dialect.with_jsx(true) } else { dialect };
+    let options = ParseOptions { allow_return_outside_function: true, ..ParseOptions::default() };
+    let parsed = Parser::new(&allocator, source, dialect).with_options(options).parse();
+    if let Some(error) = parsed.diagnostics.first() {
+        builder.fail(error.labels.first().map_or(0, |label| label.offset() as usize), error);
+    }
+    Lowering { out: builder }.visit_program(&parsed.program);
+}
+
+/// The value, or the place and cause of a syntax error. Comments and trailing commas are allowed.
+pub fn lower_json(builder: &mut Builder, source: &str) -> Result<ExprId, (usize, String)> {
+    let allocator = Allocator::default();
+    match Parser::new(&allocator, source, SourceType::mjs()).parse_expression() {
+        Ok(value) => Ok(Lowering { out: builder }.expr(&value)),
+        Err(errors) => Err(errors.first().map_or_else(Default::default, |error| {
+            (error.labels.first().map_or(0, |label| label.offset() as usize), error.to_string())
+        })),
+    }
+}
+
+struct Lowering<'a> {
+    out: &'a mut Builder,
+}
+
+fn span(node: &impl GetSpan) -> Span {
+    node.span().start as usize..node.span().end as usize
+}
+
+/// Whatever has no lowering of its own is walked, as calls and strings may stand inside it.
+impl<'ast> Visit<'ast> for Lowering<'_> {
+    fn visit_expression(&mut self, expr: &Expression<'ast>) {
+        self.expr(expr);
+    }
+
+    fn visit_ts_type(&mut self, _: &ast::TSType<'ast>) {}
+
+    fn visit_statement(&mut self, statement: &ast::Statement<'ast>) {
+        use ast::Statement::{BlockStatement, FunctionDeclaration, IfStatement, SwitchStatement};
+        match statement {
+            FunctionDeclaration(function) => drop(self.function(function)),
+            BlockStatement(_) | IfStatement(_) | SwitchStatement(_) => {
+                let outer = self.out.enter_block(span(statement).end);
+                walk::walk_statement(self, statement);
+                self.out.leave(outer);
+            }
+            _ => walk::walk_statement(self, statement),
+        }
+    }
+
+    fn visit_declaration(&mut self, declaration: &ast::Declaration<'ast>) {
+        match declaration {
+            ast::Declaration::FunctionDeclaration(function) => drop(self.function(function)),
+            _ => walk::walk_declaration(self, declaration),
+        }
+    }
+
+    fn visit_variable_declarator(&mut self, declarator: &ast::VariableDeclarator<'ast>) {
+        let value = declarator.init.as_ref().map(|value| self.expr(value));
+        self.pattern(&declarator.id, value, span(declarator));
+    }
+
+    fn visit_return_statement(&mut self, statement: &ast::ReturnStatement<'ast>) {
+        if let Some(value) = statement.argument.as_ref().map(|value| self.expr(value)) {
+            self.out.returns(value);
+        }
+    }
+
+    fn visit_class(&mut self, class: &ast::Class<'ast>) {
+        let name = class.id.as_ref().map_or(DOCUMENT, |id| id.name.as_str());
+        let outer = self.out.enter_class(name, true);
+        for element in &class.body.body {
+            let (key, value) = match element {
+                ast::ClassElement::MethodDefinition(method) => {
+                    (&method.key, self.function(&method.value))
+                }
+                ast::ClassElement::PropertyDefinition(property) => match &property.value {
+                    Some(value) => (&property.key, self.expr(value)),
+                    None => continue,
+                },
+                _ => continue,
+            };
+            self.out.bind_item(&key.name().unwrap_or_default(), value, span(element));
+        }
+        self.out.leave_class(outer, Class { name: name.into(), ..Class::default() }, span(class));
+    }
+
+    fn visit_ts_enum_declaration(&mut self, declaration: &ast::TSEnumDeclaration<'ast>) {
+        let name = declaration.id.name.as_str();
+        let (outer, class) = (
+            self.out.enter_class(name, true),
+            Class { name: name.into(), is_enum: true, ..Class::default() },
+        );
+        self.out.leave_class(outer, class, span(declaration));
+    }
+
+    fn visit_import_declaration(&mut self, import: &ast::ImportDeclaration<'ast>) {
+        for specifier in import.specifiers.iter().flatten() {
+            let name = match specifier {
+                ast::ImportDeclarationSpecifier::ImportSpecifier(named) => {
+                    Some(named.imported.name().as_str())
+                }
+                ast::ImportDeclarationSpecifier::ImportDefaultSpecifier(_) => Some(DOCUMENT),
+                ast::ImportDeclarationSpecifier::ImportNamespaceSpecifier(_) => None,
+            };
+            self.out.import(&specifier.local().name, &import.source.value, name, span(specifier));
+        }
+    }
+
+    fn visit_export_from_declaration(&mut self, export: &ast::ExportFromDeclaration<'ast>) {
+        for item in &export.specifiers {
+            self.out.import(
+                &item.exported.name(),
+                &export.source.value,
+                Some(&item.local.name()),
+                span(item),
+            );
+        }
+    }
+
+    fn visit_export_all_declaration(&mut self, export: &ast::ExportAllDeclaration<'ast>) {
+        match &export.exported {
+            Some(name) => self.out.import(&name.name(), &export.source.value, None, span(export)),
+            None => self.out.import_all(&export.source.value),
+        }
+    }
+
+    fn visit_export_specifier(&mut self, item: &ast::ExportSpecifier<'ast>) {
+        let local = self.out.name(&item.local.name(), span(item));
+        self.export(&item.exported.name(), local, span(item));
+    }
+
+    fn visit_export_default_declaration(&mut self, export: &ast::ExportDefaultDeclaration<'ast>) {
+        let value = match &export.declaration {
+            ast::ExportDefaultDeclarationKind::FunctionDeclaration(function) => {
+                self.function(function)
+            }
+            other => match other.as_expression() {
+                Some(value) => self.expr(value),
+                None => return walk::walk_export_default_declaration(self, export),
+            },
+        };
+        self.export(DOCUMENT, value, span(export));
+    }
+}
+
+impl Lowering<'_> {
+    fn export(&mut self, name: &str, value: ExprId, at: Span) {
+        if !matches!(&self.out[value].kind, ExprKind::Name { name: own, .. } if &**own == name) {
+            self.out.bind(name, value, at);
+        }
+    }
+
+    fn pattern(&mut self, pattern: &BindingPattern, value: Option<ExprId>, at: Span) {
+        match (pattern, value) {
+            (BindingPattern::BindingIdentifier(id), Some(value)) => {
+                drop(self.out.bind(&id.name, value, at))
+            }
+            (BindingPattern::AssignmentPattern(defaulted), _) => {
+                self.pattern(&defaulted.left, value, at)
+            }
+            (BindingPattern::ObjectPattern(_), Some(value)) => {
+                let whole = format!("{{{}}}", at.start);
+                self.out.bind_item(&whole, value, at.clone());
+                self.destructure(pattern, &whole, at);
+            }
+            _ => pattern.get_binding_identifiers().iter().for_each(|id| {
+                self.out.declare(&id.name);
+            }),
+        }
+    }
+
+    /// Binds each name of an object pattern to its member of the variable `whole`.
+    fn destructure(&mut self, pattern: &BindingPattern, whole: &str, at: Span) {
+        let BindingPattern::ObjectPattern(object) = pattern else { return };
+        for property in &object.properties {
+            let object = self.out.name(whole, at.clone());
+            let part =
+                self.out.member(object, &property.key.name().unwrap_or_default(), span(property));
+            self.pattern(&property.value, Some(part), span(property).start..at.end);
+        }
+    }
+
+    fn params(&mut self, params: &ast::FormalParameters) {
+        for param in &params.items {
+            let unnamed = format!("({})", span(param).start);
+            let name = param.pattern.get_identifier_name();
+            self.out.param(name.as_ref().map_or(&unnamed, |name| name.as_str()));
+            self.destructure(&param.pattern, &unnamed, span(param));
+        }
+    }
+
+    fn function(&mut self, function: &ast::Function) -> ExprId {
+        let (id, outer) = self.out.enter_function(span(function));
+        self.out.bind_self("this", span(function).start);
+        self.params(&function.params);
+        function.body.iter().for_each(|body| self.visit_function_body(body));
+        self.out.leave(outer);
+        if let Some(name) = function.id.as_ref().filter(|_| function.is_declaration()) {
+            self.out.bind_item(&name.name, id, span(function));
+            return self.out.name(&name.name, span(name));
+        }
+        id
+    }
+
+    fn arrow(&mut self, arrow: &ast::ArrowFunctionExpression) -> ExprId {
+        let (id, outer) = self.out.enter_function(span(arrow));
+        self.params(&arrow.params);
+        match &arrow.body {
+            ast::ArrowFunctionBody::FunctionBody(body) => self.visit_function_body(body),
+            body => {
+                let value = self.expr(body.to_expression());
+                self.out.returns(value);
+            }
+        }
+        self.out.leave(outer);
+        id
+    }
+
+    fn expr(&mut self, expr: &Expression) -> ExprId {
+        let expr = expr.get_inner_expression();
+        let at = span(expr);
+        let kind = match expr {
+            Expression::Identifier(name) => return self.out.name(&name.name, at),
+            Expression::ThisExpression(_) => return self.out.name("this", at),
+            Expression::StringLiteral(text) => {
+                return self.out.string(&text.value, at.start + 1..at.end - 1);
+            }
+            Expression::TemplateLiteral(template) => return self.template(template),
+            Expression::AwaitExpression(awaited) => return self.expr(&awaited.argument),
+            Expression::FunctionExpression(function) => return self.function(function),
+            Expression::ArrowFunctionExpression(arrow) => return self.arrow(arrow),
+            Expression::CallExpression(call) => {
+                return self.call(&call.callee, &call.arguments, at);
+            }
+            Expression::NewExpression(call) => return self.call(&call.callee, &call.arguments, at),
+            Expression::AssignmentExpression(assignment) => self.assignment(assignment),
+            Expression::BinaryExpression(sum) if sum.operator == ast::BinaryOperator::Addition => {
+                let parts = vec![self.expr(&sum.left), self.expr(&sum.right)];
+                return self.out.concat(parts, at);
+            }
+            Expression::SequenceExpression(sequence) => {
+                let last = sequence
+                    .expressions
+                    .iter()
+                    .map(|each| self.expr(each))
+                    .fold(None, |_, id| Some(id));
+                return last.unwrap_or_else(|| self.out.opaque(at));
+            }
+            Expression::TaggedTemplateExpression(tagged) => {
+                let (tag, text) = (self.expr(&tagged.tag), self.template(&tagged.quasi));
+                ExprKind::Call(tag, vec![self.out.positional(text)])
+            }
+            Expression::BooleanLiteral(literal) => ExprKind::Bool(literal.value),
+            Expression::NumericLiteral(_) => ExprKind::Number,
+            Expression::NullLiteral(_) => ExprKind::Null,
+            Expression::LogicalExpression(fallback) => {
+                ExprKind::Either(vec![self.expr(&fallback.left), self.expr(&fallback.right)])
+            }
+            Expression::ConditionalExpression(choice) => {
+                self.expr(&choice.test);
+                ExprKind::Either(vec![self.expr(&choice.consequent), self.expr(&choice.alternate)])
+            }
+            Expression::ArrayExpression(array) => {
+                let items = array.elements.iter().filter_map(|item| match item {
+                    ast::ArrayExpressionElement::SpreadElement(spread) => Some(&spread.argument),
+                    _ => item.as_expression(),
+                });
+                ExprKind::List(items.map(|item| self.expr(item)).collect())
+            }
+            Expression::ObjectExpression(object) => {
+                let entries = object.properties.iter().map(|property| self.property(property));
+                ExprKind::Map(entries.collect(), MapOrder::Kept)
+            }
+            Expression::ChainExpression(chain)
+                if let ast::ChainElement::CallExpression(call) = &chain.expression =>
+            {
+                return self.call(&call.callee, &call.arguments, at);
+            }
+            _ if let Some(member) = expr.get_member_expr() => return self.member(member),
+            _ => {
+                walk::walk_expression(self, expr);
+                ExprKind::Opaque
+            }
+        };
+        self.out.push(kind, at)
+    }
+
+    fn member(&mut self, member: &ast::MemberExpression) -> ExprId {
+        match member.static_property_name() {
+            // CommonJS exports are the module's own names.
+            Some(name) if is_exports(member.object()) => self.out.name(name, span(member)),
+            name => {
+                let object = self.expr(member.object());
+                let kind = name.map_or(ExprKind::Generic(object, Vec::new()), |name| {
+                    ExprKind::Member(object, name.into())
+                });
+                self.out.push(kind, span(member))
+            }
+        }
+    }
+
+    fn assignment(&mut self, assignment: &ast::AssignmentExpression) -> ExprKind {
+        let (value, at) = (self.expr(&assignment.right), span(assignment));
+        let op = if assignment.operator == ast::AssignmentOperator::Addition {
+            Op::Append
+        } else {
+            Op::Assign
+        };
+        let target = match assignment.left.as_member_expression() {
+            Some(member) if member.is_specific_member_access("module", "exports") => {
+                self.export(DOCUMENT, value, at);
+                return ExprKind::Opaque;
+            }
+            Some(member) if is_exports(member.object()) => {
+                self.export(member.static_property_name().unwrap_or_default(), value, at);
+                return ExprKind::Opaque;
+            }
+            Some(member) => self.member(member),
+            None => self.out.name(
+                assignment.left.get_identifier_name().unwrap_or_default(),
+                span(&assignment.left),
+            ),
+        };
+        self.out.assign(target, op, value, at);
+        ExprKind::Opaque
+    }
+
+    fn property(&mut self, property: &ObjectPropertyKind) -> Entry {
+        let (key, value) = match property {
+            ObjectPropertyKind::SpreadProperty(spread) => (Key::Spread, &spread.argument),
+            ObjectPropertyKind::ObjectProperty(member) => {
+                let name = member.key.static_name();
+                (
+                    name.map_or(Key::None, |name| Key::Named(name.into(), span(&member.key))),
+                    &member.value,
+                )
+            }
+        };
+        Entry { key, value: self.expr(value), span: span(property) }
+    }
+
+    fn template(&mut self, template: &ast::TemplateLiteral) -> ExprId {
+        let mut parts = Vec::new();
+        for (index, piece) in template.quasis.iter().enumerate() {
+            parts
+                .push(self.out.string(&piece.value.cooked.unwrap_or(piece.value.raw), span(piece)));
+            parts.extend(template.expressions.get(index).map(|hole| self.expr(hole)));
+        }
+        match parts[..] {
+            [only] => only,
+            _ => self.out.push(ExprKind::Concat(parts), span(template)),
+        }
+    }
+
+    fn call(&mut self, callee: &Expression, arguments: &[ast::Argument], at: Span) -> ExprId {
+        if let [ast::Argument::StringLiteral(module)] = arguments
+            && callee.is_specific_id("require")
+        {
+            return self
+                .out
+                .push(ExprKind::Import { module: module.value.as_str().into(), name: None }, at);
+        }
+        let callee = self.expr(callee);
+        let args = arguments.iter().map(|argument| {
+            let value = match argument {
+                ast::Argument::SpreadElement(spread) => self.expr(&spread.argument),
+                _ => self.expr(argument.to_expression()),
+            };
+            Entry { span: span(argument), ..self.out.positional(value) }
+        });
+        let args = args.collect();
+        self.out.call(callee, args, at)
+    }
+}
+
+fn is_exports(object: &Expression) -> bool {
+    object.is_specific_id("exports") || object.is_specific_member_access("module", "exports")
+}

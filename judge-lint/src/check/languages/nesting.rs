@@ -1,0 +1,70 @@
+//! Refuses text so deep that a recursive parser would run out of stack.
+
+use super::Language;
+
+/// Far past any program that a compiler accepts.
+pub const LIMIT: usize = 10_000;
+
+/// Where the text first nests deeper than [`LIMIT`], if it does.
+///
+/// Depth needs no brackets (`!!!x`, `a.b.c`), so each operator counts until its statement ends.
+pub fn too_deep(text: &str, language: Language) -> Option<usize> {
+    if text.len() < LIMIT || matches!(language, Language::Text | Language::Baml | Language::Yaml) {
+        return None;
+    }
+    let bytes = text.as_bytes();
+    let (mut depth, mut floors) = (0, Vec::new());
+    let mut is_open_ended = false;
+    let mut at = 0;
+    while at < bytes.len() {
+        match bytes[at] {
+            b' ' | b'\t' | b'\r' => {}
+            b'\n' if is_open_ended => is_open_ended = false,
+            b'\n' | b',' | b';' => depth = floors.last().map_or(0, |floor| floor + 1),
+            b'(' | b'[' | b'{' => {
+                floors.push(depth);
+                depth += 1;
+            }
+            b')' | b']' | b'}' => {
+                depth = floors.pop().map_or(depth, |floor| floor + 1);
+                is_open_ended = false;
+            }
+            b'\'' if language == Language::Rust => {}
+            b'"' | b'\'' | b'`' => {
+                at = string_end(bytes, at, language).unwrap_or(at);
+                is_open_ended = false;
+            }
+            b'_' | b'#' | b'$' => {}
+            byte if byte.is_ascii_punctuation() => {
+                depth += 1;
+                is_open_ended = true;
+            }
+            _ => is_open_ended = false,
+        }
+        if depth > LIMIT {
+            return Some(at);
+        }
+        at += 1;
+    }
+    None
+}
+
+/// The closing quote, for a string that is plain to see without a lexer.
+fn string_end(bytes: &[u8], start: usize, language: Language) -> Option<usize> {
+    let quote = bytes[start];
+    if bytes[start..].starts_with(&[quote; 3]) {
+        return Some(start + 5 + memchr::memmem::find(&bytes[start + 3..], &[quote; 3])?);
+    }
+    let spans_lines = quote == b'`' || language == Language::Rust;
+    let mut at = start + 1;
+    loop {
+        at += memchr::memchr3(quote, b'\\', b'\n', bytes.get(at..)?)?;
+        match bytes[at] {
+            b'\\' => at += 2,
+            b'\n' if spans_lines => at += 1,
+            // Code inside a template literal nests like any other.
+            b'`' if memchr::memmem::find(&bytes[start..at], b"${").is_some() => return None,
+            byte => return (byte == quote).then_some(at),
+        }
+    }
+}

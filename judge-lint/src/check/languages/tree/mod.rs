@@ -1,0 +1,246 @@
+//! What Go, Java and C# share: tree-sitter, and the expressions that all three write alike.
+
+mod csharp;
+mod go;
+mod java;
+mod strings;
+
+use tree_sitter::{Node, Parser};
+
+use super::Language;
+use crate::check::syntax::{Builder, Class, Entry, ExprId, ExprKind, Key, Op};
+
+pub fn lower(builder: &mut Builder, language: Language, source: &str) {
+    let (grammar, own): (_, Own) = match language {
+        Language::Go => (tree_sitter_go::LANGUAGE, go::lower),
+        Language::Java => (tree_sitter_java::LANGUAGE, java::lower),
+        _ => (tree_sitter_c_sharp::LANGUAGE, csharp::lower),
+    };
+    let mut parser = Parser::new();
+    let Some(tree) =
+        parser.set_language(&grammar.into()).ok().and_then(|()| parser.parse(source, None))
+    else {
+        return builder.fail(0, "the parser gave up");
+    };
+    if tree.root_node().has_error() {
+        let inward = std::iter::successors(Some(tree.root_node()), |node| {
+            node.children(&mut node.walk()).find(Node::has_error)
+        });
+        builder.fail(inward.last().map_or(0, |node| node.start_byte()), "syntax error");
+    }
+    Lowering { out: builder, source, own }.expr(tree.root_node());
+}
+
+/// Lowers the nodes that are particular to one language, and gives `None` for the rest.
+type Own = fn(&mut Lowering, Node) -> Option<ExprId>;
+
+struct Lowering<'a> {
+    out: &'a mut Builder,
+    source: &'a str,
+    own: Own,
+}
+
+fn parts(node: Node) -> Vec<Node> {
+    node.named_children(&mut node.walk()).filter(|child| !child.is_extra()).collect()
+}
+
+fn parts_of<'t>(node: Node<'t>, field: &str) -> Vec<Node<'t>> {
+    node.child_by_field_name(field).map_or_else(Vec::new, parts)
+}
+
+fn part<'t>(node: Node<'t>, kind: &str) -> Option<Node<'t>> {
+    parts(node).into_iter().find(|child| child.kind() == kind)
+}
+
+impl<'a> Lowering<'a> {
+    fn text(&self, node: Node) -> &'a str {
+        self.source.get(node.byte_range()).unwrap_or_default()
+    }
+
+    fn text_of(&self, node: Node, field: &str) -> &'a str {
+        node.child_by_field_name(field).map_or("", |child| self.text(child))
+    }
+
+    fn field(&mut self, node: Node, field: &str) -> Option<ExprId> {
+        Some(self.expr(node.child_by_field_name(field)?))
+    }
+
+    fn all(&mut self, nodes: Vec<Node>) -> Vec<ExprId> {
+        nodes.into_iter().map(|node| self.expr(node)).collect()
+    }
+
+    fn expr(&mut self, node: Node) -> ExprId {
+        (self.own)(self, node).or_else(|| self.shared(node)).unwrap_or_else(|| {
+            self.all(parts(node));
+            self.out.opaque(node.byte_range())
+        })
+    }
+
+    fn shared(&mut self, node: Node) -> Option<ExprId> {
+        let at = node.byte_range();
+        let kind = match node.kind() {
+            "identifier"
+            | "type_identifier"
+            | "package_identifier"
+            | "predefined_type"
+            | "integral_type"
+            | "floating_point_type"
+            | "boolean_type"
+            | "this" => return Some(self.out.name(self.text(node), at)),
+            "true" | "false" | "boolean_literal" => ExprKind::Bool(self.text(node) == "true"),
+            "nil" | "null_literal" => ExprKind::Null,
+            "int_literal"
+            | "float_literal"
+            | "integer_literal"
+            | "real_literal"
+            | "decimal_integer_literal"
+            | "decimal_floating_point_literal" => ExprKind::Number,
+            "string_literal"
+            | "interpreted_string_literal"
+            | "raw_string_literal"
+            | "verbatim_string_literal" => {
+                return Some(self.string(node));
+            }
+            "parenthesized_expression"
+            | "unary_expression"
+            | "pointer_type"
+            | "await_expression"
+            | "cast_expression"
+            | "class_literal"
+            | "typeof_expression"
+            | "literal_element"
+            | "type_elem"
+            | "slice_type" => return Some(self.expr(parts(node).pop()?)),
+            "array_type" => {
+                return self.field(node, "element").or_else(|| self.field(node, "type"));
+            }
+            "selector_expression"
+            | "field_access"
+            | "member_access_expression"
+            | "qualified_type"
+            | "scoped_type_identifier"
+            | "qualified_name" => {
+                let (object, name) = (self.expr(node.child(0)?), parts(node).pop()?);
+                return Some(self.named_member(Some(object), name, node));
+            }
+            "generic_name" => return Some(self.named_member(None, node, node)),
+            "generic_type" => {
+                ExprKind::Generic(self.expr(node.child(0)?), self.all(parts(parts(node).pop()?)))
+            }
+            "ternary_expression" | "conditional_expression" => {
+                ExprKind::Either(self.all(parts(node).split_off(1)))
+            }
+            "binary_expression" if self.text_of(node, "operator") == "+" => {
+                let both = self.all(parts(node));
+                return Some(self.out.concat(both, at));
+            }
+            "assignment_expression" => {
+                let (target, value) = (self.field(node, "left")?, self.field(node, "right")?);
+                self.out.assign(target, self.assignment_op(node), value, at.clone());
+                ExprKind::Opaque
+            }
+            "variable_declarator" => {
+                let name = self.text_of(node, "name");
+                match parts(node)[..] {
+                    [_, .., value] => {
+                        let value = self.expr(value);
+                        self.out.bind(name, value, at.clone())
+                    }
+                    _ => self.out.declare(name),
+                };
+                ExprKind::Opaque
+            }
+            "return_statement" | "arrow_expression_clause" => {
+                let value = parts(node).pop()?;
+                let value = self.expr(if value.kind() == "expression_list" {
+                    value.named_child(0)?
+                } else {
+                    value
+                });
+                self.out.returns(value);
+                ExprKind::Opaque
+            }
+            "block" => {
+                let outer = self.out.enter_block(at.end);
+                self.all(parts(node));
+                self.out.leave(outer);
+                ExprKind::Opaque
+            }
+            "function_declaration"
+            | "method_declaration"
+            | "constructor_declaration"
+            | "local_function_statement" => {
+                return Some(self.function(node, "this"));
+            }
+            _ => return None,
+        };
+        Some(self.out.push(kind, at))
+    }
+
+    fn assignment_op(&self, node: Node) -> Op {
+        if self.text_of(node, "operator") == "+=" { Op::Append } else { Op::Assign }
+    }
+
+    /// `name`, `object.name`, or either with C#'s `<T>`.
+    fn named_member(&mut self, object: Option<ExprId>, name: Node, whole: Node) -> ExprId {
+        let types = part(name, "type_argument_list");
+        let word = self.text(types.and(name.child(0)).unwrap_or(name));
+        let base = match object {
+            Some(object) => self.out.member(object, word, name.byte_range()),
+            None => self.out.name(word, name.byte_range()),
+        };
+        let Some(types) = types.map(|types| self.all(parts(types))) else { return base };
+        self.out.push(ExprKind::Generic(base, types), whole.byte_range())
+    }
+
+    fn named(&mut self, key: Node, value: Node, whole: Node) -> Entry {
+        let key = Key::Named(self.text(key).trim_start_matches('@').into(), key.byte_range());
+        Entry { key, value: self.expr(value), span: whole.byte_range() }
+    }
+
+    fn arguments(&mut self, list: Vec<Node>) -> Vec<Entry> {
+        let entry = |argument: Node| {
+            let is_wrapped = matches!(argument.kind(), "argument" | "attribute_argument");
+            let value = parts(argument).pop().filter(|_| is_wrapped).unwrap_or(argument);
+            match argument.child_by_field_name("name").filter(|_| is_wrapped) {
+                Some(name) => self.named(name, value, argument),
+                None => {
+                    let value = self.expr(value);
+                    Entry { span: argument.byte_range(), ..self.out.positional(value) }
+                }
+            }
+        };
+        list.into_iter().map(entry).collect()
+    }
+
+    fn function(&mut self, node: Node, own_name: &str) -> ExprId {
+        let (id, outer) = self.out.enter_function(node.byte_range());
+        self.out.bind_self(own_name, node.start_byte());
+        for param in parts_of(node, "parameters") {
+            for name in param.children_by_field_name("name", &mut param.walk()) {
+                self.out.param(self.text(name));
+            }
+        }
+        self.all(part(node, "modifiers").into_iter().collect());
+        self.field(node, "body");
+        self.out.leave(outer);
+        if node.kind() != "constructor_declaration" {
+            self.out.bind_item(self.text_of(node, "name"), id, node.byte_range());
+        }
+        self.out.opaque(node.byte_range())
+    }
+
+    /// Declares a class. `read` fills it in from inside its scope.
+    fn class(&mut self, node: Node, read: impl FnOnce(&mut Self, &mut Class)) -> Option<ExprId> {
+        let name = node.child_by_field_name("name")?;
+        let mut class = Class {
+            name: self.text(name).into(),
+            name_span: name.byte_range(),
+            ..Class::default()
+        };
+        let outer = self.out.enter_class(&class.name, false);
+        read(self, &mut class);
+        self.out.leave_class(outer, class, node.byte_range());
+        Some(self.out.opaque(node.byte_range()))
+    }
+}

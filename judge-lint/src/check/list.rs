@@ -1,0 +1,156 @@
+//! `judge-lint list`, and the same judges for `audit --source`.
+
+use std::path::Path;
+
+use anyhow::Result;
+use judge_order::{Field, Shape};
+use serde_json::json;
+
+use super::analysis::{Allows, Scope};
+use super::command::{Input, show_skipped};
+use super::judges::{Evidence, Judge};
+use super::project::{Overlay, Standing};
+use super::rules::{order_of, verdict_first};
+use crate::cli::Outcome;
+use crate::config::Config;
+use crate::finding::Place;
+use crate::output::{self, counted, one_line};
+
+#[derive(clap::Args)]
+pub struct ListArgs {
+    #[command(flatten)]
+    input: Input,
+    /// How to print the judges
+    #[arg(long, value_enum, default_value = "human")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Human,
+    Concise,
+    Json,
+}
+
+/// A judge as it is written.
+pub struct Declaration {
+    pub name: String,
+    pub place: Place,
+    pub fields: Vec<Field>,
+    /// It gives the verdict first on purpose.
+    pub allowed: bool,
+    is_prompt: bool,
+    /// `verdict-first`, `reasoning-first` or `no-reasoning`.
+    standing: &'static str,
+    why: String,
+}
+
+/// The schemas under a folder, then its prompts.
+pub fn declarations(folder: &Path, config: &Config) -> Result<Vec<Declaration>> {
+    let mut found = find(Scope { paths: &[folder.to_owned()], config, parse_all: false }, false)?.0;
+    found.sort_by_key(|declaration| declaration.is_prompt);
+    Ok(found)
+}
+
+/// The judges, and how many files were checked.
+fn find(scope: Scope, tell_skipped: bool) -> Result<(Vec<Declaration>, usize)> {
+    scope.with_judges(&Overlay::default(), |project, judges| {
+        if tell_skipped {
+            show_skipped(&project.skipped);
+        }
+        let mut allows = Allows::default();
+        let checked = judges.iter().filter(|judge| judge.at.doc.file.standing != Standing::Context);
+        let found = checked.map(|judge| {
+            describe(judge, allows.cover(verdict_first::RULE.name, judge.at, judge), scope.config)
+        });
+        (
+            found.collect(),
+            project.files.iter().filter(|file| file.standing != Standing::Context).count(),
+        )
+    })
+}
+
+fn describe(judge: &Judge, allowed: bool, config: &Config) -> Declaration {
+    let shape = |template| Shape::new(template, &config.vocabulary);
+    let mut templates = judge.templates.iter().map(|template| &template.fields[..]);
+    let shown = templates
+        .clone()
+        .find(|fields| shape(fields).is_cold())
+        .or(templates.next())
+        .unwrap_or_default();
+    let standing = match shape(shown) {
+        shape if shape.is_cold() => "verdict-first",
+        shape if shape.pairs().next().is_some() => "reasoning-first",
+        _ => "no-reasoning",
+    };
+    let why = match &judge.evidence {
+        Evidence::Itself(why) => (*why).to_owned(),
+        Evidence::Reaches(reach) => {
+            let Place { path, line, .. } = reach.at.doc.place(&reach.span);
+            format!("it reaches `{}` at {}:{line}", reach.through, path.display())
+        }
+    };
+    let place = judge.at.doc.place(&judge.heading());
+    Declaration {
+        name: judge.name.clone(),
+        place,
+        fields: bare(shown),
+        allowed,
+        is_prompt: judge.is_prompt(),
+        standing,
+        why,
+    }
+}
+
+fn bare<T>(fields: &[Field<T>]) -> Vec<Field> {
+    let bare = |field: &Field<T>| Field {
+        optional: field.optional,
+        mark: field.mark,
+        children: bare(&field.children),
+        ..Field::new(&field.name, field.kind)
+    };
+    fields.iter().map(bare).collect()
+}
+
+pub fn list(args: &ListArgs) -> Result<Outcome> {
+    let (judges, files) = args.input.with_scope(|scope| find(scope, args.input.show_skipped))?;
+    let kind = |judge: &Declaration| if judge.is_prompt { "prompt" } else { "schema" };
+    let mut text = String::new();
+    if let Format::Json = args.format {
+        let row = |judge: &Declaration| {
+            json!({
+                "name": judge.name, "kind": kind(judge), "path": judge.place.path.to_string_lossy(), "line": judge.place.line,
+                "fields": order_of(&judge.fields), "order": judge.standing, "allowed": judge.allowed, "why": judge.why,
+            })
+        };
+        text = format!(
+            "{:#}\n",
+            json!({"judges": judges.iter().map(row).collect::<Vec<_>>(), "summary": {"files": files}})
+        );
+    } else {
+        let gap = if let Format::Human = args.format { "\n    " } else { "; " };
+        for judge in &judges {
+            let Declaration { name, place, standing, .. } = judge;
+            let heading = format!(
+                "{}:{}: {} `{name}` is {standing}{}",
+                place.path.display(),
+                place.line,
+                kind(judge),
+                if judge.allowed { " (allowed)" } else { "" }
+            );
+            text += &[heading, order_of(&judge.fields), judge.why.clone()]
+                .map(|part| one_line(&part).into_owned())
+                .join(gap);
+            text.push('\n');
+        }
+        let prompts = judges.iter().filter(|judge| judge.is_prompt).count();
+        text += &format!(
+            "Found {} and {} in {}.\n",
+            counted(judges.len() - prompts, "schema"),
+            counted(prompts, "prompt"),
+            counted(files, "file")
+        );
+    }
+    output::print(&text)?;
+    Ok(Outcome::Passed)
+}

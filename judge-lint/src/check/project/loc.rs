@@ -1,0 +1,164 @@
+//! Handles on a parsed file and on one expression in it.
+
+use std::hash::{Hash, Hasher};
+
+use super::{File, Parsed, Project};
+use crate::check::syntax::{Class, Entry, ExprId, ExprKind, Module, Span};
+use crate::finding::{Label, Place};
+
+#[derive(Clone, Copy)]
+pub struct Doc<'p> {
+    pub project: &'p Project<'p>,
+    pub file: &'p File,
+    pub parsed: &'p Parsed,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Loc<'p> {
+    pub doc: Doc<'p>,
+    pub id: ExprId,
+}
+
+impl PartialEq for Doc<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.file, other.file)
+    }
+}
+
+impl Eq for Doc<'_> {}
+
+impl Hash for Doc<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        std::ptr::hash(self.file, state);
+    }
+}
+
+impl<'p> Doc<'p> {
+    pub fn module(self) -> &'p Module {
+        &self.parsed.module
+    }
+
+    pub fn at(self, id: ExprId) -> Loc<'p> {
+        Loc { doc: self, id }
+    }
+
+    pub fn exprs(self) -> impl Iterator<Item = Loc<'p>> {
+        self.module().exprs().map(move |(id, _)| self.at(id))
+    }
+
+    pub fn written(self, span: &Span) -> &'p str {
+        self.parsed.text().get(span.clone()).unwrap_or_default()
+    }
+
+    pub fn label(self, span: &Span, text: impl Into<String>) -> Label {
+        Label {
+            source: self.parsed.source.clone(),
+            span: self.parsed.in_file(span),
+            text: text.into(),
+        }
+    }
+
+    pub fn place(self, span: &Span) -> Place {
+        Place::at(&self.parsed.source, self.parsed.in_file(span).start)
+    }
+
+    /// Whether only tests run the code at this offset.
+    pub fn is_test(self, offset: usize) -> bool {
+        let names_tests = |part: &std::ffi::OsStr| {
+            let words = judge_order::words(&part.to_string_lossy());
+            let is_test_word = |word: &String| {
+                matches!(
+                    word.as_str(),
+                    "test" | "tests" | "spec" | "conftest" | "testdata" | "mocks"
+                )
+            };
+            words.first().is_some_and(is_test_word) && words.len() == 1
+                || words.first().is_some_and(|first| first == "test")
+                    && self.file.path.ends_with(part)
+                || self.file.path.ends_with(part)
+                    && words.iter().rev().nth(1).is_some_and(is_test_word)
+        };
+        self.file.path.iter().any(names_tests)
+            || self.module().test_code.iter().any(|span| span.contains(&offset))
+    }
+}
+
+impl<'p> Loc<'p> {
+    pub fn module(self) -> &'p Module {
+        self.doc.module()
+    }
+
+    /// Another expression of the same file.
+    pub fn at(self, id: ExprId) -> Loc<'p> {
+        self.doc.at(id)
+    }
+
+    pub fn kind(self) -> &'p ExprKind {
+        &self.module()[self.id].kind
+    }
+
+    pub fn span(self) -> Span {
+        self.module()[self.id].span.clone()
+    }
+
+    pub fn text(self) -> Option<&'p str> {
+        self.module().text(self.id)
+    }
+
+    /// The last name in `a.b.c`, `a.b.c()` or `a.b.c<T>`; empty if there is none.
+    pub fn last_name(self) -> &'p str {
+        self.module().last_name(self.id).unwrap_or_default()
+    }
+
+    pub fn entries(self) -> &'p [Entry] {
+        self.module().entries(self.id)
+    }
+
+    pub fn receiver(self) -> Option<Loc<'p>> {
+        self.module().receiver(self.id).map(|id| self.at(id))
+    }
+
+    pub fn parent(self) -> Option<Loc<'p>> {
+        self.module().parent(self.id).map(|id| self.at(id))
+    }
+
+    /// Itself, then each expression around it.
+    pub fn ancestors(self) -> impl Iterator<Item = Loc<'p>> {
+        self.module().ancestors(self.id).map(move |id| self.at(id))
+    }
+
+    pub fn class(self) -> Option<&'p Class> {
+        match self.kind() {
+            ExprKind::Class(class) => Some(class),
+            _ => None,
+        }
+    }
+
+    pub fn is_call(self) -> bool {
+        matches!(self.kind(), ExprKind::Call(..))
+    }
+
+    /// The key or keyword that it is the value of.
+    pub fn key(self) -> Option<&'p str> {
+        self.module().entry_of(self.id)?.name()
+    }
+
+    pub fn argument(self, index: usize) -> Option<Loc<'p>> {
+        self.entries().get(index).map(|entry| self.at(entry.value))
+    }
+
+    /// The member or keyword argument of this name, in any case style.
+    pub fn entry(self, name: &str) -> Option<&'p Entry> {
+        self.entries().iter().find(|entry| entry.name().is_some_and(|key| same_name(key, name)))
+    }
+}
+
+/// Whether two names differ only in case style: `response_format` and `ResponseFormat`.
+pub fn same_name(a: &str, b: &str) -> bool {
+    let letters = |name| {
+        str::bytes(name)
+            .filter(|byte| !matches!(byte, b'_' | b'-'))
+            .map(|byte| byte.to_ascii_lowercase())
+    };
+    letters(a).eq(letters(b))
+}

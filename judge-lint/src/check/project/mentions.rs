@@ -1,0 +1,146 @@
+//! Which names a file may take from other files, kept small so that no file is parsed to find out.
+
+use std::hash::BuildHasher;
+
+use memchr::memmem;
+use rustc_hash::FxBuildHasher;
+
+use super::{File, Project};
+use crate::check::languages::Language;
+
+/// Words after which a name is being defined.
+const DEFINERS: &[&str] = &[
+    "struct",
+    "enum",
+    "type",
+    "fn",
+    "const",
+    "static",
+    "func",
+    "var",
+    "class",
+    "record",
+    "interface",
+];
+
+/// Sorted hashes. A collision only costs a needless parse.
+pub struct Mentions(Box<[u32]>);
+
+fn hash(word: &str, is_definition: bool) -> u32 {
+    (FxBuildHasher.hash_one((word, is_definition)) >> 16) as u32
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '$')
+        .filter(|word| !word.is_empty())
+}
+
+impl Mentions {
+    pub fn of(text: &str, language: Language) -> Self {
+        let mut hashes = Vec::new();
+        let mut note = |part: &str| hashes.extend(words(part).map(|word| hash(word, false)));
+        match language {
+            Language::Python => python_imports(text).chain(data_files(text)).for_each(&mut note),
+            Language::JavaScript => {
+                script_imports(text).chain(data_files(text)).for_each(&mut note)
+            }
+            _ if language.is_data() => {}
+            _ => {
+                let mut is_defined = false;
+                for word in words(text) {
+                    hashes.extend([hash(word, false), hash(word, is_defined)]);
+                    is_defined = DEFINERS.contains(&word);
+                }
+            }
+        }
+        hashes.sort_unstable();
+        hashes.dedup();
+        Mentions(hashes.into())
+    }
+
+    fn has(&self, hash: u32) -> bool {
+        self.0.binary_search(&hash).is_ok()
+    }
+}
+
+/// What follows each `import`; for `import *`, the module before it.
+fn python_imports(text: &str) -> impl Iterator<Item = &str> {
+    memmem::find_iter(text.as_bytes(), "import ").map(|at| {
+        let rest = window(text, at + "import ".len()..at + 8000);
+        let closer = if rest.starts_with('(') { ')' } else { '\n' };
+        match rest.starts_with('*') {
+            true => window(text, at.saturating_sub(80)..at)
+                .trim_end()
+                .rsplit(['.', ' '])
+                .next()
+                .unwrap_or_default(),
+            false => rest.split(closer).next().unwrap_or_default(),
+        }
+    })
+}
+
+/// Each `import`, `export` or `require` statement that names a module.
+fn script_imports(text: &str) -> impl Iterator<Item = &str> {
+    let ends = ["from '", "from \"", "require("]
+        .into_iter()
+        .flat_map(|mark| memmem::find_iter(text.as_bytes(), mark));
+    ends.map(|at| {
+        let before = window(text, at.saturating_sub(4000)..at);
+        let list =
+            before.trim_end_matches([' ', '=']).ends_with('}').then(|| before.rfind('{')).flatten();
+        let start = at - before.len() + list.unwrap_or(before.len());
+        let after = window(text, at..at + 300);
+        &text[start..at + after.find(['\n', ';']).unwrap_or(after.len())]
+    })
+}
+
+/// The last word of each JSON or YAML file's name.
+fn data_files(text: &str) -> impl Iterator<Item = &str> {
+    let ends = [".json", ".yaml", ".yml"]
+        .into_iter()
+        .flat_map(|mark| memmem::find_iter(text.as_bytes(), mark));
+    ends.filter_map(|at| {
+        window(text, at.saturating_sub(80)..at).rsplit(['/', '"', '\'', '.', '-', ' ', '(']).next()
+    })
+}
+
+fn window(text: &str, range: std::ops::Range<usize>) -> &str {
+    &text[text.floor_char_boundary(range.start)..text.floor_char_boundary(range.end)]
+}
+
+impl Project<'_> {
+    /// The files in `language` that may take `name` from another file. Of a name with several
+    /// words, such as a file's, the last must be there.
+    pub fn mentioning(
+        &self,
+        name: &str,
+        language: Language,
+    ) -> impl Iterator<Item = &File> + use<'_> {
+        self.matching(hash(words(name).last().unwrap_or_default(), false), language)
+    }
+
+    /// The files that seem to define `name`, in a language whose files share names unasked.
+    pub fn defining(
+        &self,
+        name: &str,
+        language: Language,
+    ) -> impl Iterator<Item = &File> + use<'_> {
+        self.matching(hash(name, true), language)
+    }
+
+    fn matching(&self, hash: u32, language: Language) -> impl Iterator<Item = &File> + use<'_> {
+        self.files
+            .iter()
+            .filter(move |file| file.language == language && self.mentions(file).has(hash))
+    }
+}
+
+impl Project<'_> {
+    /// Whether a file's text holds `name`, which is quicker to see than to parse it.
+    pub fn may_use(&self, file: &File, name: &str) -> bool {
+        file.parsed.get().is_some()
+            || self
+                .text(&file.absolute)
+                .is_some_and(|text| memmem::find(text.as_bytes(), name.as_bytes()).is_some())
+    }
+}

@@ -1,0 +1,254 @@
+//! The files under check and around them, each parsed only if something needs it.
+
+pub mod cargo;
+mod loc;
+mod mentions;
+mod skim;
+mod strings;
+mod walk;
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock, OnceLock};
+use std::{fs, io};
+
+use anyhow::Result;
+use rayon::prelude::*;
+use regex::Regex;
+use rustc_hash::FxHashMap;
+
+pub use loc::{Doc, Loc, same_name};
+pub use walk::Skipped;
+
+use super::languages::{Language, notebook};
+use super::syntax::{Builder, Module, Text};
+use crate::config::Config;
+use crate::source::Source;
+use mentions::Mentions;
+use skim::Skimmer;
+
+/// Several times the largest bundle that people publish unminified.
+const MAX_BYTES: usize = 16 << 20;
+/// A larger file is not read even to see whether it may hold a judge.
+const MAX_SKIMMED_BYTES: u64 = 256 << 20;
+
+/// Texts to read in place of files, by absolute path.
+pub type Overlay = FxHashMap<PathBuf, String>;
+
+pub struct Project<'a> {
+    pub config: &'a Config,
+    pub files: Vec<File>,
+    pub skipped: Vec<Skipped>,
+    overlay: &'a Overlay,
+    by_stem: FxHashMap<String, Vec<usize>>,
+    pub manifests: cargo::Manifests,
+}
+
+pub struct File {
+    /// As reached from the command line's argument.
+    pub path: PathBuf,
+    pub absolute: PathBuf,
+    pub language: Language,
+    pub standing: Standing,
+    /// It is under check, and its text suggests a judge.
+    pub is_suspect: bool,
+    parsed: OnceLock<Parsed>,
+    mentions: OnceLock<Mentions>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    /// Given on the command line.
+    Named,
+    /// In a folder that was.
+    Found,
+    /// Elsewhere in the project: it resolves names, and gets no findings.
+    Context,
+}
+
+pub struct Parsed {
+    pub source: Arc<Source>,
+    pub module: Module,
+    /// A notebook's code, which the module's spans then count in.
+    code: Option<Text>,
+    /// Some bytes were not text, and stand replaced.
+    pub is_lossy: bool,
+    talks_to_models: OnceLock<bool>,
+}
+
+impl<'a> Project<'a> {
+    /// Finds the files and parses those that may hold a judge, or all of them if `parse_all`.
+    pub fn open(
+        paths: &[PathBuf],
+        config: &'a Config,
+        overlay: &'a Overlay,
+        parse_all: bool,
+    ) -> Result<Self> {
+        let (mut files, mut skipped) = walk::checked(paths, config)?;
+        let skimmer = Skimmer::new(config);
+        let passed_over: Vec<_> = files
+            .par_iter_mut()
+            .map_init(Vec::new, |buffer, file| file.skim(&skimmer, overlay, buffer, parse_all))
+            .collect();
+        let mut reasons = passed_over.into_iter();
+        files.retain(|file| {
+            let why = reasons.next().flatten();
+            skipped.extend(why.map(|why| Skipped { path: file.path.clone(), why }));
+            why.is_none()
+        });
+        let manifests = cargo::Manifests::default();
+        Ok(Project { config, files, skipped, overlay, by_stem: FxHashMap::default(), manifests })
+    }
+
+    /// Adds the rest of the projects that `paths` lie in, so that names resolve as they would
+    /// in a check of the whole.
+    pub fn widen(&mut self, paths: &[PathBuf]) {
+        let context = walk::context(paths, &self.files, self.config);
+        self.files.extend(context);
+        for (index, file) in self.files.iter().enumerate() {
+            self.by_stem.entry(file.stem().to_owned()).or_default().push(index);
+        }
+    }
+
+    /// Notes which names the files of these languages mention, on all cores.
+    pub fn index_mentions(&self, wanted: impl Fn(Language) -> bool + Sync) {
+        self.files.par_iter().filter(|file| wanted(file.language)).for_each(|file| {
+            self.mentions(file);
+        });
+    }
+
+    pub fn doc<'p>(&'p self, file: &'p File) -> Doc<'p> {
+        let parsed = file
+            .parsed
+            .get_or_init(|| file.parse(read(&file.absolute, self.overlay, &mut Vec::new())));
+        Doc { project: self, file, parsed }
+    }
+
+    pub fn suspects(&self) -> impl ParallelIterator<Item = Doc<'_>> {
+        self.files.par_iter().filter(|file| file.is_suspect).map(|file| self.doc(file))
+    }
+
+    pub fn with_stem(&self, stem: &str) -> impl Iterator<Item = &File> + use<'_, 'a> {
+        self.by_stem.get(stem).into_iter().flatten().map(|&index| &self.files[index])
+    }
+
+    /// The text of any file, such as a manifest.
+    pub fn text(&self, absolute: &Path) -> Option<String> {
+        Some(read(absolute, self.overlay, &mut Vec::new()).ok()?.0.into_owned())
+    }
+
+    fn mentions<'p>(&'p self, file: &'p File) -> &'p Mentions {
+        file.mentions.get_or_init(|| {
+            Mentions::of(&self.text(&file.absolute).unwrap_or_default(), file.language)
+        })
+    }
+}
+
+/// A file's text, and whether bytes had to be replaced.
+fn read<'b>(
+    path: &Path,
+    overlay: &'b Overlay,
+    buffer: &'b mut Vec<u8>,
+) -> io::Result<(Cow<'b, str>, bool)> {
+    if let Some(text) = overlay.get(path) {
+        return Ok((text.into(), false));
+    }
+    buffer.clear();
+    io::Read::read_to_end(&mut io::Read::take(fs::File::open(path)?, MAX_SKIMMED_BYTES), buffer)?;
+    let (text, _, is_lossy) = encoding_rs::UTF_8.decode(buffer);
+    Ok((text, is_lossy))
+}
+
+impl File {
+    fn new(path: PathBuf, absolute: PathBuf, language: Language, standing: Standing) -> Self {
+        let (parsed, mentions) = Default::default();
+        File { path, absolute, language, standing, is_suspect: false, parsed, mentions }
+    }
+
+    /// The name that other files import it by.
+    pub fn stem(&self) -> &str {
+        let stem = self.absolute.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default();
+        let folder = || self.absolute.parent()?.file_name()?.to_str();
+        if matches!(stem, "__init__" | "index" | "mod") { folder().unwrap_or(stem) } else { stem }
+    }
+
+    /// Reads the file, and parses it if it may hold a judge. Returns why it was skipped, if it was.
+    fn skim(
+        &mut self,
+        skimmer: &Skimmer,
+        overlay: &Overlay,
+        buffer: &mut Vec<u8>,
+        parse_all: bool,
+    ) -> Option<&'static str> {
+        let is_named = self.standing == Standing::Named;
+        if !is_named && walk::is_minified(self) {
+            return Some("minified");
+        }
+        let text = read(&self.absolute, overlay, buffer);
+        if let Ok((text, _)) = &text {
+            if self.language.imports_by_path() {
+                self.mentions = Mentions::of(text, self.language).into();
+            }
+            if !is_named && !parse_all && !skimmer.may_hold_judge(text, self) {
+                return None;
+            }
+        }
+        self.is_suspect = true;
+        self.parsed = self.parse(text).into();
+        None
+    }
+
+    fn parse(&self, text: io::Result<(Cow<str>, bool)>) -> Parsed {
+        let failed = |why: String| {
+            let mut builder = Builder::default();
+            builder.fail(0, why);
+            builder.finish()
+        };
+        let (text, is_lossy, refusal) = match text {
+            Ok((text, _)) if text.len() > MAX_BYTES => {
+                (String::new(), false, Some(format!("it is larger than {} MiB", MAX_BYTES >> 20)))
+            }
+            Ok((text, is_lossy)) => (text.into_owned(), is_lossy, None),
+            Err(error) => (String::new(), false, Some(error.to_string())),
+        };
+        let is_notebook = self.path.extension().is_some_and(|extension| extension == "ipynb");
+        let (module, code) = match (refusal, is_notebook.then(|| notebook::code(&text))) {
+            (Some(why), _) => (failed(why), None),
+            (None, Some(Err(error))) => (failed(format!("it is not a notebook: {error}")), None),
+            (None, Some(Ok(code))) => (self.language.parse(&self.path, &code.value), Some(code)),
+            (None, None) => (self.language.parse(&self.path, &text), None),
+        };
+        let source = Arc::new(Source::new(self.path.clone(), text));
+        Parsed { source, module, code, is_lossy, talks_to_models: OnceLock::new() }
+    }
+}
+
+impl Parsed {
+    /// The text that the module's spans count in.
+    pub fn text(&self) -> &str {
+        self.code.as_ref().map_or(&self.source.text, |code| &code.value)
+    }
+
+    /// Where a span of the module stands in the file.
+    pub fn in_file(&self, span: &std::ops::Range<usize>) -> std::ops::Range<usize> {
+        let text = &self.source.text;
+        match &self.code {
+            Some(code) => code.locate(span, text),
+            None => {
+                text.floor_char_boundary(span.start.min(span.end))
+                    ..text.floor_char_boundary(span.end)
+            }
+        }
+    }
+
+    /// Names such as `output_type` and `entity` mean a model only in a file that deals with one.
+    pub fn talks_to_models(&self) -> bool {
+        static WORDS: LazyLock<Regex> = LazyLock::new(|| {
+            let words = "llm|open_?ai|anthropic|gemini|claude|gpt-|ollama|bedrock|mistral|genai|vertex|prompt|\
+                         judge|grader|chat.?(completion|client|model|message|option)|langchain|instructor|\
+                         dspy|\\bagents?\\b|agent\\(|aiagent|kernel|\\brig::|generate_?content|[._]ai\\b";
+            Regex::new(&format!("(?i-u){words}").replace(".?", "[._]?")).expect("a fixed pattern")
+        });
+        *self.talks_to_models.get_or_init(|| WORDS.is_match(self.text()))
+    }
+}

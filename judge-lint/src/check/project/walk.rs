@@ -1,0 +1,217 @@
+//! Finds the files to check, and the rest of the project around them.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use anyhow::{Context, Result};
+use ignore::{DirEntry, WalkBuilder, WalkState};
+use rustc_hash::FxHashSet;
+
+use super::{File, Standing};
+use crate::check::languages::Language;
+use crate::config::Config;
+
+const VENDORED: &[&str] = &[
+    "node_modules",
+    "bower_components",
+    "vendor",
+    "_vendor",
+    "vendored",
+    "third_party",
+    "site-packages",
+    "venv",
+    "__pycache__",
+];
+/// Folders of recorded replies, which are `audit`'s to read.
+const RECORDED: &[&str] = &["cassettes", "vcr_cassettes", "__snapshots__", "__recordings__"];
+const GENERATED: &[&str] = &[".d.ts", ".d.mts", ".d.cts", "-lock.json", "-lock.yaml"];
+const PROJECT_MARKS: &[&str] = &[
+    ".git",
+    "pyproject.toml",
+    "setup.py",
+    "package.json",
+    "Cargo.toml",
+    "go.mod",
+    "pom.xml",
+    "build.gradle",
+    "build.gradle.kts",
+];
+
+/// A file or folder that was not checked.
+#[derive(Clone)]
+pub struct Skipped {
+    pub path: PathBuf,
+    pub why: &'static str,
+}
+
+impl Skipped {
+    pub const UNREADABLE: &str = "it could not be opened";
+}
+
+/// The files in and under `paths`, in a stable order.
+pub fn checked(paths: &[PathBuf], config: &Config) -> Result<(Vec<File>, Vec<Skipped>)> {
+    let (mut files, mut skipped) = (Vec::new(), Vec::new());
+    for path in paths {
+        let absolute = dunce::canonicalize(path)
+            .with_context(|| format!("cannot check {}", path.display()))?;
+        let mut skip = |why| skipped.push(Skipped { path: path.clone(), why });
+        match Language::of(path) {
+            _ if config.excludes(&absolute, absolute.is_dir()) => skip("excluded by the config"),
+            _ if absolute.is_dir() => {
+                under(path, &absolute, Standing::Found, config, &mut files, &mut skipped)
+            }
+            _ if !absolute.is_file() => skip("not a regular file"),
+            Some(language) => {
+                files.push(File::new(path.clone(), absolute, language, Standing::Named))
+            }
+            None => skip("no front end reads this kind of file"),
+        }
+    }
+    files.sort_by(|a, b| a.absolute.as_os_str().cmp(b.absolute.as_os_str()));
+    files.dedup_by(|a, b| a.absolute.as_os_str() == b.absolute.as_os_str());
+    skipped.sort_by(|a, b| a.path.cmp(&b.path));
+    Ok((files, skipped))
+}
+
+/// The files of the surrounding projects that are not among `known`.
+pub fn context(paths: &[PathBuf], known: &[File], config: &Config) -> Vec<File> {
+    let absolute: Vec<_> = paths.iter().filter_map(|path| dunce::canonicalize(path).ok()).collect();
+    let folders: FxHashSet<_> = absolute
+        .iter()
+        .filter_map(|path| if path.is_dir() { Some(&**path) } else { path.parent() })
+        .collect();
+    let mut roots: Vec<_> = folders.into_iter().map(project_root).collect();
+    roots.sort();
+    roots.dedup_by(|inner, outer| inner.starts_with(outer));
+    roots.retain(|root| !absolute.iter().any(|path| path == root));
+
+    let here = dunce::canonicalize(".").unwrap_or_default();
+    let mut files = Vec::new();
+    for root in roots {
+        under(root, root, Standing::Context, config, &mut files, &mut Vec::new());
+    }
+    let known: FxHashSet<_> = known.iter().map(|file| file.absolute.as_os_str()).collect();
+    files.retain(|file| !known.contains(file.absolute.as_os_str()));
+    files.sort_by(|a, b| a.absolute.as_os_str().cmp(b.absolute.as_os_str()));
+    for file in &mut files {
+        file.path = file.absolute.strip_prefix(&here).unwrap_or(&file.absolute).to_owned();
+    }
+    files
+}
+
+/// The nearest folder with a manifest; else the outermost Python package; else the folder itself.
+fn project_root(folder: &Path) -> &Path {
+    let is_installed = |folder: &Path| VENDORED.iter().any(|name| folder.ends_with(name));
+    let has_mark = |folder: &&Path| {
+        let is_csharp_project = |entry: std::fs::DirEntry| {
+            entry.path().extension().is_some_and(|found| found == "csproj")
+        };
+        PROJECT_MARKS.iter().any(|mark| folder.join(mark).exists())
+            || folder.read_dir().is_ok_and(|entries| entries.flatten().any(is_csharp_project))
+    };
+    let mut outward = folder.ancestors().take_while(|folder| !is_installed(folder));
+    let packages = outward.clone().filter(|folder| folder.join("__init__.py").exists());
+    let is_home = |root: &&Path| std::env::home_dir().is_some_and(|home| home == *root);
+    let working = || {
+        std::env::current_dir()
+            .ok()
+            .and_then(|here| folder.ancestors().take(4).find(|outer| *outer == here))
+    };
+    outward
+        .find(has_mark)
+        .filter(|root| !is_home(root))
+        .or_else(|| packages.last())
+        .or_else(|| working().filter(|root| !is_home(root) && root.parent().is_some()))
+        .unwrap_or(folder)
+}
+
+fn under(
+    shown: &Path,
+    root: &Path,
+    standing: Standing,
+    config: &Config,
+    files: &mut Vec<File>,
+    skipped: &mut Vec<Skipped>,
+) {
+    let found = Mutex::new((files, skipped));
+    let show = |path: &Path| {
+        let inside = path.strip_prefix(root).unwrap_or(path);
+        if shown == Path::new(".") { inside.to_owned() } else { shown.join(inside) }
+    };
+    let visit = |entry: Result<DirEntry, ignore::Error>| {
+        let outcome = match entry {
+            Ok(entry) if entry.depth() == 0 => return WalkState::Continue,
+            Ok(entry) => {
+                match (reason_to_skip(&entry, standing, config), Language::of(entry.path())) {
+                    (Some(why), _) => Err(Skipped { path: show(entry.path()), why }),
+                    (None, Some(language))
+                        if entry.file_type().is_some_and(|kind| kind.is_file()) =>
+                    {
+                        Ok(File::new(show(entry.path()), entry.into_path(), language, standing))
+                    }
+                    _ => return WalkState::Continue,
+                }
+            }
+            Err(ignore::Error::WithDepth { ref err, .. })
+                if let ignore::Error::WithPath { path, .. } = &**err =>
+            {
+                Err(Skipped { path: show(path), why: Skipped::UNREADABLE })
+            }
+            Err(ignore::Error::WithPath { path, .. }) => {
+                Err(Skipped { path: show(&path), why: Skipped::UNREADABLE })
+            }
+            Err(_) => return WalkState::Continue,
+        };
+        let (files, skipped) = &mut *found.lock().expect("no visit panics");
+        match outcome {
+            Ok(file) => files.push(file),
+            Err(passed_over) => skipped.push(passed_over),
+        }
+        WalkState::Skip
+    };
+    WalkBuilder::new(root)
+        .hidden(false)
+        .require_git(false)
+        .build_parallel()
+        .run(|| Box::new(&visit));
+}
+
+fn reason_to_skip(entry: &DirEntry, standing: Standing, config: &Config) -> Option<&'static str> {
+    let name = entry.file_name().to_str().unwrap_or_default();
+    let is_dir = entry.file_type().is_some_and(|kind| kind.is_dir());
+    if name.starts_with('.') && name != ".github" {
+        Some("hidden")
+    } else if entry.path_is_symlink() {
+        Some("a symbolic link")
+    } else if is_dir && VENDORED.contains(&name) {
+        Some("vendored")
+    } else if is_dir && RECORDED.contains(&name) {
+        Some("recordings, which `judge-lint audit` reads")
+    } else if GENERATED.iter().any(|ending| name.ends_with(ending)) {
+        Some("generated")
+    } else if standing != Standing::Context && config.excludes(entry.path(), is_dir) {
+        Some("excluded by the config")
+    } else {
+        None
+    }
+}
+
+/// Minified code shows itself in its first lines, so the rest need not be read.
+pub fn is_minified(file: &File) -> bool {
+    const SAMPLE: usize = 4096;
+    let is_script = file
+        .path
+        .extension()
+        .is_some_and(|extension| extension == "js" || extension == "mjs" || extension == "cjs");
+    let mut sample = [0; SAMPLE];
+    is_script
+        && (file.stem().ends_with(".min")
+            || std::fs::File::open(&file.absolute)
+                .and_then(|mut opened| opened.read_exact(&mut sample))
+                .is_ok()
+                && {
+                    let count = |byte| memchr::memchr_iter(byte, &sample).count();
+                    count(b'\n') < SAMPLE / 500 && count(b' ') < SAMPLE / 12
+                })
+}

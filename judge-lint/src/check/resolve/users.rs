@@ -1,0 +1,96 @@
+//! Finds the places that use a symbol from outside its own scope.
+
+use rayon::prelude::*;
+
+use super::Symbol;
+use crate::check::languages::{DOCUMENT, Language};
+use crate::check::project::{Doc, File, Loc};
+use crate::check::syntax::{ExprKind, ScopeId};
+
+const CODE: &[Language] = &[
+    Language::Python,
+    Language::JavaScript,
+    Language::Rust,
+    Language::Go,
+    Language::Java,
+    Language::CSharp,
+];
+
+impl<'p> Symbol<'p> {
+    /// Its imports and qualified uses, in this file and in others.
+    pub fn outside_uses(self, is_import: bool) -> Vec<Loc<'p>> {
+        let module = self.doc.module();
+        let var = module.var(self.var);
+        if self.doc.file.language.is_data() {
+            return if &*var.name == DOCUMENT { self.doc.readers() } else { Vec::new() };
+        }
+        if is_import && !self.may_reexport() {
+            return Vec::new();
+        }
+        let imported = match &module.scope(var.scope).class {
+            Some(class) if self.doc.file.language.imports_by_path() => class,
+            None if var.scope != ScopeId::MODULE => return Vec::new(),
+            _ => &var.name,
+        };
+        let docs = self.doc.users(imported, &var.name);
+        let references = docs
+            .into_iter()
+            .flat_map(|doc| doc.module().references(&var.name).iter().map(move |&id| doc.at(id)));
+        let mut uses: Vec<_> =
+            references.filter(|reference| reference.definition() == Some(self)).collect();
+        if &*var.name == DOCUMENT {
+            uses.extend(self.doc.requirers());
+        }
+        uses
+    }
+
+    /// Any Python module can pass an import on, but only these are written to.
+    fn may_reexport(self) -> bool {
+        let (module, file) = (self.doc.module(), self.doc.file);
+        let is_unused = module.var(self.var).uses.is_empty();
+        file.language.imports_by_path()
+            && (is_unused || file.absolute.file_stem().is_some_and(|stem| stem != file.stem()))
+            || file.language == Language::JavaScript
+    }
+}
+
+impl<'p> Doc<'p> {
+    /// This file, and those that import `imported` or this module and have `used` in their text.
+    pub fn users(self, imported: &str, used: &str) -> Vec<Doc<'p>> {
+        let (project, language) = (self.project, self.file.language);
+        let by_module =
+            project.mentioning(self.file.stem(), language).filter(|_| language.imports_by_path());
+        let mut files: Vec<&File> =
+            project.mentioning(imported, language).chain(by_module).collect();
+        files.sort_by_key(|file| std::ptr::from_ref(*file));
+        files.dedup_by_key(|file| std::ptr::from_ref(*file));
+        files.retain(|file| !std::ptr::eq(*file, self.file));
+        let users =
+            files.into_par_iter().filter(|file| used == DOCUMENT || project.may_use(file, used));
+        users.map(|file| project.doc(file)).chain([self]).collect()
+    }
+
+    /// Each `require` of this file, whose value is what the file assigns to `module.exports`.
+    fn requirers(self) -> impl Iterator<Item = Loc<'p>> {
+        let files = self.project.mentioning(self.file.stem(), Language::JavaScript);
+        files.flat_map(move |file| self.project.doc(file).exprs()).filter(move |loc| {
+            matches!(loc.kind(), ExprKind::Import { module, .. } if loc.doc.imported(module) == Some(self))
+        })
+    }
+
+    /// The imports of this data file, and the strings that name it.
+    fn readers(self) -> Vec<Loc<'p>> {
+        let name =
+            self.file.absolute.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+        let files =
+            CODE.iter().flat_map(|&language| self.project.mentioning(self.file.stem(), language));
+        let docs = files
+            .filter(|file| self.project.may_use(file, name))
+            .map(|file| self.project.doc(file));
+        let names_it = |loc: &Loc| {
+            let folder = loc.text().and_then(|path| path.strip_suffix(name));
+            folder.is_some_and(|folder| folder.is_empty() || folder.ends_with(['/', '\\']))
+        };
+        docs.flat_map(Doc::exprs).filter(names_it).chain(self.requirers()).collect()
+    }
+}

@@ -1,0 +1,79 @@
+use judge_order::Pair;
+
+use super::{Case, Fault, Remedy, sorted_schema};
+use crate::check::flow::sorters::Effect;
+use crate::check::prompt::Form;
+use crate::rule::{Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "verdict-first",
+    default: Severity::Error,
+    summary: "a verdict is declared before its reasoning",
+    doc: r#"A model writes its reply left to right. A verdict that comes first is sampled before any
+reasoning exists, and the reasoning is then written to defend it.
+
+```python
+class Review(BaseModel):
+    score: int
+    reason: str
+```
+
+Move the reasoning above the verdict, in the schema and in each example of the prompt.
+`judge-lint check --fix` does that where the order means nothing else to the program.
+
+It is a warning where only loose prose ("give a score, then explain") suggests the order. Where the
+order is deliberate, for latency or log-probability scoring, put the comment
+`judge-lint: allow(verdict-first)` and the reason on or above the declaration."#,
+};
+
+pub fn check<'p>(case: &Case<'_, 'p>) -> Vec<Fault<'p>> {
+    // A Go map has no written order, so only what is sent counts.
+    if case.judge.sortings.first().is_some_and(|sorting| sorting.effect == Effect::GoMap) {
+        return Vec::new();
+    }
+    let mut cold: Vec<_> = case.shape.cold().collect();
+    cold.dedup_by_key(|pair| case.meeting(pair.verdict, pair.basis));
+    cold.into_iter().map(|pair| fault(case, pair)).collect()
+}
+
+fn fault<'p>(case: &Case<'_, 'p>, pair: Pair) -> Fault<'p> {
+    let (verdict, basis, word) = (
+        &case.shape.field(pair.verdict).name,
+        &case.shape.field(pair.basis).name,
+        case.basis_word(pair),
+    );
+    let message = match case.template.form {
+        None => format!("verdict `{verdict}` comes before its {word} `{basis}`"),
+        Some(Form::Prose) => format!("the prompt seems to ask for the verdict before its {word}"),
+        Some(_) => format!("the prompt asks for verdict `{verdict}` before its {word} `{basis}`"),
+    };
+    let late = format!("its {word} comes only here");
+    let mut fault = case.fault(
+        &RULE,
+        message,
+        (pair.verdict, "the verdict is given here"),
+        Some((pair.basis, &late)),
+    );
+    let finding = &mut fault.finding;
+    let siblings = case.shape.siblings(pair).unwrap_or(pair);
+    let (early, late) = (case.shape.field(siblings.verdict), case.shape.field(siblings.basis));
+    finding.help = Some(match case.template.form {
+        Some(Form::Prose) => format!("ask for the {word} first, and for the verdict last"),
+        _ if early.data.holder() != late.data.holder() => {
+            format!(
+                "inherited fields keep their place: declare `{}` and then `{}` in one flat declaration",
+                late.name, early.name
+            )
+        }
+        _ => format!("move `{}` before `{}`", late.name, early.name),
+    });
+    if case.template.form == Some(Form::Prose) {
+        finding.severity = Severity::Warning;
+    }
+    if let Some(sorting) =
+        case.judge.sortings.first().filter(|sorting| sorted_schema::is_sent_right(case, sorting))
+    {
+        finding.notes.push(format!("{} sorts the keys, which hides this today", sorting.what));
+    }
+    Fault { remedy: Remedy::Reorder, ..fault }
+}

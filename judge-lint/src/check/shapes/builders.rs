@@ -1,0 +1,149 @@
+//! Schemas made by chains of calls: Zod and its look-alikes, and LangChain4j's builder.
+
+use judge_order::Kind;
+
+use super::{Origin, Reader, Type, merge};
+use crate::check::languages::Language;
+use crate::check::project::Loc;
+use crate::check::syntax::ExprKind;
+
+const OBJECTS: &[&str] = &["object", "Object", "strictObject", "looseObject"];
+const DERIVED: &[&str] = &["extend", "safeExtend", "merge", "and", "pick", "omit", "partial"];
+
+pub fn makes_object(call: Loc) -> bool {
+    let name = call.last_name();
+    match call.doc.file.language {
+        _ if !call.is_call() => false,
+        // The AI SDK's `Output.object({ schema })` only wraps one.
+        Language::JavaScript => {
+            let is_wrapper =
+                call.receiver().is_some_and(|receiver| receiver.last_name() == "Output");
+            OBJECTS.contains(&name) && !is_wrapper
+                || DERIVED.contains(&name) && call.receiver().is_some()
+        }
+        Language::Java => name == "build" && chain(call).any(|link| added_property(link).is_some()),
+        _ => false,
+    }
+}
+
+fn chain(call: Loc) -> impl Iterator<Item = Loc> {
+    std::iter::successors(Some(call), |link| link.receiver())
+}
+
+/// The `String` and `"reason"` of `.addStringProperty("reason")`.
+fn added_property(call: Loc<'_>) -> Option<(&str, Loc<'_>)> {
+    let kind = call.last_name().strip_prefix("add")?.strip_suffix("Property")?;
+    Some((kind, call.argument(0).filter(|name| name.text().is_some())?))
+}
+
+fn scalar(name: &str) -> Option<Kind> {
+    Some(match name.to_ascii_lowercase().as_str() {
+        "string" | "literal" => Kind::Text,
+        "boolean" => Kind::Boolean,
+        "number" | "int" | "integer" => Kind::Number,
+        "enum" | "nativeenum" | "picklist" => Kind::Enum,
+        _ => return None,
+    })
+}
+
+impl<'p> Reader<'p> {
+    pub(super) fn built(&self, call: Loc<'p>) -> Option<Type<'p>> {
+        if call.doc.file.language == Language::Java {
+            return Some(self.java_builder(call));
+        }
+        let is_type = |receiver: &Loc| {
+            receiver.value().is_call()
+                && receiver.last_name() != "z"
+                && !receiver.value().last_name().starts_with("__")
+        };
+        match call.receiver().filter(is_type) {
+            Some(receiver) => Some(self.modified(self.read(receiver), call)),
+            None => self.constructed(call),
+        }
+    }
+
+    fn constructed(&self, call: Loc<'p>) -> Option<Type<'p>> {
+        let name = call.last_name();
+        if let Some(kind) = scalar(name) {
+            return Some(Type::of(kind));
+        }
+        let first = call.argument(0)?;
+        Some(match (name, first.kind()) {
+            ("union" | "Union", ExprKind::List(options)) => self.union(call, options),
+            ("optional" | "Optional" | "nullable" | "nullish", _) => {
+                Type { optional: true, ..self.read(first) }
+            }
+            ("record" | "Record" | "preprocess", _) => self.read(call.argument(1).unwrap_or(first)),
+            ("lazy", ExprKind::Function(function)) => {
+                self.read(call.at(*function.returns.first()?))
+            }
+            _ if OBJECTS.contains(&name) => {
+                let mut read = self.read(
+                    first.receiver().filter(|_| first.last_name() == "shape").unwrap_or(first),
+                );
+                read.fields.iter_mut().for_each(|field| field.data.via.push(call));
+                read
+            }
+            // `z.array(x)`, and any wrapper that takes a schema and gives it back.
+            _ if first.text().is_none() => Type { optional: false, ..self.read(first) },
+            _ => return None,
+        })
+    }
+
+    fn modified(&self, mut base: Type<'p>, call: Loc<'p>) -> Type<'p> {
+        let (name, argument) = (call.last_name(), call.argument(0));
+        let mask = || argument.map_or_else(Vec::new, |mask| mask.value().members());
+        if DERIVED.contains(&name) {
+            base.fields.iter_mut().for_each(|field| field.data.via.push(call));
+        }
+        match (name, argument) {
+            ("optional" | "nullable" | "nullish" | "default" | "catch", _) => base.optional = true,
+            ("array", _) => base.optional = false,
+            ("partial", None) => base.fields.iter_mut().for_each(|field| field.optional = true),
+            ("required", None) => base.fields.iter_mut().for_each(|field| field.optional = false),
+            ("extend" | "safeExtend" | "merge" | "and", Some(more)) => {
+                let more = more.receiver().filter(|_| more.last_name() == "shape").unwrap_or(more);
+                merge(&mut base.fields, self.read(more).fields, Some(call));
+            }
+            ("omit", _) => {
+                let omitted = mask();
+                base.fields
+                    .retain(|field| !omitted.iter().any(|member| member.name == Some(&field.name)));
+            }
+            // The mask sets the order, so it is what a fix must change.
+            ("pick", _) => {
+                let picked = mask().into_iter().filter_map(|mut member| {
+                    let field =
+                        base.fields.iter().find(|field| member.name == Some(&field.name))?;
+                    member.origin.via.push(call);
+                    Some(judge_order::Field { data: member.origin, ..field.clone() })
+                });
+                base.fields = picked.collect();
+            }
+            _ => {}
+        }
+        base
+    }
+
+    fn java_builder(&self, call: Loc<'p>) -> Type<'p> {
+        let mut fields = Vec::new();
+        for link in chain(call) {
+            if let ("items", Some(items)) = (link.last_name(), link.argument(0)) {
+                return self.read(items);
+            }
+            let Some((kind, name)) = added_property(link) else { continue };
+            let read = scalar(kind).map(Type::of).or_else(|| Some(self.read(link.argument(1)?)));
+            let member = link.receiver().map_or(0, |before| before.span().end)..link.span().end;
+            let start = member.end - link.doc.written(&member).trim_start().len();
+            let origin = Origin { key: name.span(), member: start..member.end, via: vec![call] };
+            fields.extend(read.map(|read| read.field(name.text().unwrap_or_default(), origin)));
+        }
+        fields.reverse();
+        let made = chain(call)
+            .last()
+            .map_or("", Loc::last_name)
+            .trim_start_matches("Json")
+            .trim_end_matches("Schema");
+        scalar(made).map_or(Type::object(fields), Type::of)
+    }
+}

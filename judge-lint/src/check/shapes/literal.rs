@@ -1,0 +1,215 @@
+//! Maps in source code, read as the JSON that they stand for.
+
+use judge_order::{Field, Kind};
+
+use super::{Origin, Reader, Type};
+use crate::check::project::{Loc, same_name};
+use crate::check::syntax::{ExprKind, Key, Op, Parent, Write};
+use crate::schema::{self, Json};
+
+/// One key of a map and its value.
+#[derive(Clone)]
+pub struct Member<'p> {
+    /// `None` for a computed key, and for a spread of something that is no plain map.
+    pub name: Option<&'p str>,
+    pub is_spread: bool,
+    pub value: Loc<'p>,
+    pub origin: Origin<'p>,
+}
+
+pub fn has_properties(map: Loc) -> bool {
+    let is_set_later =
+        || map.later_writes().any(|(key, _)| key.is_some_and(|key| same_name(key, "properties")));
+    map.entry("properties").is_some() && map.key() != Some("properties") || is_set_later()
+}
+
+impl<'p> Loc<'p> {
+    /// The statements that change this map through its variable, each with the key that it changes.
+    pub fn later_writes(self) -> impl Iterator<Item = (Option<&'p str>, &'p Write)> {
+        let module = self.module();
+        let mut outer = self;
+        let mut path = Vec::new();
+        while let (Some(key), Some(parent)) =
+            (outer.key(), outer.parent().filter(|parent| !parent.is_call()))
+        {
+            path.insert(0, key);
+            outer = parent;
+        }
+        let first = match module[outer.id].parent {
+            Parent::Write(write) => {
+                Some(&module.writes[write]).filter(|write| write.op == Op::Assign)
+            }
+            _ => None,
+        };
+        path.splice(0..0, first.iter().flat_map(|first| first.path.iter().map(|key| &**key)));
+        let all =
+            first.and_then(|first| first.var).into_iter().flat_map(|var| module.writes_of(var));
+        let later = all
+            .skip_while(move |write| first.is_some_and(|first| !std::ptr::eq(*write, first)))
+            .skip(1);
+        later.take_while(|write| !write.replaces()).filter_map(move |write| {
+            let (inside, key) = match write.op {
+                Op::Append => (&write.path[..], None),
+                _ => write.path.split_last().map(|(key, inside)| (inside, Some(&**key)))?,
+            };
+            inside.iter().map(|key| &**key).eq(path.iter().copied()).then_some((key, write))
+        })
+    }
+}
+
+pub fn members(map: Loc, depth: usize) -> Vec<Member> {
+    let mut all = Vec::new();
+    for entry in map.entries() {
+        let (name, key) = match &entry.key {
+            Key::Named(name, span) => (Some(&**name), span.clone()),
+            _ => (None, entry.span.clone()),
+        };
+        let origin = Origin { key, member: entry.span.clone(), via: vec![map] };
+        let member = Member {
+            name,
+            is_spread: matches!(entry.key, Key::Spread),
+            value: map.at(entry.value),
+            origin,
+        };
+        add(&mut all, member, map, depth);
+    }
+    for (name, write) in map.later_writes() {
+        if matches!(write.op, Op::Remove | Op::SwapRemove) {
+            all.retain(|member| member.name != name);
+        } else {
+            // Statements are not ours to move, so the member is empty.
+            let origin = Origin { key: write.span.clone(), member: 0..0, via: vec![map] };
+            add(
+                &mut all,
+                Member { name, is_spread: name.is_none(), value: map.at(write.value), origin },
+                map,
+                depth,
+            );
+        }
+    }
+    all
+}
+
+/// A key that is set again keeps its first place.
+fn add<'p>(all: &mut Vec<Member<'p>>, member: Member<'p>, map: Loc<'p>, depth: usize) {
+    let spread = Some(member.value).filter(|_| member.is_spread && depth < 6).map(Loc::value);
+    let more = match spread.filter(|spread| matches!(spread.kind(), ExprKind::Map(..))) {
+        Some(spread) => members(spread, depth + 1),
+        None => vec![member],
+    };
+    for mut member in more {
+        member.origin.via.extend(spread.map(|_| map));
+        match all
+            .iter_mut()
+            .take(512)
+            .find(|earlier| earlier.name.is_some() && earlier.name == member.name)
+        {
+            Some(earlier) => earlier.value = member.value,
+            None => all.push(member),
+        }
+    }
+}
+
+/// An expression as a JSON value, and the object that it was found in.
+#[derive(Clone, Copy)]
+struct Value<'p, 'r> {
+    loc: Loc<'p>,
+    owner: Option<Loc<'p>>,
+    reader: &'r Reader<'p>,
+}
+
+impl<'p> Reader<'p> {
+    pub(super) fn schema(&self, loc: Loc<'p>) -> Type<'p> {
+        Type::object(schema::fields(&Value { loc, owner: None, reader: self }))
+    }
+}
+
+impl<'p> Value<'p, '_> {
+    fn inner(&self, written: Loc<'p>) -> Self {
+        let mut loc = written.value();
+        while let ExprKind::Either(options) = loc.kind()
+            && let Some(&first) = options.first()
+        {
+            loc = loc.at(first);
+        }
+        Value { loc, owner: Some(self.loc), reader: self.reader }
+    }
+
+    /// A Go struct literal is sent in the order, and under the tags, of its type.
+    fn struct_members(&self) -> Option<Vec<(String, Self, Origin<'p>)>> {
+        let ExprKind::Call(ty, given) = self.loc.kind() else { return None };
+        let ty = self.loc.at(*ty).value();
+        let members = ty.class()?.fields.iter().filter_map(|field| {
+            let entry =
+                given.iter().find(|entry| entry.name() == Some(ty.doc.written(&field.key)))?;
+            let origin =
+                Origin { key: field.key.clone(), member: field.span.clone(), via: vec![ty] };
+            Some((field.name.to_string(), self.inner(self.loc.at(entry.value)), origin))
+        });
+        Some(members.collect())
+    }
+}
+
+impl<'p> Json for Value<'p, '_> {
+    type Data = Origin<'p>;
+
+    fn get(&self, key: &str) -> Option<Self> {
+        let is_plain = self.loc.entries().iter().all(|entry| !matches!(entry.key, Key::Spread));
+        let value = match is_plain && self.loc.later_writes().next().is_none() {
+            true => self.loc.at(self.loc.entry(key)?.value),
+            false => {
+                self.loc
+                    .members()
+                    .iter()
+                    .find(|member| member.name.is_some_and(|name| same_name(name, key)))?
+                    .value
+            }
+        };
+        Some(self.inner(value))
+    }
+
+    /// SDKs spell a type as a constant: `Type.STRING`, `genai.TypeString`.
+    fn text(&self) -> Option<&str> {
+        let constant =
+            Some(self.loc.last_name()).filter(|_| matches!(self.loc.kind(), ExprKind::Member(..)));
+        self.loc.text().or(constant.map(|name| name.trim_start_matches("Type")))
+    }
+
+    fn is_true(&self) -> bool {
+        matches!(self.loc.kind(), ExprKind::Bool(true))
+    }
+
+    fn items(&self) -> Option<Vec<Self>> {
+        let ExprKind::List(items) = self.loc.kind() else { return None };
+        let appended = self.loc.later_writes().map(|(_, write)| write.value);
+        Some(
+            items
+                .iter()
+                .copied()
+                .chain(appended)
+                .map(|item| self.inner(self.loc.at(item)))
+                .collect(),
+        )
+    }
+
+    fn entries(&self) -> Vec<(String, Self, Origin<'p>)> {
+        let mut entries = self.struct_members().unwrap_or_else(|| {
+            let named = self.loc.members().into_iter().filter_map(|member| {
+                Some((member.name?.to_owned(), self.inner(member.value), member.origin))
+            });
+            named.collect()
+        });
+        entries.iter_mut().for_each(|(_, _, origin)| origin.via.extend(self.owner));
+        entries
+    }
+
+    /// `Item.model_json_schema()` inside a hand-written schema.
+    fn as_type(&self) -> Option<(Kind, Vec<Field<Origin<'p>>>)> {
+        let is_converted =
+            self.loc.is_call() && self.loc.last_name().to_lowercase().contains("schema");
+        let converted =
+            self.loc.receiver().into_iter().chain(self.loc.argument(0)).filter(|_| is_converted);
+        let read = self.reader.read(converted.map(Loc::value).find(|ty| ty.is_declaration())?);
+        Some((read.kind, read.fields))
+    }
+}

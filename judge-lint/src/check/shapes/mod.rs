@@ -1,0 +1,165 @@
+//! Works out the fields of a declaration, in the order that its library would send them.
+
+mod builders;
+mod literal;
+mod types;
+
+use std::cell::{Cell, RefCell};
+
+use judge_order::{Field, Kind};
+
+pub use literal::Member;
+
+use super::project::Loc;
+use super::syntax::{ExprKind, Span};
+
+/// Types that refer to each other can spell out a tree of any size.
+const MAX_STEPS: usize = 200_000;
+const MAX_DEPTH: usize = 24;
+
+/// Where a field comes from.
+#[derive(Clone)]
+pub struct Origin<'p> {
+    pub key: Span,
+    /// The field as a whole, which a fix moves.
+    pub member: Span,
+    /// The class, map or prompt that lists it, then each declaration that takes it over.
+    pub via: Vec<Loc<'p>>,
+}
+
+impl<'p> Origin<'p> {
+    pub fn holder(&self) -> Loc<'p> {
+        self.via[0]
+    }
+}
+
+pub type Fields<'p> = Vec<Field<Origin<'p>>>;
+
+/// What a type or schema expression comes to.
+pub struct Type<'p> {
+    kind: Kind,
+    optional: bool,
+    fields: Fields<'p>,
+}
+
+#[derive(Default)]
+struct Reader<'p> {
+    /// The declarations being read, so that a cycle ends.
+    open: RefCell<Vec<Loc<'p>>>,
+    steps: Cell<usize>,
+}
+
+impl<'p> Loc<'p> {
+    /// Whether this is a class, a JSON Schema with properties, or an object made by a schema builder.
+    pub fn is_declaration(self) -> bool {
+        match self.kind() {
+            ExprKind::Class(class) => !class.is_enum,
+            ExprKind::Map(..) | ExprKind::Call(..) => {
+                self.is_schema_literal() || builders::makes_object(self)
+            }
+            _ => false,
+        }
+    }
+
+    pub fn is_schema_literal(self) -> bool {
+        literal::has_properties(self)
+    }
+
+    pub fn fields(self) -> Fields<'p> {
+        Reader::default().read(self).fields
+    }
+
+    /// The members of a map or the keywords of a call, after spreads and later changes.
+    pub fn members(self) -> Vec<Member<'p>> {
+        literal::members(self, 0)
+    }
+}
+
+impl<'p> Type<'p> {
+    fn of(kind: Kind) -> Self {
+        Type { kind, optional: false, fields: Vec::new() }
+    }
+
+    fn object(fields: Fields<'p>) -> Self {
+        Type { kind: Kind::Object, optional: false, fields }
+    }
+
+    fn field(self, name: &str, origin: Origin<'p>) -> Field<Origin<'p>> {
+        Field {
+            optional: self.optional,
+            children: self.fields,
+            ..Field::with_data(name, self.kind, origin)
+        }
+    }
+}
+
+impl<'p> Reader<'p> {
+    fn read(&self, written: Loc<'p>) -> Type<'p> {
+        self.steps.set(self.steps.get() + 1);
+        let is_repeated = |loc| self.open.borrow().contains(&loc);
+        if self.steps.get() > MAX_STEPS || self.open.borrow().len() > MAX_DEPTH {
+            return Type::of(Kind::Unknown);
+        }
+        if let Some(kind) = types::built_in(written) {
+            return Type::of(kind);
+        }
+        let loc = written.value();
+        if is_repeated(loc) {
+            return Type::of(Kind::Unknown);
+        }
+        self.open.borrow_mut().push(loc);
+        let read = match loc.kind() {
+            ExprKind::Class(class) => self.class(loc, class),
+            ExprKind::Generic(base, arguments) => self.generic(loc.at(*base), arguments),
+            ExprKind::Either(options) => self.union(loc, options),
+            // `(int, ...)` in `create_model`.
+            ExprKind::List(items) if !items.is_empty() => self.read(loc.at(items[0])),
+            ExprKind::Map(..) | ExprKind::Call(..) if loc.is_schema_literal() => self.schema(loc),
+            ExprKind::Map(..) => Type::object(self.shape(loc)),
+            ExprKind::Call(..) => self.built(loc).unwrap_or(Type::of(Kind::Unknown)),
+            ExprKind::Text(_) => Type::of(Kind::Text),
+            ExprKind::Bool(_) => Type::of(Kind::Boolean),
+            ExprKind::Number => Type::of(Kind::Number),
+            _ => Type::of(types::built_in(loc).unwrap_or(Kind::Unknown)),
+        };
+        self.open.borrow_mut().pop();
+        read
+    }
+
+    /// The fields of a map from names to types.
+    fn shape(&self, map: Loc<'p>) -> Fields<'p> {
+        let mut fields = Vec::new();
+        for member in map.members() {
+            match member.name {
+                Some(name) => {
+                    merge(&mut fields, [self.read(member.value).field(name, member.origin)], None)
+                }
+                None => merge(&mut fields, self.spread(member), Some(map)),
+            }
+        }
+        fields
+    }
+
+    /// What a member without a name brings: another object's fields, or one field of unknown name.
+    fn spread(&self, member: Member<'p>) -> Fields<'p> {
+        let is_shape = member.value.last_name() == "shape";
+        let read = self.read(member.value.receiver().filter(|_| is_shape).unwrap_or(member.value));
+        if member.is_spread { read.fields } else { vec![read.field("*", member.origin)] }
+    }
+}
+
+/// Adds fields to an object. One that is declared again keeps its first place.
+fn merge<'p>(
+    fields: &mut Fields<'p>,
+    more: impl IntoIterator<Item = Field<Origin<'p>>>,
+    via: Option<Loc<'p>>,
+) {
+    for mut field in more {
+        field.data.via.extend(via);
+        // Past this size, a search for each field would take longer than anyone waits.
+        match fields.iter_mut().take(512).find(|earlier| earlier.name == field.name) {
+            Some(earlier) => *earlier = Field { data: earlier.data.clone(), ..field },
+            None => fields.push(field),
+        }
+    }
+}

@@ -1,0 +1,402 @@
+//! What front ends call to put a [`Module`] together.
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    Class, Entry, Expr, ExprId, ExprKind, Function, Key, Module, Op, Parent, Scope, ScopeId, Span,
+    Var, VarId, Word, Write,
+};
+
+/// Methods that add their last argument to the object that they are called on.
+const APPENDS: &[&str] = &[
+    "append",
+    "Append",
+    "AppendLine",
+    "extend",
+    "push",
+    "push_str",
+    "update",
+    "add",
+    "Add",
+    "WriteString",
+    "putAll",
+];
+const INSERTS: &[&str] = &["insert", "put", "set", "Set", "Add", "setdefault"];
+const REMOVES: &[(&str, Op)] = &[
+    ("remove", Op::SwapRemove),
+    ("swap_remove", Op::SwapRemove),
+    ("shift_remove", Op::Remove),
+    ("pop", Op::Remove),
+];
+
+pub struct Builder {
+    module: Module,
+    scope: ScopeId,
+    block_end: usize,
+    function: Option<ExprId>,
+    /// The name at the root of each write's target, which is resolved once all names are known.
+    targets: Vec<(usize, ExprId)>,
+    class_scopes: FxHashMap<(ScopeId, Word), ScopeId>,
+}
+
+/// What to go back to at the end of a block, function or class.
+#[must_use]
+pub struct Outer(ScopeId, usize, Option<ExprId>);
+
+impl Default for Builder {
+    fn default() -> Self {
+        let mut builder = Builder {
+            module: Module::default(),
+            scope: ScopeId::MODULE,
+            block_end: usize::MAX,
+            function: None,
+            targets: Vec::new(),
+            class_scopes: FxHashMap::default(),
+        };
+        builder.new_scope(None, None, false);
+        builder
+    }
+}
+
+impl std::ops::Deref for Builder {
+    type Target = Module;
+
+    fn deref(&self) -> &Module {
+        &self.module
+    }
+}
+
+impl Builder {
+    pub fn push(&mut self, kind: ExprKind, span: Span) -> ExprId {
+        let id = ExprId(self.module.exprs.len() as u32);
+        let exprs = &mut self.module.exprs;
+        kind.for_each_child(|child| exprs[child.0 as usize].parent = Parent::Expr(id));
+        exprs.push(Expr { kind, span, parent: Parent::None });
+        id
+    }
+
+    pub fn opaque(&mut self, span: Span) -> ExprId {
+        self.push(ExprKind::Opaque, span)
+    }
+
+    pub fn string(&mut self, value: &str, span: Span) -> ExprId {
+        self.push(ExprKind::Text(value.into()), span)
+    }
+
+    pub fn name(&mut self, name: &str, span: Span) -> ExprId {
+        self.push(ExprKind::Name { name: name.into(), scope: self.scope, var: None }, span)
+    }
+
+    pub fn member(&mut self, object: ExprId, name: &str, span: Span) -> ExprId {
+        self.push(ExprKind::Member(object, name.into()), span)
+    }
+
+    /// `object[key]`, which is a member when the key is a string.
+    pub fn index(&mut self, object: ExprId, key: ExprId, span: Span) -> ExprId {
+        match self.text(key).map(Word::from) {
+            Some(name) => self.push(ExprKind::Member(object, name), span),
+            None => self.push(ExprKind::Generic(object, vec![key]), span),
+        }
+    }
+
+    /// `wrapper<inner>`, for the types that a language spells with punctuation.
+    pub fn wrapped(&mut self, wrapper: &str, inner: ExprId, span: Span) -> ExprId {
+        let wrapper = self.name(wrapper, span.clone());
+        self.push(ExprKind::Generic(wrapper, vec![inner]), span)
+    }
+
+    /// Joins the pieces of a string, without a level for each `+`.
+    pub fn concat(&mut self, mut parts: Vec<ExprId>, span: Span) -> ExprId {
+        if let [only] = parts[..]
+            && self.text(only).is_some()
+        {
+            return only;
+        }
+        if let Some(&first) = parts.first()
+            && let ExprKind::Concat(earlier) = &mut self.module.exprs[first.0 as usize].kind
+        {
+            earlier.extend(&parts[1..]);
+            self.module.exprs[first.0 as usize].span = span;
+            for part in parts.drain(1..) {
+                self.module.exprs[part.0 as usize].parent = Parent::Expr(first);
+            }
+            return first;
+        }
+        self.push(ExprKind::Concat(parts), span)
+    }
+
+    pub fn positional(&self, value: ExprId) -> Entry {
+        Entry { key: Key::None, value, span: self[value].span.clone() }
+    }
+
+    /// A member of a map whose key is an expression. `span` runs from the key to the value.
+    pub fn keyed(&self, key: ExprId, value: ExprId, span: Span) -> Entry {
+        let named = self.text(key).map(|name| Key::Named(name.into(), self[key].span.clone()));
+        Entry { key: named.unwrap_or(Key::None), value, span }
+    }
+
+    /// A call. One that changes its receiver is also a write to it.
+    pub fn call(&mut self, callee: ExprId, args: Vec<Entry>, span: Span) -> ExprId {
+        if let ExprKind::Member(object, method) = &self[callee].kind {
+            let key = args.first().and_then(|first| self.text(first.value)).map(Word::from);
+            let removal = REMOVES.iter().find(|(name, _)| *name == &**method).map(|row| row.1);
+            let change = match (&args[..], key) {
+                ([_, value], Some(key)) if INSERTS.contains(&&**method) => {
+                    Some((Op::Assign, Some(key), value.value))
+                }
+                ([value], _) if APPENDS.contains(&&**method) => {
+                    Some((Op::Append, None, value.value))
+                }
+                ([first, ..], Some(key)) => removal.map(|op| (op, Some(key), first.value)),
+                _ => None,
+            };
+            let object = *object;
+            if let Some((op, key, value)) = change {
+                let call = self.push(ExprKind::Call(callee, args), span.clone());
+                self.change(object, key, op, value, span);
+                return call;
+            }
+        }
+        self.push(ExprKind::Call(callee, args), span)
+    }
+
+    pub fn declare(&mut self, name: &str) -> VarId {
+        self.declare_in(self.scope, name)
+    }
+
+    fn declare_in(&mut self, scope: ScopeId, name: &str) -> VarId {
+        self.var_in(scope, name).unwrap_or_else(|| {
+            let id = VarId(self.module.vars.len() as u32);
+            let var = Var { name: name.into(), scope, writes: Vec::new(), uses: Vec::new() };
+            self.module.vars.push(var);
+            self.module.scopes[scope.0 as usize].vars.insert(name.into(), id);
+            id
+        })
+    }
+
+    /// Declares a variable here and gives it a value. `span` is the whole statement.
+    pub fn bind(&mut self, name: &str, value: ExprId, span: Span) -> VarId {
+        let var = self.declare(name);
+        let write = self.write(Vec::new(), Op::Assign, value, span);
+        self.module.writes[write].var = Some(var);
+        var
+    }
+
+    /// As [`Builder::bind`], for an item that code above it may use.
+    pub fn bind_item(&mut self, name: &str, value: ExprId, span: Span) {
+        self.bind(name, value, span);
+        if let Some(write) = self.module.writes.last_mut() {
+            write.rules = 0..0;
+        }
+    }
+
+    pub fn import(&mut self, local: &str, module: &str, name: Option<&str>, span: Span) {
+        let import = ExprKind::Import { module: module.into(), name: name.map(Word::from) };
+        let import = self.push(import, span.clone());
+        self.bind_item(local, import, span);
+    }
+
+    pub fn import_all(&mut self, module: &str) {
+        self.module.star_imports.push(module.into());
+    }
+
+    /// `target = value` or `target += value`, where the target is a name or a path below one.
+    pub fn assign(&mut self, target: ExprId, op: Op, value: ExprId, span: Span) {
+        self.change(target, None, op, value, span);
+    }
+
+    fn change(&mut self, target: ExprId, key: Option<Word>, op: Op, value: ExprId, span: Span) {
+        let (root, mut path) = self.peel(target);
+        path.extend(key);
+        if matches!(self[root].kind, ExprKind::Name { .. }) {
+            let write = self.write(path, op, value, span);
+            self.targets.push((write, root));
+        }
+    }
+
+    /// Splits `a.b["c"]` into `a` and its keys. A chain of appends is all the one object.
+    fn peel(&self, mut id: ExprId) -> (ExprId, Vec<Word>) {
+        let mut path = Vec::new();
+        loop {
+            id = match &self[id].kind {
+                ExprKind::Member(object, key) => {
+                    path.push(key.clone());
+                    *object
+                }
+                ExprKind::Call(callee, _) => match &self[*callee].kind {
+                    ExprKind::Member(object, method) if APPENDS.contains(&&**method) => *object,
+                    _ => break,
+                },
+                _ => break,
+            };
+        }
+        path.reverse();
+        (id, path)
+    }
+
+    fn write(&mut self, path: Vec<Word>, op: Op, value: ExprId, span: Span) -> usize {
+        let index = self.module.writes.len();
+        self.module.exprs[value.0 as usize].parent = Parent::Write(index);
+        let (rules, scope) = (span.end..self.block_end, self.scope);
+        self.module.writes.push(Write { var: None, path, op, value, span, rules, scope });
+        index
+    }
+
+    fn new_scope(
+        &mut self,
+        parent: Option<ScopeId>,
+        class: Option<Word>,
+        needs_self: bool,
+    ) -> ScopeId {
+        self.module.scopes.push(Scope { parent, vars: FxHashMap::default(), class, needs_self });
+        ScopeId(self.module.scopes.len() as u32 - 1)
+    }
+
+    /// Starts code that may not run, such as a branch.
+    pub fn enter_block(&mut self, end: usize) -> Outer {
+        Outer(self.scope, std::mem::replace(&mut self.block_end, end), self.function)
+    }
+
+    pub fn enter_function(&mut self, span: Span) -> (ExprId, Outer) {
+        let outer = self.enter_block(span.end);
+        let function = self.push(ExprKind::Function(Box::default()), span);
+        self.scope = self.new_scope(Some(self.scope), None, false);
+        self.function = Some(function);
+        (function, outer)
+    }
+
+    /// Starts the members of a class. Rust and Go add to them from outside it, by its name.
+    pub fn enter_class(&mut self, name: &str, needs_self: bool) -> Outer {
+        let outer = self.enter_block(usize::MAX);
+        let key = (self.scope, Word::from(name));
+        let known = self.class_scopes.get(&key).copied();
+        self.scope =
+            known.unwrap_or_else(|| self.new_scope(Some(key.0), Some(name.into()), needs_self));
+        self.class_scopes.insert(key, self.scope);
+        outer
+    }
+
+    pub fn leave(&mut self, Outer(scope, block_end, function): Outer) {
+        (self.scope, self.block_end, self.function) = (scope, block_end, function);
+    }
+
+    /// Ends the members of a class, and declares it.
+    pub fn leave_class(&mut self, outer: Outer, class: Class, span: Span) -> ExprId {
+        let (name, scope) = (class.name.clone(), Some(self.scope));
+        self.leave(outer);
+        let class = self.push(ExprKind::Class(Box::new(Class { scope, ..class })), span.clone());
+        self.bind_item(&name, class, span);
+        class
+    }
+
+    /// Makes `name` stand for the class whose method this is.
+    pub fn bind_self(&mut self, name: &str, at: usize) {
+        let class = self.scope(self.scope).parent.and_then(|outer| self.scope(outer).class.clone());
+        if let Some(class) = class {
+            let class = self.name(&class, at..at);
+            self.bind_item(name, class, at..at);
+        }
+    }
+
+    pub fn param(&mut self, name: &str) {
+        let var = self.declare(name);
+        if let Some(function) = self.current_function() {
+            function.params.push(var);
+        }
+    }
+
+    pub fn returns(&mut self, value: ExprId) {
+        if let Some(id) = self.function {
+            self.module.exprs[value.0 as usize].parent = Parent::Return(id);
+        }
+        if let Some(function) = self.current_function() {
+            function.returns.push(value);
+        }
+    }
+
+    fn current_function(&mut self) -> Option<&mut Function> {
+        match &mut self.module.exprs[self.function?.0 as usize].kind {
+            ExprKind::Function(function) => Some(function),
+            _ => None,
+        }
+    }
+
+    pub fn mark_test_code(&mut self, span: Span) {
+        self.module.test_code.push(span);
+    }
+
+    pub fn fail(&mut self, offset: usize, message: impl ToString) {
+        self.module.error.get_or_insert_with(|| (offset, message.to_string()));
+    }
+
+    /// Moves the spans of every expression made since `first`, for text parsed out of a string.
+    pub fn respan(&mut self, first: ExprId, moved: impl Fn(&Span) -> Span) {
+        for expr in &mut self.module.exprs[first.0 as usize..] {
+            expr.span = moved(&expr.span);
+            if let ExprKind::Map(entries, _) = &mut expr.kind {
+                for entry in entries {
+                    entry.span = moved(&entry.span);
+                    if let Key::Named(_, span) = &mut entry.key {
+                        *span = moved(span);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Makes the string `text` stand for the value that it spells.
+    pub fn replace_text(&mut self, text: ExprId, value: ExprId) {
+        self.module.exprs[text.0 as usize].kind = ExprKind::Either(vec![value]);
+        self.module.exprs[value.0 as usize].parent = Parent::Expr(text);
+    }
+
+    pub fn finish(mut self) -> Module {
+        for index in 0..self.module.exprs.len() {
+            let ExprKind::Name { name, scope, .. } = &self.module.exprs[index].kind else {
+                continue;
+            };
+            let Some(found) = self.look_up(*scope, name) else { continue };
+            if let ExprKind::Name { var, .. } = &mut self.module.exprs[index].kind {
+                *var = Some(found);
+            }
+            self.module.vars[found.0 as usize].uses.push(ExprId(index as u32));
+        }
+        self.index_writes(0..self.module.writes.len());
+        let targets = std::mem::take(&mut self.targets);
+        for &(write, root) in &targets {
+            let mut path = std::mem::take(&mut self.module.writes[write].path);
+            self.module.writes[write].var = self.target(root, &mut path);
+            self.module.writes[write].path = path;
+        }
+        self.index_writes(targets.iter().map(|&(write, _)| write));
+        self.module.vars.iter_mut().for_each(|var| var.writes.sort_unstable());
+        self.module
+    }
+
+    fn index_writes(&mut self, writes: impl Iterator<Item = usize>) {
+        for write in writes {
+            if let Some(var) = self.module.writes[write].var {
+                self.module.vars[var.0 as usize].writes.push(write);
+            }
+        }
+    }
+
+    /// The variable that a write changes, seeing through `self` and through `part = whole["key"]`.
+    fn target(&mut self, root: ExprId, path: &mut Vec<Word>) -> Option<VarId> {
+        let ExprKind::Name { var: Some(var), name, .. } = &self[root].kind else { return None };
+        let (var, is_self) = (*var, matches!(&**name, "self" | "this" | "cls"));
+        let class = self.scope(self.var(var).scope).parent;
+        if let Some(class) = class.filter(|_| is_self && !path.is_empty()) {
+            return Some(self.declare_in(class, &path.remove(0)));
+        }
+        if let (&[only], false) = (&self.var(var).writes[..], path.is_empty())
+            && let (whole, keys) = self.peel(self.writes[only].value)
+            && let (ExprKind::Name { var: Some(whole), .. }, false) =
+                (&self[whole].kind, keys.is_empty())
+        {
+            path.splice(0..0, keys);
+            return Some(*whole);
+        }
+        Some(var)
+    }
+}

@@ -1,0 +1,346 @@
+//! What every front end turns a file into: expressions, and the variables that join them.
+
+mod builder;
+mod scopes;
+mod text;
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use judge_order::Role;
+use rustc_hash::FxHashMap;
+
+pub use builder::Builder;
+pub use text::Text;
+
+pub type Span = Range<usize>;
+pub type Word = Box<str>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ExprId(u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct VarId(u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ScopeId(u32);
+
+#[derive(Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+    pub parent: Parent,
+}
+
+/// Where an expression's value goes.
+#[derive(Clone, Copy, Debug)]
+pub enum Parent {
+    None,
+    Expr(ExprId),
+    /// Index into [`Module::writes`].
+    Write(usize),
+    /// Returned by this function.
+    Return(ExprId),
+}
+
+#[derive(Debug)]
+pub enum ExprKind {
+    /// A decoded string. Its span leaves out the quotes.
+    Text(Word),
+    Bool(bool),
+    Number,
+    Null,
+    /// Something that no schema passes through.
+    Opaque,
+    Name {
+        name: Word,
+        scope: ScopeId,
+        var: Option<VarId>,
+    },
+    /// A module, or one name from it.
+    Import {
+        module: Word,
+        name: Option<Word>,
+    },
+    /// `a.b`, `a::b` and `a["b"]`.
+    Member(ExprId, Word),
+    /// A call, a constructor or a struct literal.
+    Call(ExprId, Vec<Entry>),
+    /// `List[T]`, `Vec<T>`, and indexing by anything but a string.
+    Generic(ExprId, Vec<ExprId>),
+    Map(Vec<Entry>, MapOrder),
+    List(Vec<ExprId>),
+    /// A conditional, a fallback or a union.
+    Either(Vec<ExprId>),
+    /// Strings and values run together.
+    Concat(Vec<ExprId>),
+    Class(Box<Class>),
+    Function(Box<Function>),
+}
+
+/// An argument, or a member of a map.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub key: Key,
+    pub value: ExprId,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Key {
+    /// Positional, or computed at run time.
+    None,
+    Spread,
+    Named(Word, Span),
+}
+
+/// What a map does to the order of its keys.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MapOrder {
+    Kept,
+    /// `serde_json::Value`, which keeps it only with `preserve_order`.
+    SerdeValue,
+    GoMap,
+    Sorted,
+    Hashed,
+}
+
+#[derive(Debug, Default)]
+pub struct Class {
+    pub name: Word,
+    pub name_span: Span,
+    pub scope: Option<ScopeId>,
+    pub fields: Vec<ClassField>,
+    pub bases: Vec<ExprId>,
+    pub inheritance: Inheritance,
+    pub is_enum: bool,
+    /// Its schema comes from schemars.
+    pub is_schemars: bool,
+    /// Fields with a default must stay behind those without.
+    pub defaults_last: bool,
+    pub allows_verdict_first: bool,
+    /// How the declaration itself shows that a model writes it.
+    pub reaches_model: Option<&'static str>,
+    /// Why the program depends on the order of the fields.
+    pub pinned: Option<&'static str>,
+}
+
+/// Where inherited fields go.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Inheritance {
+    /// Pydantic and dataclasses: `C(A, B)` gives B, A, C.
+    #[default]
+    LastBaseFirst,
+    /// TypedDict and Java: A, B, C.
+    FirstBaseFirst,
+    /// System.Text.Json: C, A.
+    OwnFirst,
+}
+
+#[derive(Debug, Default)]
+pub struct ClassField {
+    /// The name on the wire.
+    pub name: Word,
+    /// The name in the program.
+    pub key: Span,
+    /// With its attributes and documentation.
+    pub span: Span,
+    pub ty: Option<ExprId>,
+    pub has_default: bool,
+    pub flatten: bool,
+    /// Constraints make it a choice, whatever its type.
+    pub is_choice: bool,
+    pub mark: Option<Role>,
+}
+
+#[derive(Debug, Default)]
+pub struct Function {
+    pub params: Vec<VarId>,
+    pub returns: Vec<ExprId>,
+}
+
+#[derive(Debug)]
+pub struct Var {
+    pub name: Word,
+    pub scope: ScopeId,
+    pub writes: Vec<usize>,
+    pub uses: Vec<ExprId>,
+}
+
+#[derive(Debug)]
+pub struct Write {
+    pub var: Option<VarId>,
+    /// The keys below the variable: `a["b"]["c"] = v` has `b` and `c`.
+    pub path: Vec<Word>,
+    pub op: Op,
+    pub value: ExprId,
+    pub span: Span,
+    /// The code that is sure to run after it.
+    pub rules: Span,
+    pub scope: ScopeId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Op {
+    Assign,
+    /// `+=`, `append`, `update` and their kin.
+    Append,
+    Remove,
+    /// Rust's `Map::remove`, which fills the gap with the last key.
+    SwapRemove,
+}
+
+#[derive(Debug)]
+pub struct Scope {
+    parent: Option<ScopeId>,
+    vars: FxHashMap<Word, VarId>,
+    /// For the members of a class, its name.
+    pub class: Option<Word>,
+    /// The members of a class are reached only through `self` or `this`.
+    needs_self: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Module {
+    exprs: Vec<Expr>,
+    vars: Vec<Var>,
+    scopes: Vec<Scope>,
+    pub writes: Vec<Write>,
+    /// Modules whose every name is imported.
+    pub star_imports: Vec<Word>,
+    /// Parts of the file that only tests use.
+    pub test_code: Vec<Span>,
+    /// The first syntax error. The rest of the file is still here if the parser could recover.
+    pub error: Option<(usize, String)>,
+    references: OnceLock<FxHashMap<Word, Vec<ExprId>>>,
+}
+
+impl Entry {
+    pub fn name(&self) -> Option<&str> {
+        match &self.key {
+            Key::Named(name, _) => Some(name),
+            _ => None,
+        }
+    }
+}
+
+impl ExprKind {
+    fn for_each_child(&self, mut visit: impl FnMut(ExprId)) {
+        match self {
+            ExprKind::Member(object, _) => visit(*object),
+            ExprKind::Call(callee, entries) => {
+                visit(*callee);
+                entries.iter().for_each(|entry| visit(entry.value));
+            }
+            ExprKind::Map(entries, _) => entries.iter().for_each(|entry| visit(entry.value)),
+            ExprKind::Generic(base, items) => {
+                visit(*base);
+                items.iter().copied().for_each(visit);
+            }
+            ExprKind::List(items) | ExprKind::Either(items) | ExprKind::Concat(items) => {
+                items.iter().copied().for_each(visit);
+            }
+            ExprKind::Class(class) => {
+                let types = class.fields.iter().filter_map(|field| field.ty);
+                class.bases.iter().copied().chain(types).for_each(visit);
+            }
+            _ => {}
+        }
+    }
+}
+
+impl std::ops::Index<ExprId> for Module {
+    type Output = Expr;
+
+    fn index(&self, id: ExprId) -> &Expr {
+        &self.exprs[id.0 as usize]
+    }
+}
+
+impl Module {
+    pub fn exprs(&self) -> impl Iterator<Item = (ExprId, &Expr)> {
+        (0..).map(ExprId).zip(&self.exprs)
+    }
+
+    pub fn text(&self, id: ExprId) -> Option<&str> {
+        match &self[id].kind {
+            ExprKind::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The last name in `a.b.c`, `a.b.c()` or `a.b.c<T>`.
+    pub fn last_name(&self, id: ExprId) -> Option<&str> {
+        match &self[id].kind {
+            ExprKind::Name { name, .. } | ExprKind::Member(_, name) => Some(name),
+            ExprKind::Call(inner, _) | ExprKind::Generic(inner, _) => self.last_name(*inner),
+            _ => None,
+        }
+    }
+
+    /// The arguments of a call or the members of a map.
+    pub fn entries(&self, id: ExprId) -> &[Entry] {
+        match &self[id].kind {
+            ExprKind::Call(_, entries) | ExprKind::Map(entries, _) => entries,
+            _ => &[],
+        }
+    }
+
+    /// The `a` in `a.b`, `a.b()` or `a.b<T>()`.
+    pub fn receiver(&self, id: ExprId) -> Option<ExprId> {
+        match &self[id].kind {
+            ExprKind::Member(object, _) => Some(*object),
+            ExprKind::Call(inner, _) | ExprKind::Generic(inner, _) => self.receiver(*inner),
+            _ => None,
+        }
+    }
+
+    pub fn parent(&self, id: ExprId) -> Option<ExprId> {
+        match self[id].parent {
+            Parent::Expr(parent) => Some(parent),
+            _ => None,
+        }
+    }
+
+    pub fn ancestors(&self, id: ExprId) -> impl Iterator<Item = ExprId> {
+        std::iter::successors(Some(id), |&id| self.parent(id))
+    }
+
+    /// The argument or member that `id` is the value of.
+    pub fn entry_of(&self, id: ExprId) -> Option<&Entry> {
+        let entries = self.entries(self.parent(id)?);
+        let near = entries.binary_search_by_key(&id, |entry| entry.value).ok();
+        near.map(|index| &entries[index]).or_else(|| entries.iter().find(|entry| entry.value == id))
+    }
+
+    /// The variable, or else the function, in which an expression stands.
+    pub fn holder_name(&self, id: ExprId) -> Option<&str> {
+        match self[self.ancestors(id).last()?].parent {
+            Parent::Write(write) => self.written_name(&self.writes[write]),
+            Parent::Return(function) => self.holder_name(function),
+            _ => None,
+        }
+    }
+
+    /// The key or variable that a write sets.
+    pub fn written_name<'a>(&'a self, write: &'a Write) -> Option<&'a str> {
+        write.path.last().map(|key| &**key).or_else(|| Some(&self.var(write.var?).name))
+    }
+
+    /// The expressions that may mean a `name` defined elsewhere.
+    pub fn references(&self, name: &str) -> &[ExprId] {
+        let index = self.references.get_or_init(|| {
+            let mut index = FxHashMap::<Word, Vec<ExprId>>::default();
+            for (id, expr) in self.exprs() {
+                if let ExprKind::Name { name, var: None, .. }
+                | ExprKind::Member(_, name)
+                | ExprKind::Import { name: Some(name), .. } = &expr.kind
+                {
+                    index.entry(name.clone()).or_default().push(id);
+                }
+            }
+            index
+        });
+        index.get(name).map_or(&[], Vec::as_slice)
+    }
+}

@@ -1,0 +1,75 @@
+//! Which variable a name means, and which of its values a use can see.
+
+use super::{ExprId, ExprKind, Module, Op, Scope, ScopeId, Var, VarId, Write};
+
+impl ScopeId {
+    pub const MODULE: ScopeId = ScopeId(0);
+}
+
+impl Module {
+    pub fn var(&self, id: VarId) -> &Var {
+        &self.vars[id.0 as usize]
+    }
+
+    pub fn scope(&self, id: ScopeId) -> &Scope {
+        &self.scopes[id.0 as usize]
+    }
+
+    pub fn var_in(&self, scope: ScopeId, name: &str) -> Option<VarId> {
+        self.scopes.get(scope.0 as usize)?.vars.get(name).copied()
+    }
+
+    pub(super) fn look_up(&self, from: ScopeId, name: &str) -> Option<VarId> {
+        let outward = std::iter::successors(Some(from), |&scope| self.scope(scope).parent);
+        let mut visible = outward.filter(|&scope| scope == from || !self.scope(scope).needs_self);
+        visible.find_map(|scope| self.var_in(scope, name))
+    }
+
+    pub fn writes_of(&self, var: VarId) -> impl DoubleEndedIterator<Item = &Write> {
+        self.var(var).writes.iter().map(|&write| &self.writes[write])
+    }
+
+    /// The assignments whose value a use may see, last first. `None` is a use from outside.
+    pub fn assignments(&self, var: VarId, user: Option<ExprId>) -> Vec<&Write> {
+        let mut seen = Vec::new();
+        for write in self.writes_of(var).rev().filter(|write| write.replaces()) {
+            let at = self.position(write, user);
+            if write.rules.start <= at {
+                seen.push(write);
+                if at <= write.rules.end {
+                    break;
+                }
+            }
+        }
+        seen
+    }
+
+    /// Whether a use may see what a write put in its variable.
+    pub fn sees(&self, user: ExprId, write: &Write) -> bool {
+        let at = self.position(write, Some(user));
+        let overwrites = |later: &Write| {
+            later.replaces()
+                && later.scope == write.scope
+                && (write.rules.start + 1..=at).contains(&later.rules.start)
+                && at <= later.rules.end
+        };
+        write.rules.start <= at && !write.var.is_some_and(|var| self.writes_of(var).any(overwrites))
+    }
+
+    /// A use in another function runs after the code that holds the write.
+    fn position(&self, write: &Write, user: Option<ExprId>) -> usize {
+        match user.map(|user| &self[user]) {
+            Some(user) if matches!(user.kind, ExprKind::Name { scope, .. } if scope == write.scope) => {
+                user.span.start
+            }
+            _ => usize::MAX,
+        }
+    }
+}
+
+impl Write {
+    /// Whether it gives the whole variable a new value.
+    pub fn replaces(&self) -> bool {
+        self.op == Op::Assign && self.path.is_empty()
+    }
+}
