@@ -1,2 +1,4 @@
 #[path = "../support/mod.rs"]
 mod support;
+
+mod prompts;

@@ -1,0 +1,85 @@
+//! Each top-level string of the files in `fixtures/prompts` is one case.
+
+use crate::support::Project;
+
+/// The name of each string in `file`, with the severity of its finding if it has one.
+fn outcomes(file: &str) -> Vec<(String, Option<String>)> {
+    let project = Project::fixture("prompts");
+    let source = project.read(file);
+    let names = source.lines().zip(1_u64..).filter_map(|(line, number)| {
+        let (name, _) = line.split_once(" = ")?;
+        name.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_').then_some((name, number))
+    });
+    let names: Vec<_> = names.collect();
+    let mut outcomes: Vec<_> = names.iter().map(|(name, _)| ((*name).to_owned(), None)).collect();
+    let report = project.run(&["check", file, "--format", "json"]).json();
+    for finding in report["findings"].as_array().unwrap() {
+        assert_eq!(finding["rule"], "verdict-first");
+        let line = finding["line"].as_u64().unwrap();
+        let (name, severity) = &mut outcomes[names.partition_point(|name| name.1 <= line) - 1];
+        assert!(severity.is_none(), "{name} is reported twice");
+        *severity = finding["severity"].as_str().map(str::to_owned);
+    }
+    outcomes
+}
+
+fn assert_all(file: &str, severity: Option<&str>) {
+    let mut wrong = outcomes(file);
+    assert!(!wrong.is_empty(), "{file} holds no case");
+    wrong.retain(|(_, found)| found.as_deref() != severity);
+    assert_eq!(wrong, []);
+}
+
+fn reported_files(files: &[(&str, &str)]) -> Vec<String> {
+    let report = Project::new(files).run(&["check", "--format", "json"]).json();
+    let findings = report["findings"].as_array().unwrap().iter();
+    findings.map(|finding| finding["path"].as_str().unwrap().replace('\\', "/")).collect()
+}
+
+#[test]
+fn a_format_with_the_verdict_first_is_an_error() {
+    assert_all("cold.py", Some("error"));
+}
+
+#[test]
+fn an_order_in_words_alone_is_a_warning() {
+    assert_all("prose.py", Some("warning"));
+}
+
+#[test]
+fn right_orders_and_look_alikes_pass() {
+    assert_all("fine.py", None);
+}
+
+#[test]
+fn prompt_files_are_read_and_documents_are_not() {
+    let format = "Respond with {\"score\": <1-5>, \"reason\": \"<why>\"}\n";
+    let addressed = format!("You are a strict marker.\n{format}");
+    let tutorial = format!("{format}\n```python\nrun(prompt)\n```\n");
+    let files = [
+        ("marker.txt", addressed.as_str()),
+        ("prompts/tone.md", format),
+        ("README.md", &addressed),
+        ("docs/judges.md", &addressed),
+        ("notes.md", format),
+        ("writing-prompts.md", &tutorial),
+        ("templates/help.html.j2", format),
+    ];
+    assert_eq!(reported_files(&files), ["marker.txt", "prompts/tone.md"]);
+}
+
+#[test]
+fn messages_and_canned_replies_are_not_prompts() {
+    let text = r#"'Return JSON like {"score": 1, "reason": "fine"}'"#;
+    let (assigned, raised) = (format!("TEXT = {text}\n"), format!("raise ValueError({text})\n"));
+    let files = [("judge.py", &*assigned), ("parse.py", &raised), ("tests/test_it.py", &assigned)];
+    assert_eq!(reported_files(&files), ["judge.py"]);
+}
+
+#[test]
+fn configured_words_count_in_prompts() {
+    let prompt = r#"PROMPT = 'You are a taster. Reply with {"stars": "x", "musings": "y"}'"#;
+    assert!(reported_files(&[("judge.py", prompt)]).is_empty());
+    let config = "[words]\nverdict = [\"stars\"]\nreasoning = [\"musings\"]\n";
+    assert_eq!(reported_files(&[("judge.py", prompt), ("judge-lint.toml", config)]), ["judge.py"]);
+}
