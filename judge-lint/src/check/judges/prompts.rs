@@ -196,6 +196,7 @@ fn placed<'p>(fields: Vec<Field<Spans>>, text: &Text, start: Loc<'p>) -> Vec<Fie
         let origin = Origin { key: text.locate(&field.data.key, source), member, via: vec![start] };
         Field {
             optional: field.optional,
+            mark: field.mark,
             children: placed(field.children, text, start),
             ..Field::with_data(field.name, field.kind, origin)
         }
