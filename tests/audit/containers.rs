@@ -205,3 +205,21 @@ fn a_folder_gives_up_only_its_recordings() {
     ]);
     assert_eq!(audit(&project, &[".", "runs/calls.jsonl"]), ONE_WARM);
 }
+
+#[test]
+fn lines_keep_their_numbers_across_the_sections_of_a_large_file() {
+    // Lines of 1 KiB end exactly where sections do, and the long one spans several.
+    let padded = |line: usize, width: usize| {
+        let call = chat(&line.to_string(), if line.is_multiple_of(1024) { COLD } else { WARM });
+        format!("{call}{}\n", " ".repeat(width - 1 - call.to_string().len()))
+    };
+    let log: String =
+        (1..=4096).map(|line| padded(line, if line == 2500 { 3_000_000 } else { 1024 })).collect();
+    let ran = Project::new(&[("calls.jsonl", log.trim_end())]).run(&["audit", "."]);
+    assert!(
+        ran.stdout.contains("calls.jsonl:1024\n")
+            && ran.stdout.contains("lines 2048, 3072, 4096\n"),
+        "{ran}"
+    );
+    assert!(ran.stdout.contains("4092 reasoning-first, 4 verdict-first"), "{ran}");
+}

@@ -14,10 +14,17 @@ use crate::reply::{Arena, Json, Response, json};
 /// An arena that one huge record has grown past this is given back.
 const MAX_IDLE_ARENA: usize = 4 << 20;
 
+/// Past this many entries, a run of unreadable records is told as one.
+const MAX_UNREADABLE: usize = 2000;
+
 /// What one job found, in the order of the file.
 pub struct Harvest {
     /// Index into the run's inputs.
     pub file: usize,
+    /// Jobs are numbered in the order of the files.
+    pub job: usize,
+    /// For a section of a file, how many lines to add to the numbers in the sections after it.
+    pub section_lines: usize,
     pub records: u64,
     pub entries: Vec<(usize, Entry)>,
     pub assessments: Assessments,
@@ -30,7 +37,10 @@ pub enum Entry {
     /// Whatever streams were open are over.
     EndOfStreams,
     Member(String),
-    Unreadable(String),
+    Unreadable {
+        why: String,
+        records: u64,
+    },
 }
 
 pub struct Examiner<'r> {
@@ -44,13 +54,24 @@ pub struct Examiner<'r> {
 }
 
 impl Harvest {
-    pub fn new(file: usize) -> Self {
-        Harvest { file, records: 0, entries: Vec::new(), assessments: Assessments::default() }
+    pub fn new(file: usize, job: usize) -> Self {
+        Harvest {
+            file,
+            job,
+            section_lines: 0,
+            records: 0,
+            entries: Vec::new(),
+            assessments: Assessments::default(),
+        }
     }
 
     fn unreadable(&mut self, line: usize, why: impl ToString) {
         self.records += 1;
-        self.entries.push((line, Entry::Unreadable(why.to_string())));
+        let is_crowded = self.entries.len() > MAX_UNREADABLE;
+        match self.entries.last_mut() {
+            Some((_, Entry::Unreadable { records, .. })) if is_crowded => *records += 1,
+            _ => self.entries.push((line, Entry::Unreadable { why: why.to_string(), records: 1 })),
+        }
     }
 }
 
@@ -99,9 +120,8 @@ impl<'r> Examiner<'r> {
     }
 
     /// Examines a stream that was joined across records.
-    pub fn joined(&mut self, line: usize, response: Response<'static>, harvest: &mut Harvest) {
-        self.examine(&(), "", line, harvest, |(), _, search| search.joined_stream(response));
-        harvest.records -= 1;
+    pub fn joined(&mut self, response: Response<'static>, harvest: &mut Harvest) {
+        self.examine(&(), "", 1, harvest, |(), _, search| search.joined_stream(response));
     }
 
     /// The last batch's mould will usually do.
@@ -225,7 +245,7 @@ impl<'r> Examiner<'r> {
             keys: &mut self.keys,
             batches: &self.run.batches,
             folder,
-            record: hash((harvest.file, line, harvest.records, text.len())),
+            record: hash((harvest.job, harvest.records)),
 
             found: bumpalo::collections::Vec::with_capacity_in(2, &self.arena),
             events: Vec::new(),

@@ -57,6 +57,8 @@ pub struct Ledger<'r> {
     lines_kept: usize,
     seen: Recent,
     file: usize,
+    /// The lines in the sections of the file that are already entered.
+    lines_before: usize,
     member: Option<String>,
     groups_in_file: FxHashMap<u64, usize>,
     streams: Streams<'static>,
@@ -81,6 +83,7 @@ impl<'r> Ledger<'r> {
             lines_kept,
             seen: Recent::default(),
             file: 0,
+            lines_before: 0,
             member: None,
             groups_in_file: FxHashMap::default(),
             streams: Streams::default(),
@@ -95,6 +98,7 @@ impl<'r> Ledger<'r> {
         }
         self.counts.records += harvest.records;
         for (line, entry) in harvest.entries {
+            let line = self.lines_before + line;
             match entry {
                 Entry::Output(observation) => {
                     let assessment = &harvest.assessments[&observation.assessment];
@@ -109,20 +113,24 @@ impl<'r> Ledger<'r> {
                     self.end_streams(examiner);
                     self.member = Some(name);
                 }
-                Entry::Unreadable(why) => {
-                    self.counts.unreadable += 1;
-                    let fails = self.file_under_group(&unreadable_input::fault(&why), line, "");
-                    self.counts.other_failures += u64::from(fails);
+                Entry::Unreadable { why, records } => {
+                    self.counts.unreadable += records;
+                    let fault = unreadable_input::fault(&why);
+                    for _ in 0..records {
+                        self.counts.other_failures +=
+                            u64::from(self.file_under_group(&fault, line, ""));
+                    }
                 }
             }
         }
+        self.lines_before += harvest.section_lines;
     }
 
     pub fn end_file(&mut self, examiner: &mut Examiner) {
         self.end_streams(examiner);
         self.count_echoes();
         self.groups_in_file.clear();
-        self.member = None;
+        (self.member, self.lines_before) = (None, 0);
     }
 
     fn end_streams(&mut self, examiner: &mut Examiner) {
@@ -132,9 +140,14 @@ impl<'r> Ledger<'r> {
     }
 
     fn enter_stream(&mut self, (line, response): Joined<'static>, examiner: &mut Examiner) {
-        let mut harvest = Harvest::new(self.file);
-        examiner.joined(line, response, &mut harvest);
-        self.enter(harvest, examiner);
+        let mut harvest = Harvest::new(self.file, 0);
+        examiner.joined(response, &mut harvest);
+        for (_, entry) in harvest.entries {
+            if let Entry::Output(observation) = entry {
+                let assessment = &harvest.assessments[&observation.assessment];
+                self.observe(line, observation, assessment);
+            }
+        }
     }
 
     fn observe(&mut self, line: usize, observation: Observation, assessment: &Arc<Assessment>) {

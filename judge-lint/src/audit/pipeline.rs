@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Run;
 use super::examine::{Examiner, Harvest};
-use super::input::Batch;
+use super::input::{Batch, Section};
 use super::ledger::Ledger;
 
 /// A file up to this size is one job, reading included.
@@ -24,8 +24,13 @@ const STACK_BYTES: usize = 8 << 20;
 struct Job {
     number: usize,
     file: usize,
-    /// None stands for the whole file.
-    batch: Option<Batch>,
+    part: Part,
+}
+
+enum Part {
+    WholeFile,
+    Section(Section),
+    Batch(Batch),
 }
 
 pub fn run(run: &Run, ledger: &mut Ledger) -> std::io::Result<()> {
@@ -43,7 +48,7 @@ pub fn run(run: &Run, ledger: &mut Ledger) -> std::io::Result<()> {
                 }
             })?;
         }
-        let style = ProgressStyle::with_template("{spinner} {bytes} read {wide_msg}");
+        let style = ProgressStyle::with_template("{spinner} {human_pos} records {wide_msg}");
         let progress = ProgressBar::no_length().with_style(style.map_err(std::io::Error::other)?);
         let mut reader = Reader {
             run,
@@ -52,6 +57,7 @@ pub fn run(run: &Run, ledger: &mut Ledger) -> std::io::Result<()> {
             jobs,
             harvests,
             window: 16 + 6 * workers,
+            progress: &progress,
             issued: 0,
             entered: 0,
             early: BTreeMap::new(),
@@ -59,15 +65,12 @@ pub fn run(run: &Run, ledger: &mut Ledger) -> std::io::Result<()> {
         for (file, input) in run.inputs.iter().enumerate() {
             progress
                 .set_message(crate::output::one_line(&input.path.to_string_lossy()).into_owned());
-            match input.size.filter(|&size| size <= SMALL_FILE && !input.is_packed()) {
-                Some(size) => {
-                    progress.inc(size);
-                    reader.submit(file, None);
-                }
-                None => input.read(&mut |batch| {
-                    progress.inc(batch.bytes() as u64);
-                    reader.submit(file, Some(batch));
-                }),
+            if input.size.is_some_and(|size| size <= SMALL_FILE) && !input.is_packed() {
+                reader.submit(file, Part::WholeFile);
+            } else if let Some(sections) = input.sections() {
+                sections.for_each(|section| reader.submit(file, Part::Section(section)));
+            } else {
+                input.read(&mut |batch| reader.submit(file, Part::Batch(batch)));
             }
         }
         reader.collect(0);
@@ -77,13 +80,15 @@ pub fn run(run: &Run, ledger: &mut Ledger) -> std::io::Result<()> {
     })
 }
 
-fn work(job: Job, run: &Run, examiner: &mut Examiner) -> (usize, Harvest) {
-    let mut harvest = Harvest::new(job.file);
-    match job.batch {
-        Some(batch) => examiner.batch(batch, &mut harvest),
-        None => run.inputs[job.file].read(&mut |batch| examiner.batch(batch, &mut harvest)),
+fn work(job: Job, run: &Run, examiner: &mut Examiner) -> Harvest {
+    let (input, mut harvest) = (&run.inputs[job.file], Harvest::new(job.file, job.number));
+    let sink = &mut |batch| examiner.batch(batch, &mut harvest);
+    match job.part {
+        Part::WholeFile => input.read(sink),
+        Part::Section(section) => harvest.section_lines = input.read_section(&section, sink),
+        Part::Batch(batch) => sink(batch),
     }
-    (job.number, harvest)
+    harvest
 }
 
 /// The thread that reads. When the queue is full it works too, so no core waits and none is shared.
@@ -92,23 +97,24 @@ struct Reader<'r, 'l, 'c> {
     examiner: Examiner<'r>,
     ledger: &'l mut Ledger<'c>,
     jobs: SyncSender<Job>,
-    harvests: Receiver<(usize, Harvest)>,
+    harvests: Receiver<Harvest>,
     /// How far the reading may run ahead of the slowest job.
     window: usize,
+    progress: &'l ProgressBar,
     issued: usize,
     entered: usize,
     early: BTreeMap<usize, Harvest>,
 }
 
 impl Reader<'_, '_, '_> {
-    fn submit(&mut self, file: usize, batch: Option<Batch>) {
+    fn submit(&mut self, file: usize, part: Part) {
         // A heavy batch is not queued, so that only one such is in memory at a time.
-        let is_large = batch.as_ref().is_some_and(Batch::is_heavy);
-        let job = Job { number: self.issued, file, batch };
+        let is_large = matches!(&part, Part::Batch(batch) if batch.is_heavy());
+        let job = Job { number: self.issued, file, part };
         self.issued += 1;
         let queued = if is_large { Err(TrySendError::Full(job)) } else { self.jobs.try_send(job) };
         if let Err(TrySendError::Full(job) | TrySendError::Disconnected(job)) = queued {
-            self.early.extend([work(job, self.run, &mut self.examiner)]);
+            self.early.insert(job.number, work(job, self.run, &mut self.examiner));
         }
         self.collect(self.window);
     }
@@ -116,15 +122,17 @@ impl Reader<'_, '_, '_> {
     /// Enters what is ready, and waits until at most `unfinished` jobs are left.
     fn collect(&mut self, unfinished: usize) {
         loop {
-            self.early.extend(self.harvests.try_iter());
+            self.early.extend(self.harvests.try_iter().map(|harvest| (harvest.job, harvest)));
             while let Some(harvest) = self.early.remove(&self.entered) {
                 self.ledger.enter(harvest, &mut self.examiner);
                 self.entered += 1;
+                self.progress.set_position(self.ledger.counts.records);
             }
             if self.issued - self.entered <= unfinished {
                 return;
             }
-            self.early.extend([self.harvests.recv().expect("a worker holds the next job")]);
+            let harvest = self.harvests.recv().expect("a worker holds the next job");
+            self.early.insert(harvest.job, harvest);
         }
     }
 }

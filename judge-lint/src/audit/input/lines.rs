@@ -6,7 +6,8 @@ use memchr::{memchr, memchr_iter, memrchr};
 
 use super::{BATCH_BYTES, Batch, MAX_RECORD_BYTES, Sink, too_large};
 
-pub fn split(mut reader: impl Read, is_log: bool, sink: Sink) {
+/// Gives the number of line ends.
+pub fn split(mut reader: impl Read, is_log: bool, sink: Sink) -> usize {
     let (mut line, mut bytes) = (1, Vec::new());
     // Whether `bytes` is the middle of a line that was refused.
     let mut is_skipping = false;
@@ -35,10 +36,11 @@ pub fn split(mut reader: impl Read, is_log: bool, sink: Sink) {
             (line, bytes) = (line + lines, rest);
         }
         match has_more {
-            Ok(true) => {}
-            Ok(false) => return,
-            Err(error) => return sink(Batch::unreadable(line, error)),
+            Ok(true) => continue,
+            Ok(false) => {}
+            Err(error) => sink(Batch::unreadable(line, error)),
         }
+        return line - 1;
     }
 }
 

@@ -6,6 +6,7 @@ mod files;
 mod format;
 mod lines;
 mod metered;
+mod sections;
 mod table;
 mod yaml;
 
@@ -20,6 +21,7 @@ use zip::ZipArchive;
 pub use compression::inflate;
 pub use files::{Input, collect};
 use format::Format;
+pub use sections::Section;
 
 pub const MAX_RECORD_BYTES: usize = 64 << 20;
 /// Small enough to stay in a core's cache between reading and parsing.
@@ -57,13 +59,12 @@ impl Batch {
         Batch::Unreadable { line, why: why.to_string() }
     }
 
-    /// Whether it, or what is found in it, may take megabytes.
+    /// Whether it holds a record of megabytes.
     pub fn is_heavy(&self) -> bool {
         self.bytes() > 8 * BATCH_BYTES
-            || matches!(self, Batch::Lines { ends, .. } if ends.len() > BATCH_BYTES / 32)
     }
 
-    pub fn bytes(&self) -> usize {
+    fn bytes(&self) -> usize {
         match self {
             Batch::Lines { bytes, .. } | Batch::Whole(bytes) => bytes.len(),
             Batch::Values(values) => values.iter().map(|(_, bytes)| bytes.len()).sum(),
@@ -122,14 +123,19 @@ impl Input {
         }
     }
 
-    fn try_read(&self, sink: Sink) -> io::Result<()> {
-        if self.is_stdin() {
-            return read_text(Text::open(io::stdin().lock())?, &self.path, true, sink);
-        }
+    fn open(&self) -> io::Result<File> {
         let file = File::open(&self.path)?;
         if self.size.is_none() && !self.is_named {
             return Err(io::Error::other("not a file that can be read"));
         }
+        Ok(file)
+    }
+
+    fn try_read(&self, sink: Sink) -> io::Result<()> {
+        if self.is_stdin() {
+            return read_text(Text::open(io::stdin().lock())?, &self.path, true, sink);
+        }
+        let file = self.open()?;
         let text = Text::open(&file)?;
         if self.size.is_some() && text.head.starts_with(ZIP_MAGIC) && !self.is_compressed() {
             return read_archive(BufReader::new(&file), sink);
@@ -140,7 +146,7 @@ impl Input {
 
 fn read_text(text: Text, name: &Path, may_be_archive: bool, sink: Sink) -> io::Result<()> {
     match Format::of(&files::extension(name), &text.head, text.is_all_read) {
-        Format::Lines { is_log } => lines::split(text.into_reader(), is_log, sink),
+        Format::Lines { is_log } => _ = lines::split(text.into_reader(), is_log, sink),
         Format::Document => document::split(BufReader::new(text.into_reader()), sink),
         Format::Yaml => document::split(yaml::to_json(text.into_reader()), sink),
         Format::Table => table::split(table::delimiter(&text.head), text.into_reader(), sink),
