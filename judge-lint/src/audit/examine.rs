@@ -98,7 +98,7 @@ impl<'r> Examiner<'r> {
                 };
                 let mould = self.mould_for(text_at(0..ends[0]).trim_ascii());
                 let mut start = 0;
-                harvest.entries.reserve(ends.len().min(1024));
+
                 for (line, end) in (first_line..).zip(ends) {
                     self.line(text_at(start..end).trim_ascii(), &mould, line, is_log, harvest);
                     start = end + 1;

@@ -73,6 +73,10 @@ pub fn run(run: &Run, ledger: &mut Ledger) -> std::io::Result<()> {
                 input.read(&mut |batch| reader.submit(file, Part::Batch(batch)));
             }
         }
+        // The lock is free unless a worker is waiting on it, and then the queue is empty.
+        while let Some(job) = queue.try_lock().ok().and_then(|queue| queue.try_recv().ok()) {
+            reader.work_on(job);
+        }
         reader.collect(0);
         reader.ledger.end_file(&mut reader.examiner);
         progress.finish_and_clear();
@@ -114,9 +118,13 @@ impl Reader<'_, '_, '_> {
         self.issued += 1;
         let queued = if is_large { Err(TrySendError::Full(job)) } else { self.jobs.try_send(job) };
         if let Err(TrySendError::Full(job) | TrySendError::Disconnected(job)) = queued {
-            self.early.insert(job.number, work(job, self.run, &mut self.examiner));
+            self.work_on(job);
         }
         self.collect(self.window);
+    }
+
+    fn work_on(&mut self, job: Job) {
+        self.early.insert(job.number, work(job, self.run, &mut self.examiner));
     }
 
     /// Enters what is ready, and waits until at most `unfinished` jobs are left.

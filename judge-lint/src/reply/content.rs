@@ -79,7 +79,8 @@ impl<'a> Response<'a> {
 
     pub(super) fn read_ending(&mut self, choice: u64, holder: Json<'a>) {
         let keys = ["finish_reason", "stop_reason", "finishReason", "stopReason", "done_reason"];
-        let ending = match holder.any(&keys).text() {
+        let mut reasons = holder.members().iter().filter(|member| keys.contains(&member.0));
+        let ending = match reasons.find_map(|member| member.1.text()) {
             Some(
                 "length"
                 | "max_tokens"

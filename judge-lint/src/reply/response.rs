@@ -156,6 +156,7 @@ impl<'a> Response<'a> {
                     Body::Object(_) => (old.body, old.order) = (output.body, output.order),
                 }
             }
+
             _ => self.outputs.push(output),
         }
     }

@@ -39,6 +39,7 @@ pub fn fingerprint(json: Json) -> u64 {
         }
         Json::Array(items) => items.iter().fold(1, |all, &item| hash((all, fingerprint(item)))),
         Json::Number(digits) => hash(digits.parse::<f64>().map_or(0, f64::to_bits)),
+        Json::Text(text) => hash(text),
         _ => hash(json),
     }
 }
@@ -57,14 +58,16 @@ pub fn drop_copies(found: &mut bumpalo::collections::Vec<Sighting>) {
     }
     let rank =
         |s: &Sighting| (s.identity.call.is_some(), s.is_ordered, s.setting, s.request.is_some());
+    // `trial_1` and `trial_2` are one column.
+    let column = |s: &Sighting| hash((s.column.0, s.column.1.trim_end_matches(char::is_numeric)));
     let mut best = FxHashMap::default();
     for sighting in found.iter() {
-        let kept = best.entry(sighting.content).or_insert((rank(sighting), sighting.column));
+        let kept = best.entry(sighting.content).or_insert((rank(sighting), column(sighting)));
         if rank(sighting) > kept.0 {
-            *kept = (rank(sighting), sighting.column);
+            *kept = (rank(sighting), column(sighting));
         }
     }
-    found.retain(|s| s.identity.call.is_some() || best[&s.content] == (rank(s), s.column));
+    found.retain(|s| s.identity.call.is_some() || best[&s.content] == (rank(s), column(s)));
     // Of copies with one id the first will count, so it should be the one that shows the most.
     if found.iter().any(|sighting| rank(sighting) < best[&sighting.content].0) {
         found.sort_by_key(|sighting| rank(sighting) < best[&sighting.content].0);

@@ -80,7 +80,7 @@ impl<'a> Search<'_, 'a> {
         let beside = holder
             .members()
             .iter()
-            .filter(|&&(key, value)| may_hold_call(key, value) && key != own_key);
+            .filter(|&&(key, value)| may_hold_call(key, value) && !std::ptr::eq(key, own_key));
         let mut found = beside.filter_map(|&(key, value)| {
             let is_sent =
                 key == "body" || self.keys.classify(key, self.vocabulary) == Holds::Request;

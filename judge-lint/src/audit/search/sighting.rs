@@ -24,8 +24,8 @@ pub struct Sighting<'a> {
     /// A key near it in the record's text.
     pub anchor: &'a str,
     pub(super) content: u64,
-    /// The same for outputs that stand in the same place in the items of one list.
-    pub(super) column: u64,
+    /// Its depth and key, which outputs in the same place in the items of one list share.
+    pub(super) column: (usize, &'a str),
 }
 
 /// How plainly its place shows a text to be a model's output, from least to most.
@@ -133,7 +133,7 @@ impl<'a> Search<'_, 'a> {
             identity,
             anchor: scope.anchor,
             content,
-            column: hash((scope.depth, scope.key.trim_end_matches(char::is_numeric))),
+            column: (scope.depth, scope.key),
         }
     }
 

@@ -24,6 +24,7 @@ pub struct Span<'a> {
 }
 
 /// Whether an object with this key is a span.
+#[inline]
 pub fn marks_span(key: &str) -> bool {
     matches!(
         key,

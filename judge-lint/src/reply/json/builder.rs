@@ -72,7 +72,9 @@ impl<'a> Builder<'a> {
     ) -> Result<(&'a str, usize), &'a str> {
         let (bytes, mut out) = (text.as_bytes(), std::mem::take(&mut self.unescaped));
         out.clear();
-        out.reserve((text.len() - start).min(1 << 16));
+        if out.capacity() == 0 {
+            out = String::with_capacity((text.len() - start).min(1 << 16));
+        }
         loop {
             out.push_str(&text[start..stop]);
             let (letter, len) = match bytes.get(stop) {
@@ -147,8 +149,16 @@ fn next_stop(bytes: &[u8], mut at: usize, quote: u8) -> usize {
 #[inline(always)]
 fn escape(rest: &[u8]) -> (char, usize) {
     match rest.first() {
-        Some(&same @ (b'"' | b'\\' | b'/' | b'\'')) => (char::from(same), 2),
+        Some(b'"') => ('"', 2),
         Some(b'n') => ('\n', 2),
+        _ => rare_escape(rest),
+    }
+}
+
+#[inline(never)]
+fn rare_escape(rest: &[u8]) -> (char, usize) {
+    match rest.first() {
+        Some(&same @ (b'\\' | b'/' | b'\'')) => (char::from(same), 2),
         Some(b't') => ('\t', 2),
         Some(b'r') => ('\r', 2),
         Some(b'b') => ('\x08', 2),

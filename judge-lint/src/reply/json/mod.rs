@@ -23,6 +23,8 @@ pub const MAX_DEPTH: usize = 128;
 const MAX_TREE_BYTES: usize = 300 << 20;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+// A tag as wide as the payload lets a value be copied in whole words.
+#[repr(usize)]
 pub enum Json<'a> {
     #[default]
     Null,
@@ -51,15 +53,22 @@ pub enum Error {
 
 impl<'a> Json<'a> {
     /// The first member with this key; null if there is none, so that calls can be chained.
-    #[inline]
+    #[inline(always)]
     pub fn get(self, key: &str) -> Json<'a> {
         self.members().iter().find(|member| member.0 == key).map_or(Json::Null, |member| member.1)
     }
 
     /// The first of `keys` that holds something, for names with several spellings.
-    #[inline]
+    #[inline(always)]
     pub fn any(self, keys: &[&str]) -> Json<'a> {
-        keys.iter().map(|key| self.get(key)).find(|value| value.is_some()).unwrap_or_default()
+        for key in keys {
+            if let Some(member) =
+                self.members().iter().find(|member| member.0 == *key && member.1.is_some())
+            {
+                return member.1;
+            }
+        }
+        Json::Null
     }
 
     #[inline]
@@ -113,10 +122,12 @@ impl<'a> Json<'a> {
     }
 
     /// Null, white space, or a list or object that holds nothing else.
+    #[inline]
     pub fn is_blank(self) -> bool {
         match self {
             Json::Bool(_) | Json::Number(_) => false,
             Json::Text(text) => text.chars().all(char::is_whitespace),
+            Json::Null => true,
             _ => self.children().all(Json::is_blank),
         }
     }

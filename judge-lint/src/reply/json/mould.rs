@@ -3,7 +3,7 @@
 
 use wide::u8x32;
 
-use super::builder::{Builder, skip_space};
+use super::builder::{Builder, literal, skip_space};
 use super::{Json, Member, parse, strict};
 use crate::reply::Arena;
 
@@ -19,9 +19,15 @@ pub struct Mould {
 }
 
 enum Part {
-    Hole { before: Literal },
+    Hole(Box<Hole>),
     Array(Vec<Part>),
     Object(Vec<(Box<str>, Part)>),
+}
+
+struct Hole {
+    before: Literal,
+    /// The same with the first line's value and the byte after it, since many values never change.
+    usual: Option<Literal>,
 }
 
 /// Text to compare with. Most is short enough to be compared at once, without a call.
@@ -42,8 +48,8 @@ impl Mould {
     pub fn of(text: &str) -> Option<Self> {
         let arena = Arena::new();
         let record = parse(Some(text).filter(|text| text.len() <= MAX_BYTES)?, &arena).ok()?;
-        let mut between = between_values(text, &arena)?.into_iter();
-        Some(Mould { root: Part::of(record, &mut between)?, end: between.next()?.into() })
+        let (holes, end) = holes_in(text, &arena)?;
+        Some(Mould { root: Part::of(record, &mut holes.into_iter())?, end: end.into() })
     }
 
     /// What [`parse`] would give, if `text` fits.
@@ -55,18 +61,17 @@ impl Mould {
 }
 
 impl Part {
-    fn of<'t>(value: Json, between: &mut impl Iterator<Item = &'t str>) -> Option<Self> {
+    fn of(value: Json, holes: &mut impl Iterator<Item = Hole>) -> Option<Self> {
         Some(match value {
-            Json::Array(items) => Part::Array(
-                items.iter().map(|&item| Part::of(item, between)).collect::<Option<_>>()?,
-            ),
+            Json::Array(items) => {
+                Part::Array(items.iter().map(|&item| Part::of(item, holes)).collect::<Option<_>>()?)
+            }
             Json::Object(members) => {
-                let parts = members
-                    .iter()
-                    .map(|&(key, value)| Some((key.into(), Part::of(value, between)?)));
+                let parts =
+                    members.iter().map(|&(key, value)| Some((key.into(), Part::of(value, holes)?)));
                 Part::Object(parts.collect::<Option<_>>()?)
             }
-            _ => Part::Hole { before: Literal::new(between.next()?) },
+            _ => Part::Hole(Box::new(holes.next()?)),
         })
     }
 }
@@ -94,7 +99,7 @@ impl<'a> Filling<'a> {
     fn part(&mut self, part: &'a Part) -> Json<'a> {
         match part {
             _ if !self.fits => Json::Null,
-            Part::Hole { before } => self.hole(before).unwrap_or_else(|| {
+            Part::Hole(hole) => self.hole(hole).unwrap_or_else(|| {
                 self.fits = false;
                 Json::Null
             }),
@@ -104,10 +109,18 @@ impl<'a> Filling<'a> {
     }
 
     #[inline(always)]
-    fn hole(&mut self, before: &Literal) -> Option<Json<'a>> {
-        before.starts(&self.text.as_bytes()[self.at..]).then_some(())?;
-        let (value, end) =
-            strict::scalar(self.text, self.at + before.bytes.len(), &mut self.strings).ok()?;
+    fn hole(&mut self, Hole { before, usual }: &Hole) -> Option<Json<'a>> {
+        let (rest, start) = (&self.text.as_bytes()[self.at..], self.at + before.bytes.len());
+        if let Some(usual) = usual.as_ref().filter(|usual| usual.starts(rest)) {
+            self.at += usual.bytes.len() - 1;
+            let written = &self.text[start..self.at];
+            return match written.strip_prefix('"') {
+                Some(quoted) => quoted.strip_suffix('"').map(Json::Text),
+                None => literal(written),
+            };
+        }
+        before.starts(rest).then_some(())?;
+        let (value, end) = strict::scalar(self.text, start, &mut self.strings).ok()?;
         self.at = end;
         Some(value)
     }
@@ -123,8 +136,9 @@ impl<'a> Filling<'a> {
     }
 }
 
-fn between_values<'a>(text: &'a str, arena: &'a Arena) -> Option<Vec<&'a str>> {
-    let (mut strings, mut pieces) = (Builder::new(arena), Vec::new());
+/// The holes in order, and the text after the last.
+fn holes_in<'a>(text: &'a str, arena: &'a Arena) -> Option<(Vec<Hole>, &'a str)> {
+    let (mut strings, mut holes) = (Builder::new(arena), Vec::new());
     let (mut from, mut at) = (0, 0);
     while let Ok((byte, start)) = skip_space(text, at) {
         if b"{}[],:".contains(&byte) {
@@ -133,10 +147,15 @@ fn between_values<'a>(text: &'a str, arena: &'a Arena) -> Option<Vec<&'a str>> {
         }
         at = strict::scalar(text, start, &mut strings).ok()?.1;
         if !matches!(skip_space(text, at), Ok((b':', _))) {
-            pieces.push(&text[from..start]);
+            let usual =
+                text.get(from..=at).filter(|usual| usual.len() <= 64 && !usual.contains('\\'));
+            holes.push(Hole {
+                before: Literal::new(&text[from..start]),
+                usual: usual.map(Literal::new),
+            });
             from = at;
         }
+        (holes.len() <= MAX_HOLES).then_some(())?;
     }
-    pieces.push(&text[from..]);
-    (pieces.len() <= MAX_HOLES).then_some(pieces)
+    Some((holes, &text[from..]))
 }
