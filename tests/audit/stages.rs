@@ -88,3 +88,36 @@ fn a_deliberate_judge_is_allowed_by_its_name_in_the_table() {
     ]);
     assert_eq!(audit(&project, &["."]), "exit 0: 2 cold");
 }
+
+#[test]
+fn source_names_the_stage_and_the_line() {
+    let project = Project::fixture("audit");
+    let args = ["recordings", "--source", "src"];
+    assert_eq!(
+        audit(&project, &args),
+        "exit 1: 1 warm, 3 cold; error sorted-schema (sent) x2; error verdict-first (declared)"
+    );
+    insta::assert_snapshot!(project.run(&[&["audit"], &args[..]].concat()));
+    assert_eq!(project.run(&["audit", "recordings", "--source", "missing"]).code, 2);
+}
+
+#[test]
+fn a_suppression_in_the_source_holds_for_its_replies() {
+    let project = Project::fixture("audit");
+    let allowed = "# judge-lint: allow(verdict-first) scored by log probability\nclass Tone";
+    project.write("src/judges.py", project.read("src/judges.py").replace("class Tone", allowed));
+    assert_eq!(audit(&project, &["recordings/cassette.yaml", "--source", "src"]), "exit 0: 1 cold");
+}
+
+#[test]
+fn declarations_that_disagree_show_nothing_unless_one_has_the_requests_name() {
+    let project = Project::fixture("audit");
+    let twin = project.read("src/judges.py").replace("Tone", "Other");
+    project.write(
+        "src/twin.py",
+        twin.replace("score: int\n    explanation: str", "explanation: str\n    score: int"),
+    );
+    project.write("reply.txt", r#"{"score": 1, "explanation": "Curt."}"#);
+    assert_eq!(audit(&project, &["reply.txt", "--source", "src"]), ONE_COLD);
+    assert_eq!(audit(&project, &["recordings/cassette.yaml", "--source", "src"]), DECLARED);
+}

@@ -9,6 +9,7 @@ use judge_order::Field;
 
 use super::contract::Contract;
 use super::request::schema_in_file;
+use crate::check;
 use crate::config::Config;
 use crate::finding::Place;
 use crate::reply::{Arena, json};
@@ -31,7 +32,7 @@ impl Declarations {
         let schema = schema.map(|path| {
             read_schema(path, config).with_context(|| format!("cannot read {}", path.display()))
         });
-        let source = source.map(|_folder| anyhow::Ok(Vec::new()));
+        let source = source.map(|folder| read_source(folder, config));
         Ok(Declarations {
             schema: schema.transpose()?,
             source: source.transpose()?.unwrap_or_default(),
@@ -57,6 +58,13 @@ impl Declarations {
             alike.iter().all(agrees).then_some(first)
         })
     }
+}
+
+fn read_source(folder: &Path, config: &Config) -> Result<Vec<Declaration>> {
+    let found = check::declarations(folder, config)?.into_iter();
+    Ok(found
+        .map(|d| Declaration { name: d.name, place: d.place, fields: d.fields, allowed: d.allowed })
+        .collect())
 }
 
 fn read_schema(path: &Path, config: &Config) -> Result<Declaration> {
