@@ -83,3 +83,20 @@ fn configured_words_count_in_prompts() {
     let config = "[words]\nverdict = [\"stars\"]\nreasoning = [\"musings\"]\n";
     assert_eq!(reported_files(&[("judge.py", prompt), ("judge-lint.toml", config)]), ["judge.py"]);
 }
+
+#[test]
+fn a_fix_keeps_comments_and_blocks_with_their_keys() {
+    let prompt = |format: &str| format!("PROMPT = '''You are a marker. Answer in {format}\n'''\n");
+    let cases = [
+        (
+            "JSON:\n{\n  \"score\": 3, // 1 to 5\n  \"reason\": \"x\" // why\n}",
+            "JSON:\n{\n  \"reason\": \"x\", // why\n  \"score\": 3 // 1 to 5\n}",
+        ),
+        ("YAML:\nscore: 1-5\nreason: |\n  why", "YAML:\nreason: |\n  why\nscore: 1-5"),
+    ];
+    for (before, after) in cases {
+        let project = Project::new(&[("judge.py", &prompt(before))]);
+        project.run(&["check", "--fix"]);
+        assert_eq!(project.read("judge.py"), prompt(after));
+    }
+}

@@ -220,7 +220,7 @@ fn is_in_class(before: &[u8], indent: usize) -> bool {
 impl File {
     /// JSON is mostly data and recordings, where a prompt is a record and not the one in use.
     pub fn may_hold_prompts(&self) -> bool {
-        self.language != Language::Json
-            || self.path.to_string_lossy().to_lowercase().contains("prompt")
+        let is_named = |path: String| ["prompt", "template"].iter().any(|word| path.contains(word));
+        self.language != Language::Json || is_named(self.path.to_string_lossy().to_lowercase())
     }
 }

@@ -26,6 +26,9 @@ struct Entry {
     is_listed: bool,
     key: Range<usize>,
     value: Range<usize>,
+    /// Where the lines under it end, as those of a YAML block do.
+    end: usize,
+    column: usize,
 }
 
 /// Each run of lines that read as `key: value`. A repeated key starts the next run.
@@ -40,7 +43,17 @@ pub fn blocks(text: &str) -> Vec<Template> {
             follows_blank = true;
             continue;
         }
-        let entry = entry(text, span.clone());
+        let mut entry = entry(text, span.clone());
+        if let Some(last) = run.last_mut() {
+            match &mut entry {
+                // The keys of a YAML list item line up under the first, which has the dash.
+                Some(entry) if entry.depth % 3 == 0 && entry.column == last.column => {
+                    entry.depth = last.depth
+                }
+                None if depth(line).0 > last.depth => last.end = span.end,
+                _ => {}
+            }
+        }
         let ends_run = match (&entry, run.first()) {
             (_, None) => false,
             (Some(entry), Some(first)) => {
@@ -121,6 +134,8 @@ fn entry(text: &str, line: Range<usize>) -> Option<Entry> {
         is_listed: is_bulleted || is_quoted || is_row,
         key: key..key + name.len(),
         value,
+        end: line.end,
+        column: bullet,
     })
 }
 
@@ -145,7 +160,7 @@ fn template(text: &str, run: &[Entry]) -> Option<Template> {
     };
     let fields = fields(text, run);
     let is_list = fields.len() > 1 || fields.iter().any(|field| !field.children.is_empty());
-    is_list.then_some(Template { form, span: line_start..last.value.end, fields })
+    is_list.then_some(Template { form, span: line_start..last.end, fields })
 }
 
 /// Whether code fills in the value, on the key's line or the next.
@@ -162,7 +177,7 @@ fn fields(text: &str, mut entries: &[Entry]) -> Vec<Field<Spans>> {
         entries = rest;
 
         let written = &text[entry.value.clone()];
-        let member = entry.key.start..below.last().unwrap_or(entry).value.end;
+        let member = entry.key.start..below.last().unwrap_or(entry).end;
         let spans = Spans::new(entry.key.clone(), member);
         let mut field = Field::with_data(&text[entry.key.clone()], value::kind(written), spans);
         // Lines under any other field list its values.

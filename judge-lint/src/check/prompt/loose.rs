@@ -235,7 +235,7 @@ impl<'a> Parser<'a> {
 
     fn spans(&self, key: Range<usize>, end_of_value: usize) -> Spans {
         let mut ahead = Parser { at: end_of_value, ..*self }.peek();
-        let has_comma = ahead.eat(",") || ahead.eat(";");
+        ahead.at += usize::from(ahead.rest().starts_with([',', ';']));
         let start = ahead.at;
         ahead.eat_spaces();
         if ahead.is_at_comment() {
@@ -243,7 +243,7 @@ impl<'a> Parser<'a> {
         }
         let end = start + self.text[start..ahead.at].trim_end().len();
         let ends_line = ahead.rest().starts_with(['\r', '\n']);
-        let member = key.start..if has_comma { end_of_value } else { end };
+        let member = key.start..end_of_value;
         Spans { key, member, comment: ends_line.then_some(start..end) }
     }
 

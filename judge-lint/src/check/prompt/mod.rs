@@ -22,7 +22,7 @@ use judge_order::{Field, Vocabulary};
 
 use audience::Audience;
 pub use audience::{asks_for_reply, may_name_a_role};
-pub use reorder::{lead_examples_with, permute, reorder_examples, with_comments};
+pub use reorder::{lead_examples_with, permute, reorder_examples};
 
 /// A longer text is data, and only its start could be a prompt.
 const MAX_BYTES: usize = 1 << 20;
@@ -59,7 +59,7 @@ pub enum Form {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Spans {
     pub key: Range<usize>,
-    /// From the key to the end of the value, with a comment that no comma parts from it.
+    /// From the key to the end of the value.
     pub member: Range<usize>,
     /// For a JSON member that ends its line, what follows its comma: a comment, or nothing.
     pub comment: Option<Range<usize>>,

@@ -21,11 +21,8 @@ pub fn permute(text: &str, slots: &[Range<usize>], order: &[usize]) -> String {
 /// The slots and order for [`permute`] that put `members`, which ascend, in `order`.
 ///
 /// Commas stay. Where each member ends its line, the comment on that line goes with it.
-pub fn with_comments(members: &[&Spans], order: &[usize]) -> (Vec<Range<usize>>, Vec<usize>) {
-    let bare = members.iter().map(|spans| {
-        let comment = spans.comment.as_ref().map_or(usize::MAX, |comment| comment.start);
-        spans.member.start..spans.member.end.min(comment)
-    });
+fn with_comments(members: &[&Spans], order: &[usize]) -> (Vec<Range<usize>>, Vec<usize>) {
+    let bare = members.iter().map(|spans| spans.member.clone());
     let comments: Option<Vec<_>> = members.iter().map(|spans| spans.comment.clone()).collect();
     match comments {
         Some(comments) => (
