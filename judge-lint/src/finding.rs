@@ -76,6 +76,18 @@ impl Finding {
             tally: None,
         }
     }
+
+    /// Every place besides its own, with what to say of it.
+    pub fn other_places(&self) -> impl Iterator<Item = (Place, &str)> {
+        let labels = self.labels.iter().skip(1).map(|label| (label.place(), &*label.text));
+        labels.chain(self.related.iter().map(|(place, text)| (place.clone(), &**text)))
+    }
+
+    /// The notes and the help, a line each.
+    pub fn advice(&self) -> impl Iterator<Item = String> {
+        let notes = self.notes.iter().map(|note| format!("note: {note}"));
+        notes.chain(self.help.iter().map(|help| format!("help: {help}")))
+    }
 }
 
 impl Label {

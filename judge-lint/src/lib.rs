@@ -4,15 +4,19 @@
 #![allow(dead_code)]
 
 mod audit;
+mod baseline;
 mod check;
 mod cli;
 mod config;
+mod explain;
 mod finding;
+mod location;
 mod output;
 mod reply;
 mod rule;
 mod schema;
 mod source;
+mod suggest;
 mod trials;
 mod verbatim;
 

@@ -30,7 +30,7 @@ use self::input::Input;
 use self::ledger::Ledger;
 pub use self::rules::RULES;
 use crate::cli::Outcome;
-use crate::config::{Config, ConfigArgs};
+use crate::config::{Config, LintArgs};
 use crate::output::OutputArgs;
 
 /// How many places a finding lists without `--all`.
@@ -68,7 +68,7 @@ pub struct Args {
     #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
-    config: ConfigArgs,
+    config: LintArgs,
 }
 
 /// What every thread of one audit shares.

@@ -31,6 +31,7 @@ pub fn of(ledger: &Ledger, inputs: &[Input], shows_all: bool) -> Results {
             ("summary".into(), summary),
             ("judges".into(), ledger.table.to_json()),
         ]),
+        remarks: Vec::new(),
         last_line: last_line(counts, inputs.len()),
     }
 }

@@ -9,9 +9,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::allow::{self, Allow};
 use super::fix::{self, Plan};
 use super::judges::{self, Judge};
+use super::known;
 use super::languages::STACK_BYTES;
 use super::project::{Doc, Loc, Overlay, Project, Skipped, Standing};
 use super::rules::{self, Fault, unreadable_input, unused_allow, verdict_first};
+use crate::baseline::Matched;
 use crate::config::Config;
 use crate::finding::Finding;
 
@@ -27,6 +29,7 @@ pub struct Scope<'a> {
 pub struct Analysis {
     /// Those of one judge stand together.
     pub findings: Vec<(Finding, Plan)>,
+    pub baseline: Matched,
     pub files: usize,
     pub judges: usize,
     pub skipped: Vec<Skipped>,
@@ -169,6 +172,7 @@ fn analyse<'p>(project: &'p Project<'p>, judges: &[Judge<'p>], plan_fixes: bool)
         .map(|(leader, _)| leader)
         .collect();
     Analysis {
+        baseline: known::set_aside(&mut findings, &config.baseline),
         findings,
         files: project.files.iter().filter(|file| is_checked(file.standing)).count(),
         judges: counted.len(),

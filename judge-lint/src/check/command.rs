@@ -2,26 +2,27 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-use serde_json::json;
+use anyhow::{Result, bail};
 
 use super::analysis::{Analysis, Scope};
-use super::fix::{self, Plan};
 use super::project::Overlay;
+use super::{fix, known, summary};
+use crate::baseline::{Baseline, Rewrite};
 use crate::cli::Outcome;
-use crate::config::{Config, ConfigArgs};
-use crate::finding::Finding;
-use crate::output::{self, OutputArgs, Results, counted, one_line};
-use crate::rule::Severity;
+use crate::config::{Config, LintArgs};
+use crate::location;
+use crate::output::{self, OutputArgs, counted, one_line};
+
+const BASELINE: &str = "Baseline";
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   judge-lint check                  check the current folder
   judge-lint check src/judge.py     check one file, resolved against its project
-  judge-lint check --diff           show what --fix would change")]
+  judge-lint check --diff           show what --fix would change
+  judge-lint check --write-baseline judge-lint-baseline.json    accept today's findings
+  judge-lint check --baseline judge-lint-baseline.json          and fail only on new ones")]
 pub struct Args {
-    #[command(flatten)]
-    input: Input,
     /// Move reasoning ahead of verdicts, and stop what sorts them
     #[arg(long, conflicts_with = "diff")]
     fix: bool,
@@ -30,16 +31,32 @@ pub struct Args {
     diff: bool,
     #[command(flatten)]
     output: OutputArgs,
+    #[command(flatten)]
+    input: Input,
+    /// Neither report nor fix the findings in this file
+    #[arg(long, value_name = "FILE", group = "baselines", help_heading = BASELINE)]
+    baseline: Option<PathBuf>,
+    /// Record the findings in this file, and exit 0
+    #[arg(long, value_name = "FILE", group = "baselines", help_heading = BASELINE)]
+    #[arg(conflicts_with = "diff")]
+    write_baseline: Option<PathBuf>,
+    /// Set the config's baseline aside
+    #[arg(long, group = "baselines", help_heading = BASELINE)]
+    no_baseline: bool,
 }
 
 /// What `check` and `list` look at.
 #[derive(clap::Args)]
 pub struct Input {
-    /// Files and folders [default: the current folder]
+    /// Files and folders
+    #[arg(default_value = ".")]
     paths: Vec<PathBuf>,
     /// Turn on the rules that are only advice
-    #[arg(long)]
+    #[arg(long, overrides_with = "no_pedantic")]
     pedantic: bool,
+    /// Leave them off, whatever the config says
+    #[arg(long)]
+    no_pedantic: bool,
     /// Say which files and folders were skipped, and why
     #[arg(long)]
     pub show_skipped: bool,
@@ -47,43 +64,85 @@ pub struct Input {
     #[arg(long, hide = true)]
     parse_all: bool,
     #[command(flatten)]
-    config: ConfigArgs,
+    config: LintArgs,
 }
 
 impl Input {
     pub fn with_scope<T>(&self, then: impl FnOnce(Scope) -> Result<T>) -> Result<T> {
-        let paths = if self.paths.is_empty() { &[PathBuf::from(".")][..] } else { &self.paths };
-        let mut config: Config = self.config.load(paths)?;
-        config.pedantic |= self.pedantic;
-        then(Scope { paths, config: &config, parse_all: self.parse_all })
+        then(self.scope(&self.config()?))
+    }
+
+    fn config(&self) -> Result<Config> {
+        let mut config = self.config.load(&self.paths)?;
+        config.pedantic = (config.pedantic || self.pedantic) && !self.no_pedantic;
+        Ok(config)
+    }
+
+    fn scope<'a>(&'a self, config: &'a Config) -> Scope<'a> {
+        Scope { paths: &self.paths, config, parse_all: self.parse_all }
     }
 }
 
 pub fn run(args: &Args) -> Result<Outcome> {
-    args.input.with_scope(|scope| {
-        let mut analysis = scope.analyse(&Overlay::default(), args.fix || args.diff)?;
-        if args.input.show_skipped {
-            show_skipped(&analysis.skipped);
-        }
-        let mut fixed = 0;
-        if args.fix || args.diff {
-            let repair = fix::repair(scope, analysis)?;
-            if args.diff {
-                output::print(&repair.diff())?;
-                anstream::eprintln!(
-                    "{} would be fixed, and {} left.",
-                    counted(repair.fixed, "finding"),
-                    repair.after.findings.len()
-                );
-                return Ok(if repair.fixed > 0 { Outcome::Failed } else { Outcome::Passed });
-            }
-            repair.write()?;
-            (fixed, analysis) = (repair.fixed, repair.after);
-        }
-        let results = results(analysis, fixed, args.fix);
-        args.output.print(&results)?;
-        Ok(args.output.outcome(&results.findings))
-    })
+    let mut config = args.input.config()?;
+    let rewrite = args.write_baseline.as_deref().map(Rewrite::open).transpose()?;
+    config.baseline = match &args.baseline {
+        Some(path) => Baseline::read(std::slice::from_ref(path))?,
+        None if args.no_baseline || rewrite.is_some() => Baseline::default(),
+        None => Baseline::read(&config.baseline_files)?,
+    };
+    if args.fix && rewrite.as_ref().is_some_and(|rewrite| !rewrite.is_empty()) {
+        bail!(
+            "this would also fix the findings that the baseline accepts; run --fix first, and then --write-baseline"
+        );
+    }
+    let scope = args.input.scope(&config);
+    let mut analysis = scope.analyse(&Overlay::default(), args.fix || args.diff)?;
+    if args.input.show_skipped {
+        show_skipped(&analysis.skipped);
+    }
+    if args.diff {
+        return show_diff(scope, analysis);
+    }
+    let mut fixed = None;
+    if args.fix {
+        let repair = fix::repair(scope, analysis)?;
+        repair.write()?;
+        (fixed, analysis) = (Some(repair.fixed), repair.after);
+    }
+
+    let mut remark = None;
+    if let Some(rewrite) = rewrite {
+        remark = Some(write_baseline(rewrite, scope, &mut analysis)?);
+    }
+    let mut stale = std::mem::take(&mut analysis.baseline.unmatched);
+    {
+        let was_checked = known::coverage(scope, &analysis);
+        stale.retain(|(key, _)| was_checked(key));
+    }
+    let mut results = summary::results(analysis, fixed, &stale);
+    results.remarks.extend(remark);
+    args.output.print(&results)?;
+    Ok(args.output.outcome(&results.findings))
+}
+
+fn show_diff(scope: Scope, analysis: Analysis) -> Result<Outcome> {
+    let repair = fix::repair(scope, analysis)?;
+    output::print_exactly(&repair.diff())?;
+    let (fixed, left) = (counted(repair.fixed, "finding"), repair.after.findings.len());
+    anstream::eprintln!("{fixed} would be fixed, and {left} left.");
+    Ok(if repair.fixed > 0 { Outcome::Failed } else { Outcome::Passed })
+}
+
+/// Moves the findings into the baseline, and says so.
+fn write_baseline(rewrite: Rewrite, scope: Scope, analysis: &mut Analysis) -> Result<String> {
+    let (path, findings) = (location::shown(rewrite.path), std::mem::take(&mut analysis.findings));
+    analysis.baseline.known = findings.len();
+    let found = findings.iter().map(|(finding, _)| finding);
+    let kept = rewrite.write(found, known::coverage(scope, analysis))?;
+    let kept =
+        if kept > 0 { format!(", and kept {kept} that this run did not check") } else { "".into() };
+    Ok(format!("Wrote {} to {}{kept}.", counted(findings.len(), "finding"), path.display()))
 }
 
 pub fn show_skipped(skipped: &[super::project::Skipped]) {
@@ -93,42 +152,5 @@ pub fn show_skipped(skipped: &[super::project::Skipped]) {
             one_line(&skipped.path.to_string_lossy()),
             skipped.why
         );
-    }
-}
-
-fn results(analysis: Analysis, fixed: usize, is_fixing: bool) -> Results {
-    let movable =
-        analysis.findings.iter().filter(|(_, plan)| matches!(plan, Plan::Changes(_))).count();
-    let noted = |(mut finding, plan): (Finding, Plan)| {
-        if let Plan::Declined(why) = plan {
-            finding.notes.push(format!("`--fix` leaves this alone: {why}"));
-        }
-        finding
-    };
-    let findings: Vec<_> = analysis.findings.into_iter().map(noted).collect();
-    let errors = findings.iter().filter(|finding| finding.severity == Severity::Error).count();
-    let warnings = findings.len() - errors;
-
-    let files = counted(analysis.files, "file");
-    let faults = format!("{} and {}", counted(errors, "error"), counted(warnings, "warning"));
-    let mut last_line = match (analysis.judges, findings.len()) {
-        (0, 0) => format!("No judges found in {files}."),
-        (0, _) => format!("No judges found in {files}: {faults}."),
-        (judges, 0) => {
-            format!("Checked {} in {files}: nothing to report.", counted(judges, "judge"))
-        }
-        (judges, _) => format!("Checked {} in {files}: {faults}.", counted(judges, "judge")),
-    };
-    if fixed > 0 {
-        last_line = format!("Fixed {}. {}\n{last_line}", counted(fixed, "finding"), fix::AFTERWORD);
-    } else if movable > 0 && !is_fixing {
-        last_line += " Try `judge-lint check --fix`.";
-    }
-    let summary = json!({"files": analysis.files, "judges": analysis.judges, "errors": errors, "warnings": warnings, "fixed": fixed});
-    Results {
-        findings,
-        table: String::new(),
-        json: [("summary".to_owned(), summary)].into_iter().collect(),
-        last_line,
     }
 }

@@ -9,6 +9,7 @@ mod command;
 mod fix;
 mod flow;
 mod judges;
+mod known;
 mod languages;
 mod list;
 mod project;
@@ -16,6 +17,7 @@ pub mod prompt;
 mod resolve;
 mod rules;
 mod shapes;
+mod summary;
 mod syntax;
 
 pub use command::{Args, run};

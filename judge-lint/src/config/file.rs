@@ -1,39 +1,52 @@
-//! Finds and parses the config file.
+//! Finds and parses config files.
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use serde::Deserialize;
+use anyhow::{Context, Result, anyhow};
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Deserializer};
+use toml::de::{DeTable, DeValue, ValueDeserializer};
 
+use super::patterns::Pattern;
+use crate::explain::known_rule;
+use crate::finding::Place;
+use crate::location;
 use crate::rule::Severity;
+use crate::source::Source;
+use crate::suggest::suggestion;
 
-/// Each file that may hold settings, and the tables in it that do.
-const HOMES: &[(&str, &[&[&str]])] = &[
-    ("judge-lint.toml", &[&[]]),
-    ("pyproject.toml", &[&["tool", "judge-lint"]]),
-    (
-        "Cargo.toml",
-        &[&["workspace", "metadata", "judge-lint"], &["package", "metadata", "judge-lint"]],
-    ),
+const OWN_FILE: &str = "judge-lint.toml";
+/// Other tools' files, and the tables in them under which ours may stand.
+const HOSTS: &[(&str, &[&[&str]])] = &[
+    ("pyproject.toml", &[&["tool"]]),
+    ("Cargo.toml", &[&["workspace", "metadata"], &["package", "metadata"]]),
 ];
+const TABLE_NAMES: [&str; 2] = ["judge-lint", "judge_lint"];
+
+pub struct ConfigFile {
+    /// Its folder, which its paths and patterns start from.
+    pub root: PathBuf,
+    pub settings: Settings,
+}
 
 #[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case", expecting = "a table")]
 pub struct Settings {
-    pub exclude: Vec<String>,
+    pub exclude: Vec<Pattern>,
+    pub baseline: Option<PathBuf>,
     pub pedantic: bool,
     pub sinks: Vec<String>,
     pub judges: Vec<String>,
     pub allow_verdict_first: Vec<String>,
     pub words: Words,
-    pub rules: BTreeMap<String, Severity>,
+    pub rules: Severities,
     pub overrides: Vec<Override>,
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
 pub struct Words {
     pub evidence: Vec<String>,
     pub reasoning: Vec<String>,
@@ -42,37 +55,87 @@ pub struct Words {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a table with `paths` and `rules`")]
 pub struct Override {
-    pub paths: Vec<String>,
-    pub rules: BTreeMap<String, Severity>,
+    pub paths: Vec<Pattern>,
+    pub rules: Severities,
 }
 
-pub fn find(start: &Path) -> Result<Option<(PathBuf, Settings)>> {
-    for folder in dunce::canonicalize(start)?.ancestors() {
-        for path in HOMES.iter().map(|(name, _)| folder.join(name)).filter(|path| path.is_file()) {
-            if let Some(settings) = read(&path)? {
-                return Ok(Some((path, settings)));
-            }
-        }
+pub type Severities = BTreeMap<RuleName, Severity>;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct RuleName(pub &'static str);
+
+impl<'de> Deserialize<'de> for RuleName {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        known_rule(&String::deserialize(from)?).map(RuleName).map_err(serde::de::Error::custom)
     }
-    Ok(None)
 }
 
-pub fn named(path: &Path) -> Result<Settings> {
+/// The nearest config at or above each of these absolute paths, each once.
+pub fn nearest(starts: &[PathBuf]) -> Result<Vec<ConfigFile>> {
+    let (mut found, mut searched) = (Vec::new(), FxHashSet::default());
+    for start in starts {
+        let folders = start.ancestors().skip(usize::from(!start.is_dir()));
+        let names = || [OWN_FILE].into_iter().chain(HOSTS.iter().map(|host| host.0));
+        let mut candidates = folders
+            .take_while(|folder| searched.insert(*folder))
+            .flat_map(|folder| names().map(|name| folder.join(name)))
+            .filter(|path| path.is_file());
+        found.extend(candidates.find_map(|path| read(&path).transpose()).transpose()?);
+    }
+    Ok(found)
+}
+
+pub fn named(path: &Path) -> Result<ConfigFile> {
     read(path)?.with_context(|| format!("{} has no judge-lint table", path.display()))
 }
 
-fn read(path: &Path) -> Result<Option<Settings>> {
-    let failed = || format!("cannot read {}", path.display());
-    let tables = HOMES.iter().find(|(name, _)| path.ends_with(name)).unwrap_or(&HOMES[0]).1;
-    let text = fs::read_to_string(path).with_context(failed)?;
+fn read(path: &Path) -> Result<Option<ConfigFile>> {
+    let shown = location::shown(path);
+    let bytes = fs::read(path).with_context(|| format!("cannot read {}", shown.display()))?;
+    let source = Source::new(shown, encoding_rs::UTF_8.decode(&bytes).0.into_owned());
+    let host = HOSTS.iter().find(|(name, _)| path.ends_with(name));
     // Another tool's file is none of our business unless it names us.
-    if !tables[0].is_empty() && !text.contains("judge-lint") {
+    if host.is_some() && !TABLE_NAMES.iter().any(|name| source.text.contains(name)) {
         return Ok(None);
     }
-    let document: toml::Value = toml::from_str(&text).with_context(failed)?;
-    let table =
-        tables.iter().find_map(|keys| keys.iter().try_fold(&document, |at, key| at.get(key)));
-    table.map(|table| table.clone().try_into().with_context(failed)).transpose()
+    let settings = match host {
+        Some((_, parents)) => hosted(&source.text, parents),
+        None => toml::from_str(&source.text).map(Some),
+    };
+    let settings = settings.map_err(|error| {
+        let place = Place::at(&source, error.span().map_or(0, |span| span.start));
+        anyhow!("{place}: {}", reworded(error.message()))
+    })?;
+    Ok(settings.map(|settings| ConfigFile { root: location::folder_of(path), settings }))
+}
+
+fn hosted(text: &str, parents: &[&[&str]]) -> Result<Option<Settings>, toml::de::Error> {
+    let document = DeTable::parse(text)?;
+    let document = toml::Spanned::new(document.span(), DeValue::Table(document.into_inner()));
+    let table = parents.iter().find_map(|keys| {
+        let parent = keys.iter().try_fold(&document, |at, key| at.get_ref().get(*key))?;
+        TABLE_NAMES.iter().find_map(|name| parent.get_ref().get(*name))
+    });
+    table.map(|table| Settings::deserialize(ValueDeserializer::from(table.clone()))).transpose()
+}
+
+/// Puts serde's message in a config's terms, and its list of names as a suggestion.
+fn reworded(message: &str) -> String {
+    let unknown = [("unknown field `", "key"), ("unknown variant `", "severity")];
+    let suggested = unknown.iter().find_map(|(start, noun)| {
+        let (given, known) = message.strip_prefix(start)?.rsplit_once("`, expected")?;
+        let hint = match (given, known_rule(given)) {
+            ("tool", _) => format!("in {OWN_FILE}, settings stand at the top, under no header"),
+            (_, Ok(_)) if *noun == "key" => "a rule's severity goes in the `rules` table".into(),
+            _ => suggestion(given, known.split('`').skip(1).step_by(2)),
+        };
+        Some(format!("unknown {noun} `{given}`; {hint}"))
+    });
+    suggested.unwrap_or_else(|| {
+        message
+            .replace("a sequence", "a list in square brackets")
+            .replace("wanted string or table", r#"a severity is "error", "warning" or "off""#)
+    })
 }

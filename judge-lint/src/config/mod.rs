@@ -1,23 +1,21 @@
 //! Settings from `judge-lint.toml`, or from a table in `pyproject.toml` or `Cargo.toml`.
 
 mod file;
+mod flags;
+mod patterns;
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use anyhow::Result;
 use judge_order::{Role, Vocabulary};
 
+use self::file::{ConfigFile, RuleName, Severities};
+pub use self::flags::{ConfigArgs, LintArgs};
+use self::patterns::Patterns;
+use crate::baseline::Baseline;
 use crate::finding::Finding;
+use crate::location;
 use crate::rule::{Rule, Severity};
-
-#[derive(clap::Args)]
-pub struct ConfigArgs {
-    /// Read this config file, instead of looking upward for one
-    #[arg(long, value_name = "FILE")]
-    pub config: Option<PathBuf>,
-}
 
 #[derive(Default)]
 pub struct Config {
@@ -29,92 +27,118 @@ pub struct Config {
     /// Judges, by name, that give the verdict first on purpose.
     pub allowed: Vec<String>,
     pub pedantic: bool,
-    exclude: Option<Gitignore>,
-    /// General settings first; the last that applies wins.
-    severities: Vec<(Option<Gitignore>, BTreeMap<String, Severity>)>,
+    /// The baselines that the config files name.
+    pub baseline_files: Vec<PathBuf>,
+    /// Findings that `check` neither reports nor fixes.
+    pub baseline: Baseline,
+    /// One for each config file, the innermost first.
+    layers: Vec<Layer>,
+    /// From the command line, which wins over every file.
+    flagged: Severities,
+    flagged_out: Vec<Patterns>,
+    named_out: Vec<PathBuf>,
 }
 
-impl ConfigArgs {
-    /// The config that governs `paths`: the nearest one above the first of them.
-    pub fn load(&self, paths: &[PathBuf]) -> Result<Config> {
-        let start = paths.first().filter(|path| path.exists());
-        let found = match &self.config {
-            Some(path) => Some((path.clone(), file::named(path)?)),
-            None => file::find(start.map_or(Path::new("."), PathBuf::as_path))?,
-        };
-        let Some((path, settings)) = found else { return Ok(Config::default()) };
-        let root = dunce::canonicalize(&path)?.parent().map(Path::to_owned).unwrap_or_default();
-        Config::new(&root, settings).with_context(|| format!("in {}", path.display()))
-    }
+/// The settings of one config file that go by path.
+struct Layer {
+    /// The folder that it governs.
+    reach: PathBuf,
+    exclude: Patterns,
+    rules: Severities,
+    /// The last that applies wins.
+    overrides: Vec<(Patterns, Severities)>,
 }
 
 impl Config {
-    fn new(root: &Path, settings: file::Settings) -> Result<Self> {
-        let mut vocabulary = Vocabulary::default();
-        let words = &settings.words;
-        for (role, names) in [
-            (Role::Evidence, &words.evidence),
-            (Role::Reasoning, &words.reasoning),
-            (Role::Verdict, &words.verdict),
-            (Role::Other, &words.other),
-        ] {
-            names.iter().for_each(|name| vocabulary.add(name, role));
+    fn new(mut files: Vec<ConfigFile>) -> Result<Self> {
+        files.sort_by(|a, b| b.root.cmp(&a.root));
+        let mut config = Config::default();
+        for ConfigFile { root, settings } in files {
+            let words = &settings.words;
+            for (role, names) in [
+                (Role::Evidence, &words.evidence),
+                (Role::Reasoning, &words.reasoning),
+                (Role::Verdict, &words.verdict),
+                (Role::Other, &words.other),
+            ] {
+                names.iter().for_each(|name| config.vocabulary.add(name, role));
+            }
+            config.sinks.extend(settings.sinks);
+            config.judges.extend(settings.judges);
+            config.allowed.extend(settings.allow_verdict_first);
+            config.pedantic |= settings.pedantic;
+            config.baseline_files.extend(settings.baseline.map(|path| root.join(path)));
+            let overrides = settings.overrides.into_iter();
+            config.layers.push(Layer {
+                exclude: Patterns::new(&root, &settings.exclude)?,
+                rules: settings.rules,
+                overrides: overrides
+                    .map(|entry| Ok((Patterns::new(&root, &entry.paths)?, entry.rules)))
+                    .collect::<Result<_>>()?,
+                reach: root,
+            });
         }
-        let mut severities = vec![(None, settings.rules)];
-        for entry in settings.overrides {
-            severities.push((Some(patterns(root, &entry.paths)?), entry.rules));
-        }
-        let has_excludes = !settings.exclude.is_empty();
-        Ok(Config {
-            vocabulary,
-            sinks: settings.sinks,
-            judges: settings.judges,
-            allowed: settings.allow_verdict_first,
-            pedantic: settings.pedantic,
-            exclude: has_excludes.then(|| patterns(root, &settings.exclude)).transpose()?,
-            severities,
-        })
+        Ok(config)
+    }
+
+    fn layer(&self, absolute: &Path) -> Option<&Layer> {
+        self.layers.iter().find(|layer| absolute.starts_with(&layer.reach))
     }
 
     pub fn excludes(&self, path: &Path, is_dir: bool) -> bool {
-        self.exclude.as_ref().is_some_and(|patterns| matches(patterns, path, is_dir))
+        if self.flagged_out.is_empty() && self.layers.iter().all(|layer| layer.exclude.is_empty()) {
+            return false;
+        }
+        // The walk of a source tree gives absolute paths, and resolving each again would slow it.
+        let path = if path.is_absolute() && self.layer(path).is_some() && is_plain(path) {
+            path.to_owned()
+        } else {
+            location::absolute(path)
+        };
+        let of_file = self.layer(&path).map(|layer| &layer.exclude);
+        of_file.into_iter().chain(&self.flagged_out).any(|patterns| patterns.hold(&path, is_dir))
+            || self.named_out.iter().any(|named| path.starts_with(named))
     }
 
     /// The severity that the user set for a rule at a path, if any.
     pub fn severity(&self, rule: &Rule, path: &Path) -> Option<Severity> {
-        self.severities.iter().rev().find_map(|(paths, rules)| {
-            let severity = *rules.get(rule.name)?;
-            paths.as_ref().is_none_or(|paths| matches(paths, path, false)).then_some(severity)
-        })
+        let name = RuleName(rule.name);
+        if !self.tables().any(|rules| rules.contains_key(&name)) {
+            return None;
+        }
+        let path = location::absolute(path);
+        let of_file = self.layer(&path).into_iter().flat_map(|layer| {
+            let applying = layer.overrides.iter().filter(|(paths, _)| paths.hold(&path, false));
+            applying.map(|(_, rules)| rules).rev().chain([&layer.rules])
+        });
+        [&self.flagged].into_iter().chain(of_file).find_map(|rules| rules.get(&name).copied())
+    }
+
+    fn tables(&self) -> impl Iterator<Item = &Severities> {
+        let overrides = self.layers.iter().flat_map(|layer| &layer.overrides);
+        let general = self.layers.iter().map(|layer| &layer.rules);
+        general.chain(overrides.map(|(_, rules)| rules)).chain([&self.flagged])
     }
 
     /// Whether judges without reasoning are of interest.
     pub fn wants_advice(&self) -> bool {
-        let turns_on = |rules: &BTreeMap<_, _>| {
-            rules.get("missing-reasoning").is_some_and(|set| *set != Severity::Off)
-        };
-        self.pedantic || self.severities.iter().any(|(_, rules)| turns_on(rules))
+        let mut set = self.tables().filter_map(|rules| rules.get(&RuleName("missing-reasoning")));
+        self.pedantic || set.any(|severity| *severity != Severity::Off)
+    }
+
+    pub fn is_on(&self, rule: &Rule, path: &Path) -> bool {
+        let by_default = self.pedantic || rule.default != Severity::Off;
+        self.severity(rule, path).map_or(by_default, |severity| severity != Severity::Off)
     }
 
     /// Gives a finding its configured severity; `None` if its rule is off there.
     pub fn apply(&self, finding: Finding) -> Option<Finding> {
-        let is_on = self.pedantic || finding.rule.default != Severity::Off;
-        let set = self.severity(finding.rule, &finding.place.path);
-        let severity = set.unwrap_or(if is_on { finding.severity } else { Severity::Off });
-        (severity != Severity::Off).then_some(Finding { severity, ..finding })
+        let (rule, path) = (finding.rule, &finding.place.path);
+        let severity = self.severity(rule, path).unwrap_or(finding.severity);
+        self.is_on(rule, path).then_some(Finding { severity, ..finding })
     }
 }
 
-fn patterns(root: &Path, lines: &[String]) -> Result<Gitignore> {
-    let mut builder = GitignoreBuilder::new(root);
-    for line in lines {
-        builder.add_line(None, line)?;
-    }
-    Ok(builder.build()?)
-}
-
-fn matches(patterns: &Gitignore, path: &Path, is_dir: bool) -> bool {
-    let Ok(path) = dunce::canonicalize(path) else { return false };
-    path.starts_with(patterns.path())
-        && patterns.matched_path_or_any_parents(path, is_dir).is_ignore()
+fn is_plain(path: &Path) -> bool {
+    !path.components().any(|part| part == std::path::Component::ParentDir)
 }

@@ -5,16 +5,15 @@ use serde_json::{Map, Value, json};
 use super::Results;
 use crate::finding::{Finding, Place};
 
-pub fn write(out: &mut String, results: &Results) {
+pub fn object(results: &Results) -> Value {
     let mut all = Map::new();
     all.insert("findings".into(), results.findings.iter().map(finding).collect());
     all.extend(results.json.clone());
-    out.push_str(&format!("{:#}\n", Value::Object(all)));
+    all.into()
 }
 
 fn finding(finding: &Finding) -> Value {
-    let labels = finding.labels.iter().skip(1).map(|label| placed(&label.place(), &label.text));
-    let related = finding.related.iter().map(|(place, text)| placed(place, text));
+    let related = finding.other_places().map(|(place, text)| placed(&place, text));
     let mut object = Map::new();
     object.insert("rule".into(), finding.rule.name.into());
     object.insert("severity".into(), finding.severity.name().into());
@@ -23,7 +22,7 @@ fn finding(finding: &Finding) -> Value {
         object.insert("stage".into(), json!(tally.stage));
         object.insert("count".into(), tally.count.into());
     }
-    object.insert("related".into(), labels.chain(related).map(Value::Object).collect());
+    object.insert("related".into(), related.map(Value::Object).collect());
     object.insert("notes".into(), json!(finding.notes));
     object.insert("help".into(), json!(finding.help));
     object.into()

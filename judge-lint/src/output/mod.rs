@@ -1,13 +1,17 @@
 //! Prints findings in the format that the user asked for.
 
+mod github;
 mod human;
 mod json;
+mod quote;
+mod sarif;
+mod text;
 
-use std::borrow::Cow;
 use std::io::{self, Write};
 
 use clap::ValueEnum;
 
+pub use self::text::{json_text, one_line, printable};
 use crate::cli::Outcome;
 use crate::finding::Finding;
 use crate::rule::Severity;
@@ -20,6 +24,10 @@ pub enum Format {
     Concise,
     /// One JSON object
     Json,
+    /// Annotations for GitHub Actions
+    Github,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
 }
 
 #[derive(clap::Args)]
@@ -40,19 +48,32 @@ pub struct Results {
     pub table: String,
     /// The keys of the JSON object besides `findings`, `summary` among them.
     pub json: serde_json::Map<String, serde_json::Value>,
+    /// Lines for above the last, which are no findings.
+    pub remarks: Vec<String>,
     /// Says what was checked, so that "nothing found" is not taken for "all fine".
     pub last_line: String,
 }
 
+impl Results {
+    fn closing_lines(&self) -> String {
+        let lines = self.remarks.iter().chain([&self.last_line]);
+        lines.map(|line| format!("{}\n", one_line(line))).collect()
+    }
+}
+
 impl OutputArgs {
     pub fn print(&self, results: &Results) -> io::Result<()> {
-        let mut text = String::new();
         match self.format {
-            Format::Human => human::write(&mut text, results),
-            Format::Concise => human::write_concise(&mut text, results),
-            Format::Json => json::write(&mut text, results),
+            Format::Human => print(&human::render(results)),
+            Format::Concise => print_exactly(&human::render_concise(results)),
+            Format::Json => print_exactly(&json_text(&json::object(results))),
+            Format::Github => print_exactly(&github::render(results)),
+            Format::Sarif => {
+                // The log goes to a file, which would leave a failed CI step without a word.
+                anstream::eprint!("{}", results.closing_lines());
+                print_exactly(&json_text(&sarif::log(results)))
+            }
         }
-        print(&text)
     }
 
     pub fn fails_on(&self, severity: Severity) -> bool {
@@ -65,33 +86,22 @@ impl OutputArgs {
     }
 }
 
-/// Writes to standard output, in colour only on a terminal. A reader that has left is no error,
-/// so `judge-lint | head` keeps its exit code.
+/// Writes to standard output, in colour only on a terminal.
 pub fn print(text: &str) -> io::Result<()> {
-    match anstream::stdout().write_all(text.as_bytes()) {
+    write(anstream::stdout(), text)
+}
+
+/// Writes to standard output with every byte kept, as a patch needs.
+pub fn print_exactly(text: &str) -> io::Result<()> {
+    write(io::stdout(), text)
+}
+
+/// A reader that has left is no error, so `judge-lint | head` keeps its exit code.
+fn write(mut out: impl Write, text: &str) -> io::Result<()> {
+    match out.write_all(text.as_bytes()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written,
     }
-}
-
-/// Escapes whatever a terminal would obey, line feeds excepted.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    escape_controls(text, |c| c != '\n')
-}
-
-/// As [`printable`], and kept to one line.
-pub fn one_line(text: &str) -> Cow<'_, str> {
-    escape_controls(text, |_| true)
-}
-
-fn escape_controls(text: &str, applies: impl Fn(char) -> bool) -> Cow<'_, str> {
-    let turns_text = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let is_unsafe = |c: char| (c.is_control() || turns_text(c)) && applies(c);
-    if !text.contains(is_unsafe) {
-        return text.into();
-    }
-    let shown = |c: char| if is_unsafe(c) { c.escape_default().to_string() } else { c.to_string() };
-    text.chars().map(shown).collect::<String>().into()
 }
 
 /// `1 judge`, `2 judges`.

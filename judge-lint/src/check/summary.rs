@@ -1,0 +1,84 @@
+//! Puts the outcome of `check` into words.
+
+use serde_json::{Map, json};
+
+use super::analysis::Analysis;
+use super::fix::{self, Plan};
+use crate::baseline::Key;
+use crate::finding::Finding;
+use crate::location;
+use crate::output::{Results, counted};
+use crate::rule::Severity;
+
+const STALE_SHOWN: usize = 10;
+
+/// `fixed` is `None` unless `--fix` ran.
+pub fn results(analysis: Analysis, fixed: Option<usize>, stale: &[(Key, usize)]) -> Results {
+    let can_fix = analysis.findings.iter().any(|(_, plan)| plan.changes().is_some());
+    let (checked, known) = (checked(&analysis), analysis.baseline.known);
+    let noted = |(mut finding, plan): (Finding, Plan)| {
+        if let Plan::Declined(why) = plan {
+            finding.notes.push(format!("`--fix` leaves this alone: {why}"));
+        }
+        finding
+    };
+    let findings: Vec<_> = analysis.findings.into_iter().map(noted).collect();
+    let errors = findings.iter().filter(|finding| finding.severity == Severity::Error).count();
+    let warnings = findings.len() - errors;
+
+    let faults = match findings.len() {
+        0 if known > 0 => ": nothing new".to_owned(),
+        0 if analysis.judges == 0 => String::new(),
+        0 => ": nothing to report".to_owned(),
+        _ => format!(": {} and {}", counted(errors, "error"), counted(warnings, "warning")),
+    };
+    let in_baseline = if known > 0 { format!(", with {known} in the baseline") } else { "".into() };
+    let advice = if can_fix && fixed.is_none() { " Try `judge-lint check --fix`." } else { "" };
+    let fixed = fixed.unwrap_or(0);
+    let mut remarks = stale_remarks(stale);
+    if fixed > 0 {
+        remarks.push(format!("Fixed {}. {}", counted(fixed, "finding"), fix::AFTERWORD));
+    }
+
+    let summary = json!({
+        "files": analysis.files,
+        "judges": analysis.judges,
+        "errors": errors,
+        "warnings": warnings,
+        "fixed": fixed,
+    });
+    let mut json = Map::from_iter([("summary".to_owned(), summary)]);
+    if known > 0 || !stale.is_empty() {
+        let entry = |(Key { path, rule, subject }, count): &(Key, usize)| {
+            let path = location::shown(path);
+            json!({"path": path.to_string_lossy(), "rule": rule, "subject": subject, "count": count})
+        };
+        let stale: Vec<_> = stale.iter().map(entry).collect();
+        json.insert("baseline".into(), json!({"known": known, "stale": stale}));
+    }
+    let last_line = format!("{checked}{faults}{in_baseline}.{advice}");
+    Results { findings, table: String::new(), json, remarks, last_line }
+}
+
+fn checked(analysis: &Analysis) -> String {
+    let files = counted(analysis.files, "file");
+    match analysis.judges {
+        0 => format!("No judges found in {files}"),
+        judges => format!("Checked {} in {files}", counted(judges, "judge")),
+    }
+}
+
+fn stale_remarks(stale: &[(Key, usize)]) -> Vec<String> {
+    let remark = |(Key { path, rule, subject }, _): &(Key, usize)| {
+        let subject = if subject.is_empty() { String::new() } else { format!(" `{subject}`") };
+        let path = location::shown(path);
+        format!("A baseline entry no longer matches: {rule}{subject} in {}", path.display())
+    };
+    let mut remarks: Vec<_> = stale.iter().take(STALE_SHOWN).map(remark).collect();
+    if !stale.is_empty() {
+        let more = stale.len() - remarks.len();
+        let more = if more > 0 { format!("And {more} more. ") } else { String::new() };
+        remarks.push(format!("{more}`--write-baseline` drops stale entries, so that those faults cannot come back unseen."));
+    }
+    remarks
+}
