@@ -82,6 +82,8 @@ fn home_made_logs_keep_the_request_under_any_name() {
     for record in [
         json!({"deep": {"judgeRequest": sent.to_string(), "rawResponse": response.to_string()}}),
         json!([sent, response, {"row": 1}]),
+        json!({"payload": sent, "result": {"payload": response}}),
+        json!({"request_1": {"body": sent, "response": response}}),
         json!({"messages": sent["messages"], "model_parameters": settings, "response": response}),
         json!({"input": {"inputBodyJson": sent}, "output": {"outputBodyJson": response}}),
         json!({"request": sent, "output": COLD}),
@@ -222,4 +224,11 @@ fn lines_keep_their_numbers_across_the_sections_of_a_large_file() {
         "{ran}"
     );
     assert!(ran.stdout.contains("4092 reasoning-first, 4 verdict-first"), "{ran}");
+}
+
+#[test]
+fn a_comment_or_a_fence_around_records_changes_nothing() {
+    let call = chat("a", COLD);
+    assert_eq!(audit_file("calls.jsonl", format!("# run 1\n```json\n{call}\n```\n")), ONE_COLD);
+    assert_eq!(audit_file("calls.json", format!("// run 1\n```json\n[{call:#}]\n```\n")), ONE_COLD);
 }

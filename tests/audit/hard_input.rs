@@ -94,6 +94,18 @@ fn a_hostile_reply_or_schema_is_quick() {
     }
 }
 
+#[test]
+fn a_very_wide_record_or_schema_is_quick() {
+    let turns = json!([{"role": "user", "content": "x"}, {"role": "assistant", "content": WARM}]);
+    let by_id = (0..20_000).map(|id| (format!("q{id}"), turns.clone()));
+    assert_eq!(audit_record(by_id.collect()), "exit 0: 20000 warm");
+    let names: Vec<_> =
+        (0..20_000).flat_map(|n| [format!("a{n}_score"), format!("a{n}_reason")]).collect();
+    let mut wide = schema(&names.iter().map(String::as_str).collect::<Vec<_>>());
+    wide["required"] = json!([]);
+    assert_eq!(audit_record(exchange(request(wide), chat("a", WARM))), ONE_WARM);
+}
+
 #[cfg(unix)]
 #[test]
 fn pipes_and_link_loops_in_a_folder_are_passed_over() {

@@ -141,5 +141,6 @@ fn thinking_in_the_text_before_a_tool_call_counts() {
 fn a_refusal_is_no_judgment() {
     let response = json!({"content": [{"type": "text", "text": COLD}], "stop_reason": "refusal"});
     assert_eq!(audit_record(response), "exit 2: 1 other");
+    assert_eq!(audit_record(chat("a", "")), "exit 2: 1 other");
     assert_eq!(audit_record(json!({"error": {"failed_generation": COLD}})), "exit 2: nothing");
 }

@@ -14,6 +14,9 @@ use crate::verbatim::asks_for_verbatim;
 const MAX_EXPANDED: usize = 50_000;
 const MAX_DEPTH: usize = 64;
 
+/// Far more than a provider lets a schema have. A reply past it is not checked.
+pub const MAX_FIELDS: usize = 10_000;
+
 pub struct Contract {
     pub name: Option<String>,
     /// In the order asked for.
@@ -31,7 +34,10 @@ pub struct Contract {
 impl Contract {
     pub fn new(found: Schema, vocabulary: &Vocabulary) -> Self {
         let schema = found.json.to_value();
-        let read = schema::fields(&&schema);
+        let mut read = schema::fields(&&schema);
+        if count(&read) > MAX_FIELDS {
+            read.clear();
+        }
         let shape = Shape::new(&read, vocabulary);
         let is_evidence = |index: &usize| {
             shape.lineage(*index).iter().any(|&at| shape.nodes()[at].role == Role::Evidence)
@@ -47,8 +53,8 @@ impl Contract {
         });
         let (verbatim, fields) = (verbatim.collect(), plain(&read));
         let mut unsorted = schema.clone();
-        let as_required =
-            follow_required(&mut unsorted).then(|| plain(&schema::fields(&&unsorted)));
+        let as_required = (!read.is_empty() && follow_required(&mut unsorted))
+            .then(|| plain(&schema::fields(&&unsorted)));
         Contract {
             name: found.name.map(str::to_owned),
             as_required: as_required.filter(|required| *required != fields),
@@ -81,6 +87,10 @@ pub fn plain<T>(fields: &[Field<T>]) -> Vec<Field> {
         ..Field::new(&field.name, field.kind)
     };
     fields.iter().map(copy).collect()
+}
+
+pub fn count<T>(fields: &[Field<T>]) -> usize {
+    fields.iter().map(|field| 1 + count(&field.children)).sum()
 }
 
 fn subschemas(schema: &mut Value) -> Vec<&mut Value> {

@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::Run;
-use super::assess::{Assessments, Assessor, Observation};
+use super::assess::Assessor;
 use super::batches::folder_of;
+use super::harvest::{Entry, Harvest};
 use super::input::Batch;
 use super::search::{Keys, Search, body, hash};
 use crate::reply::json::Mould;
@@ -13,35 +14,6 @@ use crate::reply::{Arena, Json, Response, json};
 
 /// An arena that one huge record has grown past this is given back.
 const MAX_IDLE_ARENA: usize = 4 << 20;
-
-/// Past this many entries, a run of unreadable records is told as one.
-const MAX_UNREADABLE: usize = 2000;
-
-/// What one job found, in the order of the file.
-pub struct Harvest {
-    /// Index into the run's inputs.
-    pub file: usize,
-    /// Jobs are numbered in the order of the files.
-    pub job: usize,
-    /// For a section of a file, how many lines to add to the numbers in the sections after it.
-    pub section_lines: usize,
-    pub records: u64,
-    pub entries: Vec<(usize, Entry)>,
-    pub assessments: Assessments,
-}
-
-pub enum Entry {
-    Output(Observation),
-    /// Part of a stream, which only those who see the whole file in order can join.
-    Event(Box<Response<'static>>),
-    /// Whatever streams were open are over.
-    EndOfStreams,
-    Member(String),
-    Unreadable {
-        why: String,
-        records: u64,
-    },
-}
 
 pub struct Examiner<'r> {
     run: &'r Run<'r>,
@@ -51,28 +23,6 @@ pub struct Examiner<'r> {
     mould: Option<Mould>,
     /// The file last worked on, and the key of its folder.
     folder: Option<(usize, u64)>,
-}
-
-impl Harvest {
-    pub fn new(file: usize, job: usize) -> Self {
-        Harvest {
-            file,
-            job,
-            section_lines: 0,
-            records: 0,
-            entries: Vec::new(),
-            assessments: Assessments::default(),
-        }
-    }
-
-    fn unreadable(&mut self, line: usize, why: impl ToString) {
-        self.records += 1;
-        let is_crowded = self.entries.len() > MAX_UNREADABLE;
-        match self.entries.last_mut() {
-            Some((_, Entry::Unreadable { records, .. })) if is_crowded => *records += 1,
-            _ => self.entries.push((line, Entry::Unreadable { why: why.to_string(), records: 1 })),
-        }
-    }
 }
 
 impl<'r> Examiner<'r> {
@@ -151,7 +101,7 @@ impl<'r> Examiner<'r> {
             if let Some(start) = text.find("{\"") {
                 self.json(&text[start..], &None, line, false, harvest);
             }
-        } else if !text.is_empty() && !body::is_event_line(text) {
+        } else if !text.is_empty() && !body::is_event_line(text) && !is_remark(text) {
             // Files that were joined with `cat` keep their byte order marks.
             self.json(text.trim_start_matches('\u{feff}'), mould, line, true, harvest);
         }
@@ -274,6 +224,11 @@ impl<'r> Examiner<'r> {
         let events = events.into_iter().map(|event| Entry::Event(Box::new(event.into_owned())));
         harvest.entries.extend(events.map(|event| (line, event)));
     }
+}
+
+/// A comment, or the fence around lines that were pasted from a page.
+fn is_remark(line: &str) -> bool {
+    ["#", "//", "```"].iter().any(|start| line.starts_with(start))
 }
 
 fn utf8(bytes: &[u8]) -> Cow<'_, str> {

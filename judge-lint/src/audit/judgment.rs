@@ -3,15 +3,12 @@
 use judge_order::{Field, Hint, Kind, Pair, Role, Shape, Vocabulary};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::contract::{Contract, plain};
+use super::contract::{Contract, MAX_FIELDS, count, plain};
 use super::declared::Declarations;
 use super::search::{Setting, Sighting};
 use crate::config::Config;
 use crate::finding::Place;
 use crate::reply::Json;
-
-/// Far more than a provider lets a schema have. A reply past it is not checked.
-const MAX_FIELDS: usize = 10_000;
 
 /// All that follows from a reply's keys and its request, whatever its values.
 pub struct Judgment {
@@ -70,7 +67,9 @@ impl Judgment {
     ) -> Option<Self> {
         let (reply, words) = (sighting.reply?, &config.vocabulary);
         let written = reply.fields();
-        if count(&written) > MAX_FIELDS {
+        // Each object that was written may be completed with all that was asked for.
+        let asked_for = contract.map_or(0, |contract| count(&contract.fields));
+        if count(&written) > MAX_FIELDS || count(&written) * asked_for > 100 * MAX_FIELDS {
             return None;
         }
         let is_list = !reply.json.is_object();
@@ -259,8 +258,4 @@ fn departs(written: &[Field<Json>], asked: &[Field]) -> bool {
     let ranked = written.iter().filter_map(|field| Some((*ranks.get(&*field.name)?, field)));
     !ranked.clone().map(|(rank, _)| rank).is_sorted()
         || ranked.into_iter().any(|(rank, field)| departs(&field.children, &asked[rank].children))
-}
-
-fn count<T>(fields: &[Field<T>]) -> usize {
-    fields.iter().map(|field| 1 + count(&field.children)).sum()
 }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::assess::{Assessment, Observation, Standing};
-use super::examine::{Entry, Examiner, Harvest};
+use super::examine::Examiner;
+use super::harvest::{Entry, Harvest};
 use super::input::Input;
 use super::rules::{Fault, unreadable_input};
 use super::search::hash;

@@ -9,6 +9,7 @@ mod contract;
 mod declared;
 mod examine;
 mod excerpt;
+mod harvest;
 mod input;
 mod judgment;
 mod ledger;

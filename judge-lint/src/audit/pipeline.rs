@@ -8,7 +8,8 @@ use std::thread;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Run;
-use super::examine::{Examiner, Harvest};
+use super::examine::Examiner;
+use super::harvest::Harvest;
 use super::input::{Batch, Section};
 use super::ledger::Ledger;
 

@@ -2,8 +2,8 @@
 //!
 //! Each provider's reader says whether the body is its own, and adds nothing if it is not.
 
+use super::Json;
 use super::response::{Choice, Ending, Order, Phase, Response};
-use super::{Json, Usage};
 
 impl<'a> Response<'a> {
     pub(super) fn read_envelope(&mut self, body: Json<'a>) -> bool {
@@ -55,6 +55,10 @@ impl<'a> Response<'a> {
             if self.phase == Phase::Middle && !choice.get("finish_reason").is_blank() {
                 self.note(Choice { index, has_finished: true, ..Choice::default() });
             }
+        }
+        // A reply with nothing in it is still an output.
+        if self.phase == Phase::Whole && self.outputs.is_empty() {
+            self.note(Choice::default());
         }
         for output in self.outputs.iter_mut().filter(|output| output.tool.is_some()) {
             if body.get("system_fingerprint") == Json::Text("fp_ollama") {

@@ -169,7 +169,7 @@ fn names_a_role(json: Json, words: &Vocabulary) -> bool {
 
 /// Tells `{"key"` and `[{` from `{ADDRESS}`, `\boxed{4}` and `[[B]]`.
 fn opens_object(text: &str) -> bool {
-    let inside = text[1..].trim_ascii_start();
+    let inside = text[1..].trim_start();
     match text.as_bytes()[0] {
         b'[' => inside.starts_with('{') && opens_object(inside),
         b'{' => {

@@ -24,6 +24,7 @@ fn the_answer_is_found_in_whatever_surrounds_it() {
         r#"\boxed{4} and {ADDRESS} [[B]] {"reason": "x", "score": 1}"#,
         "{'reason': 'it's fine', 'score': True}",
         r#"{reason: "x", score: 1,}"#,
+        "{\"reason\":\u{a0}\"x\",\u{a0}\"score\": 1}",
         "{\"reason\": \"x\" // why\n \"score\": 1}",
         r#"{"reason": "It says "yes", "no" and \(x\).", "score": 1}"#,
         r#"{"answer": "{\"reason\": \"x\", \"score\": 1}"}"#,

@@ -169,7 +169,10 @@ fn read_archive(file: impl Read + Seek, sink: Sink) -> io::Result<()> {
         return Err(io::Error::other("the archive's members overlap"));
     }
     // Besides its samples, an Inspect log holds only summaries and copies of them.
-    let is_inspect = archive.index_for_name("_journal/start.json").is_some();
+    let is_inspect = ["_journal/start.json", "summaries.json"]
+        .iter()
+        .any(|name| archive.index_for_name(name).is_some())
+        && archive.file_names_raw().any(|name| name.starts_with(b"samples/"));
     for index in 0..archive.len() {
         let Some(name) = archive.name_for_index(index).transpose()? else { continue };
         let name = name.into_owned();

@@ -18,7 +18,7 @@ pub fn parse<'a>(text: &'a str, arena: &'a Arena) -> Option<Json<'a>> {
     let mut rest = text.trim_ascii_start();
     let mut values = Vec::new();
     if is_event_line(rest) {
-        let data = rest.lines().filter_map(|line| line.strip_prefix("data:"));
+        let data = rest.split(['\n', '\r']).filter_map(|line| line.strip_prefix("data:"));
         values.extend(data.filter_map(|data| json::parse(data, arena).ok()));
     }
     while rest.starts_with(['{', '[', '"']) {

@@ -12,6 +12,10 @@ struct Attachments<'a> {
     arena: &'a Arena,
 }
 
+pub fn is_sample(object: Json) -> bool {
+    object.has("target") && (object.has("events") || object.get("output").has("choices"))
+}
+
 impl<'a> Search<'_, 'a> {
     pub(super) fn inspect_sample(&mut self, scope: &Scope<'_, 'a>) {
         let sample = scope.value;

@@ -7,7 +7,7 @@ use crate::reply::Json;
 
 /// Last words of what was sent to a model.
 const SENT: &[&str] =
-    &["request", "req", "input", "inputs", "params", "parameters", "when", "config", "payload"];
+    &["request", "req", "input", "inputs", "params", "parameters", "when", "config"];
 /// Last words of other things that no model wrote in this call.
 const NOT_OUTPUT: &[&str] = &[
     "prompt",

@@ -84,11 +84,13 @@ impl<'a> Search<'_, 'a> {
             Some(object @ Json::Object(_)) => Some(Reply::whole(object)),
             _ => Reply::read(text, self.arena, self.vocabulary),
         };
-        match reply.map(|reply| (reply.fault, Response::read(reply.json), reply.json)) {
+        match reply.map(|reply| {
+            (reply.fault, Response::read(reply.json.first().or(reply.json)), reply.json)
+        }) {
             Some((Some(fault), Some(_), _)) => {
                 self.unreadable = Some(format!("a response body: {fault}"))
             }
-            // A response after a log prefix, or in Python's quoting.
+            // A response after a log prefix, in a fence, or in Python's quoting.
             Some((None, Some(_), envelope)) => self.walk(&scope.decoded(envelope)),
             Some((_, None, json))
                 if RECORD_KEYS.iter().any(|key| json.first().or(json).has(key)) => {}
@@ -109,8 +111,7 @@ impl<'a> Search<'_, 'a> {
         }
         let content = reply.map_or_else(|| hash(text), |reply| copies::fingerprint(reply.json));
         let row = scope.parent.map_or(Json::Null, |holder| holder.value);
-        let model =
-            row.members().get(..64).map_or(row, Json::Object).any(&["judge_model", "model"]).text();
+        let model = row.any(&["judge_model", "model"]).text();
         // The request beside a column may be for the model that was judged.
         let request = reply.and_then(|reply| {
             let request = self.request_for(scope, 1)?;

@@ -20,10 +20,13 @@ pub use sighting::{Setting, Sighting};
 use super::batches::Batches;
 use super::request::Request;
 use super::streams::Streams;
+use crate::reply::json::Member;
 use crate::reply::{Arena, Json, Phase, Response};
 
 /// Values stored as text can nest without end; this is far past any real recording.
 const MAX_DEPTH: usize = 160;
+/// An object with more members than this is a table of calls, not one call.
+const MAX_MEMBERS: usize = 1024;
 
 pub struct Search<'e, 'a> {
     pub arena: &'a Arena,
@@ -62,6 +65,10 @@ impl<'a> Search<'_, 'a> {
     fn walk(&mut self, scope: &Scope<'_, 'a>) {
         match scope.value {
             _ if scope.depth > MAX_DEPTH => {}
+            // Looking at the siblings of each member would take quadratic time.
+            Json::Object(members) if members.len() > MAX_MEMBERS => {
+                self.members(members, &Scope { value: Json::Null, ..*scope })
+            }
             Json::Object(_) => self.object(scope),
             Json::Array(items) => self.array(items, scope),
             Json::Text(text) => self.text(text, scope, self.setting(scope)),
@@ -86,7 +93,7 @@ impl<'a> Search<'_, 'a> {
         for &(key, value) in object.members() {
             match key {
                 "role" | "type" if self.message(value, scope) => return,
-                "epoch" if object.has("events") && object.has("target") => {
+                "epoch" if inspect::is_sample(object) => {
                     return self.inspect_sample(scope);
                 }
                 // An Inspect log's header holds settings, mock replies among them.
@@ -100,19 +107,19 @@ impl<'a> Search<'_, 'a> {
                 _ => {}
             }
         }
-        self.members(scope);
+        self.members(object.members(), scope);
     }
 
-    fn members(&mut self, scope: &Scope<'_, 'a>) {
-        self.members_except(scope, "\0");
-    }
-
-    fn members_except(&mut self, scope: &Scope<'_, 'a>, skipped: &str) {
-        for &(key, value) in scope.value.members() {
-            if !keys::may_hold_call(key, value) || key == skipped {
+    fn members(&mut self, members: &[Member<'a>], scope: &Scope<'_, 'a>) {
+        for &(key, value) in members {
+            if !keys::may_hold_call(key, value) {
                 continue;
             }
             match self.keys.classify(key, self.vocabulary) {
+                // A whole exchange may be filed as a request.
+                Holds::Request if value.has("response") => {
+                    self.walk(&scope.member(key, Holds::Anything, value))
+                }
                 Holds::Request | Holds::NoOutput => {}
                 // A judge may quote another judge's reply.
                 Holds::Reasoning if scope.is_decoded && value.text().is_some() => {}

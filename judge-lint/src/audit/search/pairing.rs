@@ -26,8 +26,6 @@ const WRAPPERS: &[&str] = &[
 ];
 const SORTS: [SortOrder; 2] = [SortOrder::Name, SortOrder::Length];
 const MAX_WRAPPERS: usize = 6;
-/// An object with more members than this is a table of calls, not one call.
-const MAX_MEMBERS: usize = 256;
 
 impl<'a> Search<'_, 'a> {
     /// The nearest request beside `scope` or above it. `levels` limits how far above.
@@ -49,9 +47,7 @@ impl<'a> Search<'_, 'a> {
                 {
                     return None;
                 }
-                Json::Object(members) if members.len() <= MAX_MEMBERS => {
-                    self.request_in(holder.value, child.key)
-                }
+                Json::Object(_) => self.request_in(holder.value, child.key),
                 _ => None,
             };
             if let Some((body, is_text)) = found {
@@ -82,8 +78,8 @@ impl<'a> Search<'_, 'a> {
             .iter()
             .filter(|&&(key, value)| may_hold_call(key, value) && !std::ptr::eq(key, own_key));
         let mut found = beside.filter_map(|&(key, value)| {
-            let is_sent =
-                key == "body" || self.keys.classify(key, self.vocabulary) == Holds::Request;
+            let is_sent = matches!(key, "body" | "payload")
+                || self.keys.classify(key, self.vocabulary) == Holds::Request;
             is_sent.then(|| self.unwrap_request(value, 0))?
         });
         found.next().or_else(|| Request::is_one(holder).then_some((holder, false)))

@@ -83,7 +83,8 @@ impl<'a> Search<'_, 'a> {
             let call = id.map(|id| hash((id, content, twins.count())));
             let mut sighting = self.sighting(reply, content, Setting::Response, scope);
             // Text that was cut after its JSON had closed has lost nothing.
-            sighting.is_cut |= was_cut && (text.is_empty() || reply.is_none());
+            sighting.is_cut |=
+                was_cut && (text.is_empty() || reply.is_none_or(|reply| reply.fault.is_some()));
             sighting.thought_first |= output.thought_first;
             sighting.identity.call = call.or(sighting.identity.call);
             let tool = output.tool.map(|name| self.keep(name));

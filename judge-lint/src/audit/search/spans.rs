@@ -50,8 +50,8 @@ pub fn names_input_event(name: Json) -> bool {
 impl<'a> Search<'_, 'a> {
     pub(super) fn span(&mut self, scope: &Scope<'_, 'a>) {
         let value = scope.value;
-        let flat = otlp(value.get("attributes"), self.arena).or(value);
-        let attributes = nest(flat, 0, self.arena);
+        let flat = otlp(value.get("attributes"), self.arena);
+        let attributes = nest(flat.or(value), 0, self.arena);
         let attributes = attributes.get("attributes").or(attributes);
         let (gen_ai, llm) = (attributes.get("gen_ai"), attributes.get("llm"));
         let messages = gen_ai.get("output").get("messages").or(llm.get("output_messages"));
@@ -71,11 +71,10 @@ impl<'a> Search<'_, 'a> {
         // The provider's own response says more than the attributes made from it.
         let envelope = Response::read(self.parsed(attributes.get("output").get("value")));
         if envelope.is_none() && messages.items().is_empty() {
-            let rest = Scope { value: flat, ..scope };
-            if value.has("attributes") {
-                self.members(&rest);
-            }
-            return self.members_except(&scope, "attributes");
+            let plain =
+                |&(key, inner): &Member<'a>| (key, if key == "attributes" { flat } else { inner });
+            let members: Vec<_> = value.members().iter().map(plain).collect();
+            return self.members(&members, &scope);
         }
         let request = self.arena.alloc_slice_copy(&[
             ("kwargs", attributes.get("input").get("value")),

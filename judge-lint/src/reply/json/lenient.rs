@@ -1,6 +1,6 @@
 //! Reads JSON as models write it: cut off, in Python's quoting, with comments or stray quotes.
 
-use super::builder::{Builder, literal, skip_space, word_end};
+use super::builder::{Builder, literal, word_end};
 use super::{Error, Json, parse_prefix};
 use crate::reply::Arena;
 
@@ -117,9 +117,9 @@ impl<'a> Reader<'a> {
     /// The next byte that is neither white space nor part of a comment.
     fn peek(&mut self) -> Result<u8, Error> {
         loop {
-            let (byte, at) = skip_space(self.text, self.at)?;
-            self.at = at;
-            let rest = &self.text[self.at..];
+            let rest = self.text[self.at..].trim_start();
+            self.at = self.text.len() - rest.len();
+            let byte = *rest.as_bytes().first().ok_or(Error::Cut)?;
             if !starts_comment(rest) {
                 return Ok(byte);
             }
@@ -134,8 +134,8 @@ fn starts_comment(text: &str) -> bool {
 
 /// Whether the quote before `rest` closes a value, and is not one that the model failed to escape.
 fn ends_value(rest: &str, in_object: bool) -> bool {
-    let rest = rest.trim_ascii_start();
-    let after_comma = rest.strip_prefix(',').map(str::trim_ascii_start);
+    let rest = rest.trim_start();
+    let after_comma = rest.strip_prefix(',').map(str::trim_start);
     let next = after_comma.unwrap_or(rest);
     next.is_empty()
         || next.starts_with(['}', ']'])
@@ -153,7 +153,7 @@ fn starts_key(text: &str, after_comma: bool) -> bool {
         }
         _ => return false,
     };
-    match after_key.map(str::trim_ascii_start) {
+    match after_key.map(str::trim_start) {
         Some("") | None => after_comma && near.len() == text.len(),
         Some(after) => after.starts_with(':'),
     }
