@@ -31,14 +31,24 @@ impl Project {
 
     /// A copy of a folder under `fixtures/`.
     pub fn fixture(name: &str) -> Self {
-        let (project, from) = (Project::new(&[]), repository().join("fixtures").join(name));
-        for entry in walkdir::WalkDir::new(&from).into_iter().map(Result::unwrap) {
+        let project = Project::new(&[]);
+        project.copy(&repository().join("fixtures").join(name), Path::new(""));
+        project
+    }
+
+    /// Copies a file or folder of the repository to the same place here.
+    pub fn copy_in(&self, name: &str) {
+        self.copy(&repository().join(name), Path::new(name));
+    }
+
+    fn copy(&self, from: &Path, to: &Path) {
+        for entry in walkdir::WalkDir::new(from).into_iter().map(Result::unwrap) {
             if entry.file_type().is_file() {
-                let path = entry.path();
-                project.write(path.strip_prefix(&from).unwrap(), fs::read(path).unwrap());
+                let inside = entry.path().strip_prefix(from).unwrap();
+                let name: PathBuf = to.iter().chain(inside).collect();
+                self.write(name, fs::read(entry.path()).unwrap());
             }
         }
-        project
     }
 
     pub fn path(&self) -> &Path {

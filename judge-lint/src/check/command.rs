@@ -111,15 +111,9 @@ pub fn run(args: &Args) -> Result<Outcome> {
         (fixed, analysis) = (Some(repair.fixed), repair.after);
     }
 
-    let mut remark = None;
-    if let Some(rewrite) = rewrite {
-        remark = Some(write_baseline(rewrite, scope, &mut analysis)?);
-    }
-    let mut stale = std::mem::take(&mut analysis.baseline.unmatched);
-    {
-        let was_checked = known::coverage(scope, &analysis);
-        stale.retain(|(key, _)| was_checked(key));
-    }
+    let remark =
+        rewrite.map(|rewrite| write_baseline(rewrite, scope, &mut analysis)).transpose()?;
+    let stale = known::stale(scope, &analysis);
     let mut results = summary::results(analysis, fixed, &stale);
     results.remarks.extend(remark);
     args.output.print(&results)?;

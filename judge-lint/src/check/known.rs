@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use super::RULES;
 use super::analysis::{Analysis, Scope};
 use super::fix::Plan;
+use super::rules::verdict_first;
 use crate::baseline::{Baseline, Key, Matched, Novelty};
 use crate::finding::Finding;
 use crate::location;
@@ -15,21 +16,42 @@ use crate::location;
 pub fn set_aside(findings: &mut Vec<(Finding, Plan)>, baseline: &Baseline) -> Matched {
     let (novelties, matched) =
         baseline.compare(&findings.iter().map(|(finding, _)| finding).collect::<Vec<_>>());
-    for ((mut finding, mut plan), novelty) in std::mem::take(findings).into_iter().zip(novelties) {
-        if novelty == Novelty::Surplus {
+    let compared: Vec<_> = std::mem::take(findings).into_iter().zip(novelties).collect();
+    let is_left_cold = |((finding, _), novelty): &&((Finding, Plan), Novelty)| {
+        *novelty == Novelty::Known && finding.rule.name == verdict_first::RULE.name
+    };
+    let left_cold: FxHashSet<_> = compared
+        .iter()
+        .filter(is_left_cold)
+        .filter_map(|((finding, _), _)| finding.group.clone())
+        .collect();
+    for ((mut finding, mut plan), novelty) in compared {
+        let obstacle = if novelty == Novelty::Surplus {
             finding.notes.push(format!(
                 "the baseline has fewer of `{}` in this file, so the new one may be an earlier one",
                 finding.subject
             ));
-            if plan.changes().is_some() {
-                plan = Plan::Declined("it may be one that the baseline accepts".into());
-            }
+            Some("it may be one that the baseline accepts")
+        } else {
+            let is_held = finding.group.as_ref().is_some_and(|judge| left_cold.contains(judge));
+            is_held.then_some(
+                "the rest of this judge is in the baseline; add --no-baseline to fix it whole",
+            )
+        };
+        if let Some(why) = obstacle.filter(|_| plan.changes().is_some()) {
+            plan = Plan::Declined(why.into());
         }
         if novelty != Novelty::Known {
             findings.push((finding, plan));
         }
     }
     matched
+}
+
+/// The entries that this run looked for and did not find.
+pub fn stale(scope: Scope, analysis: &Analysis) -> Vec<(Key, usize)> {
+    let was_checked = coverage(scope, analysis);
+    analysis.baseline.unmatched.iter().filter(|(key, _)| was_checked(key)).cloned().collect()
 }
 
 /// Whether this run would have found an entry's finding, were it still there.

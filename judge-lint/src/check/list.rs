@@ -17,6 +17,9 @@ use crate::finding::Place;
 use crate::output::{self, counted, one_line};
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  judge-lint list                   the judges under the current folder
+  judge-lint list --show-skipped    and the files that were left out, with the reason")]
 pub struct ListArgs {
     #[command(flatten)]
     input: Input,

@@ -4,7 +4,7 @@ mod file;
 mod flags;
 mod patterns;
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::Result;
 use judge_order::{Role, Vocabulary};
@@ -89,12 +89,10 @@ impl Config {
         if self.flagged_out.is_empty() && self.layers.iter().all(|layer| layer.exclude.is_empty()) {
             return false;
         }
-        // The walk of a source tree gives absolute paths, and resolving each again would slow it.
-        let path = if path.is_absolute() && self.layer(path).is_some() && is_plain(path) {
-            path.to_owned()
-        } else {
-            location::absolute(path)
-        };
+        // A walk gives resolved paths, and resolving each again would slow it.
+        let is_resolved = self.layer(path).is_some_and(|layer| layer.reach.is_absolute())
+            && !path.components().any(|part| part == Component::ParentDir);
+        let path = if is_resolved { path.to_owned() } else { location::absolute(path) };
         let of_file = self.layer(&path).map(|layer| &layer.exclude);
         of_file.into_iter().chain(&self.flagged_out).any(|patterns| patterns.hold(&path, is_dir))
             || self.named_out.iter().any(|named| path.starts_with(named))
@@ -137,8 +135,4 @@ impl Config {
         let severity = self.severity(rule, path).unwrap_or(finding.severity);
         self.is_on(rule, path).then_some(Finding { severity, ..finding })
     }
-}
-
-fn is_plain(path: &Path) -> bool {
-    !path.components().any(|part| part == std::path::Component::ParentDir)
 }

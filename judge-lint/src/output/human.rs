@@ -1,6 +1,7 @@
 //! `--format human` and `concise`: text for people, laid out as rustc does it.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use anstream::adapter::strip_str;
 
 use super::quote::quotes;
 use super::{Results, one_line};
@@ -15,8 +16,10 @@ pub fn render(results: &Results) -> String {
             out.push_str(&format!("{} findings for {}:\n", findings.len(), one_line(judge)));
         }
         for finding in findings {
-            out.push_str(&Renderer::styled().render(&[group(finding)]));
-            out.push('\n');
+            let rendered = Renderer::styled().render(&[group(finding)]);
+            // The renderer gives a quote that has no path of its own an empty heading.
+            let lines = rendered.lines().filter(|line| strip_str(line).to_string().trim() != ":::");
+            out.extend(lines.flat_map(|line| [line, "\n"]));
         }
         out.push('\n');
     }
@@ -35,35 +38,30 @@ fn group(finding: &Finding) -> Group<'_> {
     let level = if finding.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
     let title = level.primary_title(one_line(&finding.message)).id(finding.rule.name);
     let mut group = Group::with_title(title);
-    let shown = |path: &std::path::Path| one_line(&path.to_string_lossy()).into_owned();
-    let origin = Origin::path(shown(&finding.place.path)).line(finding.place.line);
+    let shown = |place: &Place| one_line(&place.path.to_string_lossy()).into_owned();
+    let origin = |place: &Place| Origin::path(shown(place)).line(place.line);
     if finding.labels.is_empty() {
-        group = group.element(origin.clone());
+        group = group.element(origin(&finding.place));
     }
-    let mut unquoted = Vec::new();
     for (index, quote) in quotes(&finding.labels).enumerate() {
-        let Some(text) = quote.text() else {
-            if index == 0 {
-                group = group.element(origin.clone().char_column(finding.place.column));
-            }
-            unquoted.extend(
-                quote.labels.iter().map(|label| format!("{}: {}", label.text, label.place())),
-            );
-            continue;
-        };
-        let annotations = quote.labels.iter().enumerate().map(|(nth, label)| {
+        let place = quote.labels[0].0.place();
+        let annotations = quote.labels.into_iter().enumerate().map(|(nth, (label, span))| {
             let is_fault = index == 0 && nth == 0;
             let kind = if is_fault { AnnotationKind::Primary } else { AnnotationKind::Context };
-            kind.span(quote.span(label)).label(one_line(&label.text))
+            kind.span(span).label(one_line(&label.text))
         });
-        let snippet = Snippet::source(text).path(shown(&quote.labels[0].source.path));
-        group = group.element(snippet.line_start(quote.first_line()).annotations(annotations));
+        let snippet =
+            Snippet::source(quote.text).line_start(quote.first_line).annotations(annotations);
+        group = match quote.is_cut {
+            true => group.element(origin(&place).char_column(place.column)).element(snippet),
+            false => group.element(snippet.path(shown(&place))),
+        };
     }
     let related = finding
         .related
         .iter()
-        .map(|(Place { path, line, .. }, text)| format!("{text}: {}:{line}", path.display()));
-    let notes = unquoted.into_iter().chain(related).chain(finding.notes.iter().cloned());
+        .map(|(place, text)| format!("{text}: {}:{}", shown(place), place.line));
+    let notes = related.chain(finding.notes.iter().cloned());
     group
         .elements(notes.map(|note| Level::NOTE.message(one_line(&note).into_owned())))
         .elements(finding.help.iter().map(|help| Level::HELP.message(one_line(help))))

@@ -5,52 +5,84 @@ use std::sync::Arc;
 
 use super::text::is_unsafe;
 use crate::finding::Label;
+use crate::source::Source;
 
-/// Labels further apart than this many bytes are quoted apart, as the renderer reads all it gets.
-const NEAR: usize = 8 << 10;
-/// A longer line is data or minified code, which quoting would not help with.
-const LONGEST_LINE: usize = 16 << 10;
+/// Labels more lines apart than this are quoted apart, as the renderer reads all that it gets.
+const NEAR: usize = 100;
+/// A line of more bytes is cut down to its labels, and a margin around each.
+const LONGEST_LINE: usize = 140;
+const LONGEST_MARK: usize = 40;
+const MARGIN: usize = 20;
 
-/// Whole lines of one file, and the labels in them.
+/// Neighbouring lines of one file, and the labels in them.
 pub struct Quote<'a> {
-    pub labels: &'a [Label],
-    lines: Range<usize>,
+    pub first_line: usize,
+    pub text: String,
+    /// Each with its bytes in `text`.
+    pub labels: Vec<(&'a Label, Range<usize>)>,
+    /// Columns in `text` are no longer those of the file.
+    pub is_cut: bool,
 }
 
 pub fn quotes(labels: &[Label]) -> impl Iterator<Item = Quote<'_>> {
     let are_near = |a: &Label, b: &Label| {
-        Arc::ptr_eq(&a.source, &b.source) && a.span.start.abs_diff(b.span.start) <= NEAR
+        Arc::ptr_eq(&a.source, &b.source) && line_of(a).abs_diff(line_of(b)) <= NEAR
     };
-    labels.chunk_by(are_near).map(|labels| {
-        let source = &labels[0].source;
-        let starts = labels.iter().map(|label| source.line(label.span.start));
-        let (first, last) = (starts.clone().min().unwrap_or(1), starts.max().unwrap_or(1));
-        Quote { labels, lines: source.line_range(first).start..source.line_range(last).end }
-    })
+    labels.chunk_by(are_near).map(Quote::new)
 }
 
-impl Quote<'_> {
-    pub fn first_line(&self) -> usize {
-        self.labels[0].source.line(self.lines.start)
+fn line_of(label: &Label) -> usize {
+    label.source.line(label.span.start)
+}
+
+impl<'a> Quote<'a> {
+    fn new(labels: &'a [Label]) -> Self {
+        let lines = labels.iter().map(line_of);
+        let (first, last) = (lines.clone().min().unwrap_or(1), lines.max().unwrap_or(1));
+        let labels = labels.iter().map(|label| (label, 0..0)).collect();
+        let mut quote = Quote { first_line: first, text: String::new(), labels, is_cut: false };
+        (first..=last).for_each(|line| quote.add_line(line));
+        quote
     }
 
-    /// `None` if it is too long to show. What a terminal would obey gives way to a mark of the
-    /// same length in bytes, so that spans still hold.
-    pub fn text(&self) -> Option<String> {
-        let text = &self.labels[0].source.text[self.lines.clone()];
-        let shown = |(at, c): (usize, char)| match c {
-            '\t' | '\n' => c,
-            '\r' if text[at..].starts_with("\r\n") => c,
-            _ if is_unsafe(c) => ['?', '¿', char::REPLACEMENT_CHARACTER][c.len_utf8() - 1],
-            _ => c,
+    fn add_line(&mut self, number: usize) {
+        let source: &Source = &self.labels[0].0.source;
+        let (text, whole) = (&source.text, source.line_range(number));
+        let line = whole.start..whole.start + text[whole].trim_end_matches(['\r', '\n']).len();
+        let is_long = line.len() > LONGEST_LINE;
+        let within = |at: usize| text.floor_char_boundary(at.clamp(line.start, line.end));
+        let mark = |Label { span, .. }: &Label| {
+            let end = if is_long { span.end.min(span.start + LONGEST_MARK) } else { span.end };
+            within(span.start)..within(end)
         };
-        (text.len() <= NEAR + LONGEST_LINE).then(|| text.char_indices().map(shown).collect())
-    }
+        let mut here: Vec<_> =
+            self.labels.iter_mut().filter(|(label, _)| line_of(label) == number).collect();
+        here.sort_by_key(|(label, _)| label.span.start);
 
-    /// A label's bytes in [`Self::text`], as far as the end of its first line.
-    pub fn span(&self, label: &Label) -> Range<usize> {
-        let start = label.span.start - self.lines.start;
-        let marked = label.source.text.get(label.span.clone()).unwrap_or_default();
-        start..start + marked.lines().next().map_or(0, str::len)
+        let mut copied = line.start;
+        for (label, span) in &mut here {
+            let mark = mark(label);
+            let from = within(mark.start.saturating_sub(MARGIN));
+            if is_long && from > copied + MARGIN {
+                self.text.push_str("...");
+                (copied, self.is_cut) = (from, true);
+            }
+            let start = self.text.len() + mark.start - copied;
+            *span = start..start + mark.len();
+            let to = within(mark.end + MARGIN).max(copied);
+            self.text.extend(text[copied..to].chars().map(harmless));
+            copied = to;
+        }
+        let to = if is_long { within(line.start + LONGEST_LINE / 2).max(copied) } else { line.end };
+        self.text.extend(text[copied..to].chars().map(harmless));
+        self.text.push_str(if to < line.end { "...\n" } else { "\n" });
+    }
+}
+
+/// What a terminal would obey gives way to a mark of as many bytes, so that spans still hold.
+fn harmless(c: char) -> char {
+    match is_unsafe(c) && c != '\t' {
+        true => ['?', '¿', char::REPLACEMENT_CHARACTER][c.len_utf8() - 1],
+        false => c,
     }
 }
