@@ -221,8 +221,7 @@ impl<'r> Examiner<'r> {
             }
         }
 
-        let events = events.into_iter().map(|event| Entry::Event(Box::new(event.into_owned())));
-        harvest.entries.extend(events.map(|event| (line, event)));
+        events.into_iter().for_each(|event| harvest.event(line, event.into_owned()));
     }
 }
 

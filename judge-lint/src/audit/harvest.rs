@@ -1,6 +1,7 @@
 //! What a worker hands to the ledger.
 
 use super::assess::{Assessments, Observation};
+use super::streams::continues;
 use crate::reply::Response;
 
 /// Past this many entries, a run of unreadable records is told as one.
@@ -41,6 +42,13 @@ impl Harvest {
             records: 0,
             entries: Vec::new(),
             assessments: Assessments::default(),
+        }
+    }
+
+    pub fn event(&mut self, line: usize, event: Response<'static>) {
+        match self.entries.last_mut() {
+            Some((_, Entry::Event(earlier))) if continues(earlier, &event) => earlier.absorb(event),
+            _ => self.entries.push((line, Entry::Event(Box::new(event)))),
         }
     }
 

@@ -57,7 +57,7 @@ pub fn run(run: &Run, ledger: &mut Ledger) -> std::io::Result<()> {
             ledger,
             jobs,
             harvests,
-            window: 16 + 6 * workers,
+            window: 2 * QUEUED + 3 * workers,
             progress: &progress,
             issued: 0,
             entered: 0,

@@ -40,6 +40,13 @@ impl<'a> Streams<'a> {
     }
 }
 
+/// Whether `event` is plainly the next piece after `earlier`, so that a worker may join the two.
+pub fn continues(earlier: &Response, event: &Response) -> bool {
+    matches!((earlier.phase, event.phase), (Phase::Opening | Phase::Middle, Phase::Middle))
+        && (event.id.is_none() || event.id == earlier.id)
+        && !starts_anew(earlier, event)
+}
+
 fn starts_anew(stream: &Response, event: &Response) -> bool {
     // Whole Gemini responses may lack both an id and a finish reason.
     let is_object = |body: &Body| {

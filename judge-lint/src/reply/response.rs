@@ -157,7 +157,11 @@ impl<'a> Response<'a> {
                 }
             }
 
-            _ => self.outputs.push(output),
+            _ => {
+                // Most responses and events have one output, and many events may be waiting.
+                self.outputs.reserve_exact(usize::from(self.outputs.is_empty()));
+                self.outputs.push(output);
+            }
         }
     }
 

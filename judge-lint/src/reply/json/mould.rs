@@ -85,11 +85,12 @@ impl Literal {
     #[inline(always)]
     fn starts(&self, text: &[u8]) -> bool {
         match text.first_chunk() {
-            Some(&block) if self.bytes.len() <= 32 => {
+            Some(&block) => {
                 let same = u8x32::from_array(block).simd_eq(self.padded).to_bitmask();
                 same.trailing_ones() as usize >= self.bytes.len()
+                    || same == u32::MAX && text.starts_with(&self.bytes)
             }
-            _ => text.starts_with(&self.bytes),
+            None => text.starts_with(&self.bytes),
         }
     }
 }
