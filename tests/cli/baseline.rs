@@ -60,6 +60,20 @@ fn a_second_finding_of_the_same_name_is_new_and_is_not_fixed_on_a_guess() {
 }
 
 #[test]
+fn a_new_prompt_in_a_catalogue_is_told_from_the_old_ones() {
+    let prompt = r#"Grade the answer. Reply in JSON: {"score": <1-5>, "reason": "<why>"}"#;
+    let catalogue = |names: &[&str]| {
+        let entries = names.iter().map(|name| ((*name).to_owned(), prompt.into()));
+        format!("{:#}", serde_json::Value::Object(entries.collect()))
+    };
+    let project = Project::new(&[("prompts.json", &catalogue(&["tone", "truth"]))]);
+    project.run(&["check", "--write-baseline", FILE]);
+    project.write("prompts.json", catalogue(&["style", "truth"]));
+    let ran = check(&project, &[]);
+    assert_eq!((&ran.json()["findings"][0]["line"], stale(&ran).len()), (&2.into(), 1), "{ran}");
+}
+
+#[test]
 fn it_holds_from_any_folder_and_by_any_path() {
     let project = adopted();
     let absolute = project.path().to_str().unwrap();

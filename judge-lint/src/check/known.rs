@@ -7,10 +7,28 @@ use rustc_hash::FxHashSet;
 use super::RULES;
 use super::analysis::{Analysis, Scope};
 use super::fix::Plan;
+use super::judges::name_of;
+use super::project::Loc;
 use super::rules::verdict_first;
+use super::syntax;
 use crate::baseline::{Baseline, Key, Matched, Novelty};
 use crate::finding::Finding;
 use crate::location;
+
+/// A declaration's name, then the keys that lead to it, which tell apart the prompts of one catalogue.
+pub fn address(declaration: Loc) -> String {
+    let name = name_of(declaration);
+    if declaration.class().is_some() {
+        return name;
+    }
+    let keys = declaration.ancestors().filter_map(|at| match &at.module().entry_of(at.id)?.key {
+        syntax::Key::Named(key, _) => Some(&**key),
+        _ => None,
+    });
+    let mut parts: Vec<_> = keys.chain([&*name]).collect();
+    parts.reverse();
+    parts.join(".")
+}
 
 /// Leaves only the new findings, so that neither the report nor `--fix` sees the others.
 pub fn set_aside(findings: &mut Vec<(Finding, Plan)>, baseline: &Baseline) -> Matched {

@@ -33,7 +33,7 @@ pub fn results(analysis: Analysis, fixed: Option<usize>, stale: &[(Key, usize)])
         _ => format!(": {} and {}", counted(errors, "error"), counted(warnings, "warning")),
     };
     let in_baseline = if known > 0 { format!(", with {known} in the baseline") } else { "".into() };
-    let advice = if can_fix && fixed.is_none() { " Try `judge-lint check --fix`." } else { "" };
+    let advice = if can_fix && fixed.is_none() { " Try `--fix`." } else { "" };
     let fixed = fixed.unwrap_or(0);
     let mut remarks = stale_remarks(stale);
     if fixed > 0 {
@@ -63,6 +63,12 @@ pub fn results(analysis: Analysis, fixed: Option<usize>, stale: &[(Key, usize)])
 fn checked(analysis: &Analysis) -> String {
     let files = counted(analysis.files, "file");
     match analysis.judges {
+        // A file may hold part of a judge that is declared in another.
+        0 if analysis.findings.iter().any(|(finding, _)| finding.group.is_some())
+            || analysis.baseline.known > 0 =>
+        {
+            format!("Checked {files}")
+        }
         0 => format!("No judges found in {files}"),
         judges => format!("Checked {} in {files}", counted(judges, "judge")),
     }

@@ -86,3 +86,40 @@ fn harmless(c: char) -> char {
         false => c,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn a_mark_covers_the_start_of_its_label(
+            text in "([a-z é語\t\r\u{1b}\u{9b}\u{202e}]{0,200}\n?){1,4}",
+            spans in prop::collection::vec((0..1200_usize, 0..80_usize), 1..4),
+        ) {
+            let source = Arc::new(Source::new("a".into(), text.clone()));
+            let label = |(start, length): (usize, usize)| Label {
+                source: source.clone(),
+                span: text.floor_char_boundary(start)..text.floor_char_boundary(start + length),
+                text: String::new(),
+            };
+            let labels: Vec<_> = spans.into_iter().map(label).collect();
+            for quote in quotes(&labels) {
+                prop_assert!(!quote.text.contains(|c| is_unsafe(c) && !matches!(c, '\t' | '\n')));
+                for (label, span) in quote.labels {
+                    let written: String = text[label.span.clone()].chars().map(harmless).collect();
+                    prop_assert!(written.starts_with(&quote.text[span]));
+                }
+            }
+        }
+    }
+}

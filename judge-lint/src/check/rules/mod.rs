@@ -14,7 +14,8 @@ pub mod verdict_first;
 use judge_order::{Field, Pair, Role, Shape, Vocabulary};
 
 use super::flow::sorters::Sorting;
-use super::judges::{Evidence, Judge, Template, heading, name_of};
+use super::judges::{Evidence, Judge, Template, heading};
+use super::known;
 use super::project::Loc;
 use super::shapes::Origin;
 use crate::finding::{Finding, Label};
@@ -149,7 +150,8 @@ impl<'a, 'p> Case<'a, 'p> {
 
         let mut finding =
             Finding { labels: labels.clone(), ..Finding::new(rule, labels[0].place(), message) };
-        finding.subject = format!("{}: {}", name_of(declaration), self.shape.field(first.0).name);
+        finding.subject =
+            format!("{}: {}", known::address(declaration), self.shape.field(first.0).name);
         match &self.judge.evidence {
             Evidence::Reaches(reach) => {
                 let text = match declaration == self.judge.at {
