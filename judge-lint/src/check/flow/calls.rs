@@ -5,7 +5,7 @@ use crate::check::languages::Language;
 use crate::check::project::Loc;
 use crate::check::syntax::{ExprKind, Key};
 
-const MAX_CALL_DEPTH: usize = 4;
+pub(super) const MAX_CALL_DEPTH: usize = 4;
 
 /// Words in the name of a call whose result no longer holds its argument.
 const DEAD_ENDS: &[&str] = &[
@@ -145,6 +145,8 @@ pub fn reads_data(call: Loc) -> bool {
 
 fn makes_schema(call: Loc) -> bool {
     has_word(call, &["schema", "reflect", "instructions"])
+        || matches!(call.last_name(), "FromType" | "Generate" | "For" | "Build")
+            && call.receiver().is_some_and(|maker| has_word(maker, &["schema", "jsonschema"]))
 }
 
 impl<'p> Follower<'p> {
@@ -161,10 +163,6 @@ impl<'p> Follower<'p> {
         let is_positional = call.entries().iter().any(|entry| matches!(entry.key, Key::None));
         if trail.form == Form::Instance && trail.keys.is_empty() && is_positional {
             self.flow.positional.get_or_insert(call);
-        }
-        // A Go value is how a type is handed to reflection.
-        if call.doc.file.language == Language::Go && trail.form == Form::Type {
-            self.go(trail, call);
         }
     }
 
@@ -343,9 +341,9 @@ impl<'p> Follower<'p> {
         let module = target.doc.module();
         let declared =
             module.writes_of(target.var).next().map_or("", |write| target.doc.written(&write.span));
-        let is_map = declared.contains("map[")
-            || declared.ends_with("any")
-            || declared.contains("Definition");
+        let maps =
+            ["map[", " any", "interface{}", "Definition", "FunctionParameters", "genai.Schema"];
+        let is_map = maps.iter().any(|map| declared.contains(map));
         let help = "pass the schema on as a `json.RawMessage`";
         let sorting = sorters::Sorting::new(
             call,
@@ -363,6 +361,9 @@ impl<'p> Follower<'p> {
 
     /// Goes on at the parameter, if the project defines the function.
     fn enter(&mut self, trail: &Trail<'p>, call: Loc<'p>) -> bool {
+        if call.doc.file.language.is_compiled() {
+            return self.enter_bodies(trail, call);
+        }
         let ExprKind::Call(callee, arguments) = call.kind() else { return false };
         let callee = call.at(*callee).without_type_arguments().value();
         let constructor = || {

@@ -2,8 +2,11 @@
 //! reorders it on the way.
 
 mod calls;
+mod references;
+mod sdks;
 mod sinks;
 pub mod sorters;
+mod typed;
 
 use std::collections::VecDeque;
 
@@ -197,6 +200,9 @@ impl<'p> Follower<'p> {
                 if let Some(sink) = sinks::called(parent) {
                     self.reach(&trail, sink, parent.last_name(), parent, here.span());
                 }
+                if parent.doc.file.language.is_compiled() {
+                    self.enter_generic(&trail, parent);
+                }
                 if parent.parent().is_some_and(
                     |call| matches!(call.kind(), ExprKind::Call(callee, _) if *callee == parent.id),
                 ) {
@@ -239,6 +245,7 @@ impl<'p> Follower<'p> {
         {
             self.reach(&trail, Sink::Format, name, holder, span);
         }
+        self.referenced(&trail, holder, name);
         trail.keys.push(name);
         trail
     }
@@ -310,6 +317,9 @@ impl<'p> Follower<'p> {
 
     fn returned(&mut self, mut trail: Trail<'p>, function: Loc<'p>) {
         let heading = function.doc.written(&function.span()).lines().next().unwrap_or_default();
+        if self.returns_data(&trail, heading) {
+            return;
+        }
         if let Some(call) = trail.callers.pop() {
             return self.go(trail, call);
         }

@@ -74,7 +74,7 @@ fn lists(list: &str, name: &str) -> bool {
 }
 
 /// Whether a list names this call, by its last name or its last two.
-fn lists_call(list: &str, call: Loc) -> bool {
+pub(super) fn lists_call(list: &str, call: Loc) -> bool {
     let name = call.last_name();
     lists(list, name)
         || call
@@ -171,6 +171,10 @@ pub fn assigned(name: &str, value: Loc) -> Option<Sink> {
 pub fn called(call: Loc) -> Option<Sink> {
     let name = call.last_name();
     let lower = name.to_lowercase();
+    let setter = || assigned(lower.trim_start_matches("with").trim_start_matches("set"), call);
+    if call.doc.file.language.is_compiled() && !is_configured(name, call) {
+        return super::sdks::called(call).or_else(setter);
+    }
     if is_configured(name, call)
         || lower.contains("structured") && !lower.contains("pars")
         || lower.contains("generate_with_schema")
@@ -180,7 +184,7 @@ pub fn called(call: Loc) -> Option<Sink> {
     match CALLS.iter().find(|(_, names)| lists_call(names, call)).map(|row| row.0) {
         Some(Needs::ModelFile) => call.doc.parsed.talks_to_models().then_some(Sink::Format),
         Some(needs) => Some(sink(needs)),
-        None => assigned(lower.trim_start_matches("with").trim_start_matches("set"), call),
+        None => setter(),
     }
 }
 

@@ -7,6 +7,7 @@ use judge_order::SortOrder;
 use crate::check::languages::Language;
 use crate::check::project::Loc;
 use crate::check::project::cargo::Feature;
+use crate::check::shapes::Origin;
 use crate::check::syntax::{Entry, ExprKind, MapOrder, Op, Span};
 
 /// When a call sorts.
@@ -249,7 +250,11 @@ pub fn of_map(map: Loc) -> Option<Sorting> {
         MapOrder::Kept => None,
         MapOrder::Sorted => Some(Sorting::by_name(map, "this map", keeper)),
         MapOrder::Hashed => Some(Sorting::new(map, "this hash map", Effect::Shuffles, keeper)),
-        MapOrder::GoMap => Some(Sorting::new(map, "a Go map", Effect::GoMap, GO_HELP)),
+        MapOrder::GoMap => {
+            let is_gemini = map.doc.written(&map.span()).starts_with("map[string]*genai.Schema");
+            let help = if is_gemini { "list the fields in `PropertyOrdering`" } else { GO_HELP };
+            Some(Sorting::new(map, "a Go map", Effect::GoMap, help))
+        }
         MapOrder::SerdeValue => {
             let sorting = serde_value(map, "`serde_json::Value`");
             let is_sorted =
@@ -292,10 +297,26 @@ pub fn of_class(class: Loc) -> Option<Sorting> {
     let build = class.doc.build()?;
     let (feature, owner) =
         build.old_schemars.map_or((build.serde_json, "serde_json"), |own| (own, "schemars"));
-    Some(Sorting {
-        span: name,
-        ..by_feature(class, "schemars", feature, build.manifest.clone(), owner)?
-    })
+    let sorting = by_feature(class, "schemars", feature, build.manifest.clone(), owner);
+    let sorting = sorting.or_else(|| build.old_schemars.and_then(|_| flattened_last(class)))?;
+    Some(Sorting { span: name, ..sorting })
+}
+
+/// schemars 0.8 puts flattened fields after all the others.
+fn flattened_last(class: Loc) -> Option<Sorting> {
+    let mut fields = class.fields();
+    let is_flattened = |field: &judge_order::Field<Origin>| field.data.holder() != class;
+    if fields.is_sorted_by_key(is_flattened) {
+        return None;
+    }
+    fields.sort_by_key(is_flattened);
+    let effect = Effect::Leaves(fields.into_iter().map(|field| field.name).collect());
+    Some(Sorting::new(
+        class,
+        "`flatten` in schemars 0.8",
+        effect,
+        "declare the fields in one struct, or use schemars 1",
+    ))
 }
 
 fn by_feature<'p>(

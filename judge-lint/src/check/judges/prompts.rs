@@ -116,12 +116,7 @@ fn spell(start: Loc) -> Text {
     let mut spelling = Spelling { text: Text::default(), pieces: 0 };
     spelling.add(start);
     for more in appended(start) {
-        let adds_lines = is_joined_list(start)
-            || more
-                .doc
-                .written(&(more.span().start.saturating_sub(8)..more.span().start))
-                .contains("Line");
-        if adds_lines && !spelling.text.value.ends_with('\n') {
+        if is_joined_list(start) && !spelling.text.value.ends_with('\n') {
             spelling.text.push_filler("\n");
         }
         spelling.add(more);

@@ -83,6 +83,11 @@ impl Language {
         matches!(self, Language::Python | Language::JavaScript)
     }
 
+    /// Whether its declared types show which body a call runs.
+    pub fn is_compiled(self) -> bool {
+        matches!(self, Language::Rust | Language::Go | Language::Java | Language::CSharp)
+    }
+
     pub fn parse(self, path: &Path, text: &str) -> Module {
         let mut builder = Builder::default();
         if let Some(offset) = nesting::too_deep(text, self) {

@@ -128,6 +128,14 @@ impl Project<'_> {
         self.matching(hash(name, true), language)
     }
 
+    pub fn has_mention(&self, file: &File, name: &str) -> bool {
+        self.mentions(file).has(hash(name, false))
+    }
+
+    pub fn has_definition(&self, file: &File, name: &str) -> bool {
+        self.mentions(file).has(hash(name, true))
+    }
+
     fn matching(&self, hash: u32, language: Language) -> impl Iterator<Item = &File> + use<'_> {
         self.files
             .iter()

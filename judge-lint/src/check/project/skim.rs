@@ -164,7 +164,8 @@ fn stands_as_field(
     let line_holds = |needle: &[u8]| memmem::find(line, needle).is_some();
     let value = line.strip_prefix(b":").map(<[u8]>::trim_ascii_start);
     match language {
-        Language::Text | Language::Toml => false,
+        Language::Text => false,
+        Language::Toml => *has_schema,
         Language::Json | Language::Yaml => value.is_some() && *has_schema,
         Language::Java | Language::CSharp | Language::Baml => {
             before.ends_with(b" ") || is_quoted || opens_line

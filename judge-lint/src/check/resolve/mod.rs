@@ -1,6 +1,8 @@
 //! Joins names to what they mean, across files.
 
+mod methods;
 mod modules;
+mod packages;
 mod users;
 
 use super::project::{Doc, Loc};

@@ -2,10 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use super::Symbol;
 use crate::check::languages::Language;
 use crate::check::project::{Doc, File};
-use crate::check::syntax::ScopeId;
 
 impl File {
     /// Its path as an import spells it: no extension, and a package's main file is its folder.
@@ -19,7 +17,7 @@ impl File {
     }
 }
 
-fn closeness(a: &Path, b: &Path) -> usize {
+pub(super) fn closeness(a: &Path, b: &Path) -> usize {
     a.components().zip(b.components()).take_while(|(a, b)| a == b).count()
 }
 
@@ -87,72 +85,4 @@ impl<'p> Doc<'p> {
             (closeness(&file.absolute, &self.file.absolute), file.language == language)
         })
     }
-
-    /// For languages whose imports name packages and not files: the definition of `name` whose
-    /// path best fits the qualifier or the wildcard imports, and of those the closest.
-    pub(super) fn nearest_definition(
-        self,
-        name: &str,
-        qualifier: Option<&str>,
-    ) -> Option<Symbol<'p>> {
-        let (language, folder) = (self.file.language, self.file.absolute.parent()?);
-        let wildcards = self.module().star_imports.iter().map(|module| &**module);
-        let packages: Vec<_> =
-            qualifier.map_or_else(|| wildcards.collect(), |qualifier| vec![qualifier]);
-        let fit = |file: &File| {
-            let is_sibling = file.absolute.parent() == Some(folder);
-            let named =
-                packages.iter().map(|package| package_fit(package, file)).max().unwrap_or(0);
-            match (qualifier, language) {
-                (None, Language::Go) => is_sibling.then_some(1),
-                (None, Language::Java) if is_sibling => Some(usize::MAX),
-                (None, Language::CSharp | Language::Baml) => Some(named + usize::from(is_sibling)),
-                (None, Language::Java)
-                    if file.absolute.parent()?.file_name() == folder.file_name() =>
-                {
-                    Some(1)
-                }
-                _ => (named > 0).then_some(named),
-            }
-        };
-        let siblings = self
-            .project
-            .mentioning(name, language)
-            .filter(|file| language == Language::Go && fit(file).is_some());
-        let mut files: Vec<_> = self
-            .project
-            .defining(name, language)
-            .chain(siblings)
-            .filter_map(|file| Some((fit(file)?, file)))
-            .collect();
-        files.sort_by_key(|(fit, file)| {
-            std::cmp::Reverse((*fit, closeness(&file.absolute, folder)))
-        });
-        files.into_iter().find_map(|(_, file)| {
-            let doc = self.project.doc(file);
-            let symbol = Symbol { doc, var: doc.module().var_in(ScopeId::MODULE, name)? };
-            let is_import = matches!(
-                symbol.assigned(None)?.kind(),
-                crate::check::syntax::ExprKind::Import { .. }
-            );
-            (!is_import).then_some(symbol)
-        })
-    }
-}
-
-/// How many parts of a package's name are in a file's path; 0 if it is some other package.
-fn package_fit(package: &str, file: &File) -> usize {
-    let parts: Vec<_> = package.split([':', '.', '/']).filter(|part| !part.is_empty()).collect();
-    let in_path = |part: &str| {
-        let names = file.absolute.iter().filter_map(|name| name.to_str()).chain([file.stem()]);
-        names
-            .flat_map(|name| name.split('.'))
-            .any(|name| crate::check::project::same_name(name, part))
-    };
-    let is_own_crate =
-        parts.first().is_some_and(|first| matches!(*first, "crate" | "super" | "self"));
-    let is_possible = is_own_crate
-        || parts.last().is_some_and(|last| in_path(last))
-        || file.language == Language::Rust && parts.first().is_some_and(|first| in_path(first));
-    if is_possible { 1 + parts.iter().filter(|part| in_path(part)).count() } else { 0 }
 }

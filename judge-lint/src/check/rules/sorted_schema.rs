@@ -61,9 +61,7 @@ pub fn fault<'p>(
                 order_of(&sent(case, &sorting.effect))
             ),
         ),
-        Effect::Leaves(_) => {
-            ("moves the last key into the gap", order_of(&sent(case, &sorting.effect)))
-        }
+        Effect::Leaves(_) => ("moves a key", order_of(&sent(case, &sorting.effect))),
         effect => ("sorts the keys", order_of(&sent(case, effect))),
     };
     finding.labels.insert(

@@ -7,6 +7,9 @@ use crate::check::project::{Loc, same_name};
 use crate::check::syntax::{ExprKind, Key, Op, Parent, Write};
 use crate::schema::{self, Json};
 
+/// The keys under which a document keeps the schemas that `$ref` points to.
+pub const DEFINITIONS: &[&str] = &["$defs", "definitions", "components", "schemas"];
+
 /// One key of a map and its value.
 #[derive(Clone)]
 pub struct Member<'p> {
@@ -154,6 +157,11 @@ impl<'p> Json for Value<'p, '_> {
     type Data = Origin<'p>;
 
     fn get(&self, key: &str) -> Option<Self> {
+        // A `$ref` in a data file may start at the top of the file, outside the schema.
+        if self.owner.is_none() && DEFINITIONS.contains(&key) && self.loc.entry(key).is_none() {
+            let outer = self.loc.ancestors().find(|outer| outer.entry(key).is_some())?;
+            return Some(self.inner(outer.at(outer.entry(key)?.value)));
+        }
         let is_plain = self.loc.entries().iter().all(|entry| !matches!(entry.key, Key::Spread));
         let value = match is_plain && self.loc.later_writes().next().is_none() {
             true => self.loc.at(self.loc.entry(key)?.value),

@@ -8,7 +8,7 @@ use std::cell::{Cell, RefCell};
 
 use judge_order::{Field, Kind};
 
-pub use literal::Member;
+pub use literal::{DEFINITIONS, Member};
 
 use super::project::Loc;
 use super::syntax::{ExprKind, Span};

@@ -21,7 +21,8 @@ const APPENDS: &[&str] = &[
     "WriteString",
     "putAll",
 ];
-const INSERTS: &[&str] = &["insert", "put", "set", "Set", "Add", "setdefault"];
+const INSERTS: &[&str] =
+    &["insert", "put", "set", "Set", "add", "Add", "addProperty", "setdefault"];
 const REMOVES: &[(&str, Op)] = &[
     ("remove", Op::SwapRemove),
     ("swap_remove", Op::SwapRemove),
@@ -30,8 +31,8 @@ const REMOVES: &[(&str, Op)] = &[
 ];
 
 pub struct Builder {
-    module: Module,
-    scope: ScopeId,
+    pub(super) module: Module,
+    pub(super) scope: ScopeId,
     block_end: usize,
     function: Option<ExprId>,
     /// The name at the root of each write's target, which is resolved once all names are known.
@@ -224,7 +225,11 @@ impl Builder {
                     *object
                 }
                 ExprKind::Call(callee, _) => match &self[*callee].kind {
-                    ExprKind::Member(object, method) if APPENDS.contains(&&**method) => *object,
+                    ExprKind::Member(object, method)
+                        if APPENDS.contains(&&**method) || &**method == "put" =>
+                    {
+                        *object
+                    }
                     _ => break,
                 },
                 _ => break,
@@ -248,7 +253,8 @@ impl Builder {
         class: Option<Word>,
         needs_self: bool,
     ) -> ScopeId {
-        self.module.scopes.push(Scope { parent, vars: FxHashMap::default(), class, needs_self });
+        let (vars, types) = Default::default();
+        self.module.scopes.push(Scope { parent, vars, types, class, needs_self });
         ScopeId(self.module.scopes.len() as u32 - 1)
     }
 
@@ -314,7 +320,7 @@ impl Builder {
         }
     }
 
-    fn current_function(&mut self) -> Option<&mut Function> {
+    pub(super) fn current_function(&mut self) -> Option<&mut Function> {
         match &mut self.module.exprs[self.function?.0 as usize].kind {
             ExprKind::Function(function) => Some(function),
             _ => None,
@@ -389,13 +395,13 @@ impl Builder {
         if let Some(class) = class.filter(|_| is_self && !path.is_empty()) {
             return Some(self.declare_in(class, &path.remove(0)));
         }
-        if let (&[only], false) = (&self.var(var).writes[..], path.is_empty())
+        if let (&[only], 1..16) = (&self.var(var).writes[..], path.len())
             && let (whole, keys) = self.peel(self.writes[only].value)
-            && let (ExprKind::Name { var: Some(whole), .. }, false) =
+            && let (ExprKind::Name { var: Some(_), .. }, false) =
                 (&self[whole].kind, keys.is_empty())
         {
             path.splice(0..0, keys);
-            return Some(*whole);
+            return self.target(whole, path);
         }
         Some(var)
     }

@@ -3,6 +3,7 @@
 mod builder;
 mod scopes;
 mod text;
+mod typed;
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -12,6 +13,7 @@ use rustc_hash::FxHashMap;
 
 pub use builder::Builder;
 pub use text::Text;
+pub use typed::Dispatch;
 
 pub type Span = Range<usize>;
 pub type Word = Box<str>;
@@ -112,6 +114,7 @@ pub struct Class {
     pub scope: Option<ScopeId>,
     pub fields: Vec<ClassField>,
     pub bases: Vec<ExprId>,
+    pub type_params: Vec<VarId>,
     pub inheritance: Inheritance,
     pub is_enum: bool,
     /// Its schema comes from schemars.
@@ -156,6 +159,8 @@ pub struct ClassField {
 #[derive(Debug, Default)]
 pub struct Function {
     pub params: Vec<VarId>,
+    pub type_params: Vec<VarId>,
+    pub dispatch: Dispatch,
     pub returns: Vec<ExprId>,
 }
 
@@ -194,6 +199,7 @@ pub enum Op {
 pub struct Scope {
     parent: Option<ScopeId>,
     vars: FxHashMap<Word, VarId>,
+    types: FxHashMap<Word, ExprId>,
     /// For the members of a class, its name.
     pub class: Option<Word>,
     /// The members of a class are reached only through `self` or `this`.
@@ -206,6 +212,8 @@ pub struct Module {
     vars: Vec<Var>,
     scopes: Vec<Scope>,
     pub writes: Vec<Write>,
+    /// The Java package or C# namespace that it declares.
+    pub package: Word,
     /// Modules whose every name is imported.
     pub star_imports: Vec<Word>,
     /// Parts of the file that only tests use.

@@ -19,7 +19,7 @@ impl Module {
         self.scopes.get(scope.0 as usize)?.vars.get(name).copied()
     }
 
-    pub(super) fn look_up(&self, from: ScopeId, name: &str) -> Option<VarId> {
+    pub fn look_up(&self, from: ScopeId, name: &str) -> Option<VarId> {
         let outward = std::iter::successors(Some(from), |&scope| self.scope(scope).parent);
         let mut visible = outward.filter(|&scope| scope == from || !self.scope(scope).needs_self);
         visible.find_map(|scope| self.var_in(scope, name))

@@ -1,11 +1,13 @@
 //! Structs and enums, under the names that serde gives their fields.
 
 use judge_order::Role;
+use proc_macro2::{TokenStream, TokenTree};
+use serde_derive_internals::attr::TagType;
 use serde_derive_internals::{Ctxt, Derive, ast};
 use syn::spanned::Spanned;
 
 use super::{Lowering, name_of};
-use crate::check::syntax::{Class, ClassField};
+use crate::check::syntax::{Class, ClassField, Span};
 
 const MARKS: &[(&str, Role)] = &[
     ("evidence", Role::Evidence),
@@ -14,32 +16,53 @@ const MARKS: &[(&str, Role)] = &[
     ("other", Role::Other),
 ];
 
-/// The words inside every `#[name(...)]`, and every `#[cfg_attr(...)]` that holds one.
-fn attribute_words(attrs: &[syn::Attribute], name: &str) -> Vec<String> {
-    let lists = attrs.iter().filter_map(|attr| attr.meta.require_list().ok());
-    let texts = lists.filter_map(|list| {
-        let text = list.tokens.to_string();
-        (list.path.is_ident(name) || list.path.is_ident("cfg_attr") && text.contains(name))
-            .then_some(text)
-    });
-    let words = |text: String| {
-        text.split(|c: char| !c.is_alphanumeric() && c != '_')
-            .map(str::to_owned)
-            .collect::<Vec<_>>()
-    };
-    texts.flat_map(words).collect()
+/// The one field of a type that is sent as that field alone.
+const NEWTYPE: &str = "root";
+
+/// Whether a word stands outside the strings of `#[name(...)]`, or of a `#[cfg_attr(...)]` around one.
+fn has_word(attrs: &[syn::Attribute], name: &str, word: &str) -> bool {
+    attrs.iter().filter_map(|attr| attr.meta.require_list().ok()).any(|list| {
+        let holds = |word| holds_word(list.tokens.clone(), word);
+        (list.path.is_ident(name) || list.path.is_ident("cfg_attr") && holds(name)) && holds(word)
+    })
+}
+
+fn holds_word(tokens: TokenStream, word: &str) -> bool {
+    tokens.into_iter().any(|token| match token {
+        TokenTree::Ident(ident) => ident == word,
+        TokenTree::Group(group) => holds_word(group.stream(), word),
+        _ => false,
+    })
 }
 
 impl Lowering<'_> {
     pub(super) fn structure(&mut self, item: &syn::ItemStruct) {
-        let has = |attribute, word: &str| {
-            attribute_words(&item.attrs, attribute).iter().any(|found| found == word)
-        };
+        self.derived(&item.clone().into(), item.span().byte_range());
+    }
+
+    pub(super) fn enumeration(&mut self, item: &syn::ItemEnum) {
+        self.derived(&item.clone().into(), item.span().byte_range());
+    }
+
+    pub(super) fn declare(&mut self, name: &syn::Ident, class: Class, at: Span) {
+        let class =
+            Class { name: name_of(name).into(), name_span: name.span().byte_range(), ..class };
+        let outer = self.out.enter_class(&class.name, true);
+        for field in class.fields.iter().filter(|field| !field.key.is_empty()) {
+            field
+                .ty
+                .into_iter()
+                .for_each(|ty| self.out.note_type(&self.source[field.key.clone()], ty));
+        }
+        self.out.leave_class(outer, class, at);
+    }
+
+    fn derived(&mut self, item: &syn::DeriveInput, at: Span) {
+        let has = |attribute, word| has_word(&item.attrs, attribute, word);
+        let is_judge = has("derive", "Judge");
         let mut class = Class {
-            is_schemars: has("derive", "JsonSchema")
-                && !has("derive", "Judge")
-                && !has("derive", "JudgeField"),
-            reaches_model: has("derive", "Judge").then_some("it derives `Judge`"),
+            is_schemars: has("derive", "JsonSchema") && !is_judge && !has("derive", "JudgeField"),
+            reaches_model: is_judge.then_some("it derives `Judge`"),
             allows_verdict_first: has("judge", "verdict_first"),
             ..Class::default()
         };
@@ -48,57 +71,71 @@ impl Lowering<'_> {
         } else if has("repr", "C") {
             class.pinned = Some("`repr(C)` lays the fields out in order");
         }
-        class.fields = self.fields(item);
-        self.declare(&item.ident, class, item.span().byte_range());
-    }
-
-    pub(super) fn enumeration(&mut self, item: &syn::ItemEnum) {
-        let is_enum = item.variants.iter().all(|variant| variant.fields.is_empty());
-        self.declare(
-            &item.ident,
-            Class { is_enum, ..Class::default() },
-            item.ident.span().byte_range(),
-        );
-    }
-
-    fn declare(&mut self, name: &syn::Ident, class: Class, at: std::ops::Range<usize>) {
-        let class =
-            Class { name: name_of(name).into(), name_span: name.span().byte_range(), ..class };
-        let outer = self.out.enter_class(&class.name, true);
-        self.out.leave_class(outer, class, at);
-    }
-
-    fn fields(&mut self, item: &syn::ItemStruct) -> Vec<ClassField> {
-        let (input, errors) = (syn::DeriveInput::from(item.clone()), Ctxt::new());
-        let container = ast::Container::from_ast(&errors, &input, Derive::Deserialize, &item.ident);
+        let errors = Ctxt::new();
+        let container = ast::Container::from_ast(&errors, item, Derive::Deserialize, &item.ident);
         // A bad attribute is for the compiler to report.
         let _ = errors.check();
-        let Some(ast::Container { attrs, data: ast::Data::Struct(_, fields), .. }) = container
-        else {
-            return Vec::new();
+        if let Some(container) = container {
+            self.read_fields(&container, &mut class);
+        }
+        self.declare(&item.ident, class, at);
+    }
+
+    fn read_fields(&mut self, container: &ast::Container, class: &mut Class) {
+        let all_default = !container.attrs.default().is_none();
+        match (&container.data, container.attrs.tag()) {
+            (ast::Data::Struct(_, fields), _) => class.fields = self.fields(fields, all_default),
+            (
+                ast::Data::Enum(variants),
+                TagType::Internal { tag } | TagType::Adjacent { tag, .. },
+            ) => {
+                // The tag is written first, and the widest variant stands for the rest.
+                let key = container.ident.span().byte_range();
+                class.fields = vec![ClassField {
+                    name: tag.as_str().into(),
+                    key,
+                    is_choice: true,
+                    ..ClassField::default()
+                }];
+                let widest = variants.iter().rev().max_by_key(|variant| variant.fields.len());
+                class.fields.extend(
+                    widest.map_or_else(Vec::new, |variant| self.fields(&variant.fields, false)),
+                );
+                class.fields.iter_mut().for_each(|field| field.flatten |= &*field.name == NEWTYPE);
+                class.pinned = Some("serde writes an enum's tag first, so use a struct");
+            }
+            (ast::Data::Enum(variants), _) => {
+                class.is_enum = variants.iter().all(|variant| variant.fields.is_empty());
+            }
+        }
+    }
+
+    fn fields(&mut self, fields: &[ast::Field], all_default: bool) -> Vec<ClassField> {
+        let is_sent = |field: &&ast::Field| {
+            !field.attrs.skip_deserializing()
+                && !has_word(&field.original.attrs, "schemars", "skip")
         };
-        let sent = fields.iter().filter(|field| !field.attrs.skip_deserializing());
-        sent.map(|field| {
-            let marks = attribute_words(&field.original.attrs, "judge");
+        let read = |field: &ast::Field| {
+            let (ident, attrs) = (field.original.ident.as_ref(), &field.original.attrs);
+            let name = field.attrs.name().deserialize_name().to_string();
             ClassField {
-                name: field.attrs.name().deserialize_name().to_string().into(),
-                key: field
-                    .original
-                    .ident
-                    .as_ref()
-                    .map_or(field.ty.span(), syn::Ident::span)
-                    .byte_range(),
+                name: if ident.is_none() && fields.len() == 1 {
+                    NEWTYPE.into()
+                } else {
+                    name.into()
+                },
+                key: ident.map_or_else(|| field.ty.span(), syn::Ident::span).byte_range(),
                 span: field.original.span().byte_range(),
                 ty: Some(self.ty(field.ty)),
-                has_default: !field.attrs.default().is_none() || !attrs.default().is_none(),
+                has_default: all_default || !field.attrs.default().is_none(),
                 flatten: field.attrs.flatten(),
                 mark: MARKS
                     .iter()
-                    .find(|(word, _)| marks.iter().any(|mark| mark == word))
+                    .find(|(word, _)| has_word(attrs, "judge", word))
                     .map(|row| row.1),
                 is_choice: false,
             }
-        })
-        .collect()
+        };
+        fields.iter().filter(is_sent).map(read).collect()
     }
 }

@@ -5,43 +5,80 @@ use tree_sitter::Node;
 use super::{Lowering, part, parts, parts_of};
 use crate::check::syntax::{Class, ClassField, Entry, ExprId, ExprKind, Inheritance, MapOrder};
 
+/// Types whose static methods turn one value into the same JSON in another type.
+const CONVERTERS: &[&str] = &[
+    "BinaryData",
+    "JsonDocument",
+    "JsonNode",
+    "JsonElement",
+    "JsonObject",
+    "JObject",
+    "JSchema",
+    "KernelJsonSchema",
+];
+
 pub fn lower(cs: &mut Lowering, node: Node) -> Option<ExprId> {
     let at = node.byte_range();
     let kind = match node.kind() {
         "using_directive" => {
-            cs.out.import_all(cs.text(parts(node).pop()?));
+            let (path, alias) = (cs.text(parts(node).pop()?), cs.text_of(node, "name"));
+            match path.rsplit_once('.').filter(|_| !alias.is_empty()) {
+                Some((package, name)) => cs.out.import(alias, package, Some(name), at.clone()),
+                None => cs.out.import_all(path),
+            }
             ExprKind::Opaque
         }
-        "class_declaration" | "record_declaration" | "struct_declaration" | "enum_declaration" => {
+        "namespace_declaration" | "file_scoped_namespace_declaration" => {
+            cs.out.set_package(cs.text_of(node, "name"));
+            return None;
+        }
+        "class_declaration"
+        | "record_declaration"
+        | "struct_declaration"
+        | "enum_declaration"
+        | "interface_declaration" => {
             return cs.class(node, |cs, class| read_class(cs, node, class));
         }
-        "property_declaration" => {
-            let value = node.child_by_field_name("value")?;
-            let value = cs.expr(if value.kind() == "arrow_expression_clause" {
-                parts(value).pop()?
-            } else {
-                value
-            });
-            cs.out.bind_item(cs.text_of(node, "name"), value, at.clone());
+        "field_declaration" | "variable_declaration" => {
+            let inner = part(node, "variable_declaration");
+            cs.variables(inner.unwrap_or(node), inner.is_some());
             ExprKind::Opaque
+        }
+        "property_declaration" => {
+            property(cs, node);
+            ExprKind::Opaque
+        }
+        "member_access_expression" => {
+            return match cs.text_of(node, "name") {
+                "RootElement" => cs.field(node, "expression"),
+                "NewLine" => Some(cs.out.string("\n", at)),
+                _ => None,
+            };
+        }
+        "element_access_expression" => {
+            let object = cs.field(node, "expression")?;
+            let key = cs.arguments(parts_of(node, "subscript")).pop();
+            return Some(key.map_or(object, |key| cs.out.index(object, key.value, at)));
         }
         "nullable_type" => {
             let inner = cs.field(node, "type")?;
             return Some(cs.out.wrapped("Nullable", inner, at));
         }
         "interpolated_string_expression" => return Some(cs.interpolated(node)),
-        "invocation_expression" => {
-            let (callee, args) =
-                (cs.field(node, "function")?, cs.arguments(parts_of(node, "arguments")));
-            return Some(cs.out.call(callee, args, at));
-        }
+        "invocation_expression" => return call(cs, node),
         "object_creation_expression" | "implicit_object_creation_expression" => {
             let ty = cs.field(node, "type").unwrap_or_else(|| implied_type(cs, node));
             let mut args = cs.arguments(part(node, "argument_list").map_or_else(Vec::new, parts));
             let members = part(node, "initializer_expression").map_or_else(Vec::new, parts);
             args.extend(members.into_iter().map(|member| initialiser(cs, member)));
             match cs.out.last_name(ty) {
-                Some("Dictionary" | "JsonObject" | "JObject") => {
+                Some("StringBuilder") => {
+                    return Some(cs.new_builder(args.first().map(|arg| arg.value), at));
+                }
+                Some("JsonArray" | "JArray" | "List") => {
+                    ExprKind::List(args.iter().map(|arg| arg.value).collect())
+                }
+                Some("Dictionary" | "OrderedDictionary" | "JsonObject" | "JObject") => {
                     ExprKind::Map(args, MapOrder::Kept)
                 }
                 Some("SortedDictionary") => ExprKind::Map(args, MapOrder::Sorted),
@@ -59,6 +96,42 @@ pub fn lower(cs: &mut Lowering, node: Node) -> Option<ExprId> {
         _ => return None,
     };
     Some(cs.out.push(kind, at))
+}
+
+fn property(cs: &mut Lowering, node: Node) {
+    let name = cs.text_of(node, "name");
+    cs.note_type(name, node);
+    let Some(value) = node.child_by_field_name("value") else { return };
+    let body = parts(value).pop().filter(|_| value.kind() == "arrow_expression_clause");
+    let value = cs.expr(body.unwrap_or(value));
+    // In `Scores Scores { get; } = new()`, the name must go on meaning the type.
+    if !cs.text_of(node, "type").split(|c: char| !c.is_alphanumeric()).any(|word| word == name) {
+        cs.out.bind_item(name, value, node.byte_range());
+    }
+}
+
+fn call(cs: &mut Lowering, node: Node) -> Option<ExprId> {
+    let (at, function) = (node.byte_range(), node.child_by_field_name("function")?);
+    let (owner, name) = (cs.text_of(function, "expression"), cs.text_of(function, "name"));
+    if cs.text(function) == "nameof" {
+        let named = cs.text(parts_of(node, "arguments").pop()?);
+        return Some(cs.out.string(named.rsplit('.').next()?, at));
+    }
+    if matches!(name, "Append" | "AppendLine" | "AppendFormat") {
+        let builder = cs.field(function, "expression")?;
+        let text = cs.arguments(parts_of(node, "arguments")).iter().map(|arg| arg.value).collect();
+        return Some(cs.append(builder, text, name == "AppendLine", at));
+    }
+    let (callee, args) = (cs.expr(function), cs.arguments(parts_of(node, "arguments")));
+    let values: Vec<_> = args.iter().map(|arg| arg.value).collect();
+    let converts = CONVERTERS.contains(&owner)
+        || name.starts_with("SerializeTo")
+        || name.starts_with("Deserialize<Json");
+    Some(match &values[..] {
+        [value, ..] if converts => *value,
+        [_, lines @ ..] if name == "Join" && lines.len() > 1 => cs.joined(callee, lines, at),
+        _ => cs.out.call(callee, args, at),
+    })
 }
 
 /// `Verdict v = new(1, "why")` takes its type from the declaration, and `=> new(..)` from the method.
@@ -111,7 +184,9 @@ fn anonymous_members(cs: &mut Lowering, node: Node) -> Vec<Entry> {
 /// The text of an attribute's arguments.
 fn attribute<'a>(cs: &Lowering<'a>, node: Node, names: &[&str]) -> Option<&'a str> {
     let lists = parts(node).into_iter().filter(|list| list.kind() == "attribute_list");
-    let found = lists.flat_map(parts).find(|found| names.contains(&cs.text_of(*found, "name")))?;
+    let found = lists.flat_map(parts).find(|found| {
+        names.contains(&cs.text_of(*found, "name").rsplit('.').next().unwrap_or_default())
+    })?;
     Some(
         part(found, "attribute_argument_list")
             .map_or("", |list| cs.text(list).trim_matches(['(', ')'])),
@@ -130,13 +205,18 @@ fn read_class(cs: &mut Lowering, node: Node, class: &mut Class) {
     let mut ranked = Vec::new();
     for member in positional.map_or_else(Vec::new, parts).into_iter().chain(parts_of(node, "body"))
     {
-        let rank =
-            attribute(cs, member, &["JsonPropertyOrder"]).and_then(|rank| rank.parse::<i32>().ok());
+        let newtonsoft =
+            || attribute(cs, member, &["JsonProperty"])?.split_once("Order")?.1.split(',').next();
+        let rank = attribute(cs, member, &["JsonPropertyOrder"]).or_else(newtonsoft);
+        let rank = rank.and_then(|rank| rank.trim_matches([' ', '=']).parse::<i32>().ok());
         ranked.extend(field(cs, member).map(|field| (rank.unwrap_or(0), field)));
         if rank.is_some() {
             class.pinned = Some("`JsonPropertyOrder` sets the order, so change it there");
         }
         cs.expr(member);
+    }
+    for param in part(node, "parameter_list").map_or_else(Vec::new, parts) {
+        cs.note_type(cs.text_of(param, "name"), param);
     }
     ranked.sort_by_key(|(rank, _)| *rank);
     class.fields = ranked.into_iter().map(|(_, field)| field).collect();
@@ -149,7 +229,8 @@ fn field(cs: &mut Lowering, member: Node) -> Option<ClassField> {
         && has_modifier("public")
         && !has_modifier("static");
     if !is_property && member.kind() != "parameter"
-        || attribute(cs, member, &["JsonIgnore"]) == Some("")
+        || attribute(cs, member, &["JsonIgnore"])
+            .is_some_and(|when| !when.contains("When") && !when.contains("Never"))
     {
         return None;
     }

@@ -3,7 +3,10 @@
 use tree_sitter::Node;
 
 use super::{Lowering, part, parts, parts_of};
-use crate::check::syntax::{ClassField, Entry, ExprId, ExprKind, MapOrder};
+use crate::check::syntax::{Class, ClassField, Entry, ExprId, ExprKind, Key, MapOrder, Op};
+
+/// Conversions, and the helpers with which SDKs wrap an optional value.
+const PASSES_ON: &[&str] = &["new", "string", "any", "F", "Ptr", "String", "Bool", "NewOpt"];
 
 pub fn lower(go: &mut Lowering, node: Node) -> Option<ExprId> {
     let at = node.byte_range();
@@ -15,6 +18,9 @@ pub fn lower(go: &mut Lowering, node: Node) -> Option<ExprId> {
             };
             let package = path.rsplit('/').find(|part| !is_version(part))?;
             let alias = node.child_by_field_name("name").map(|alias| go.text(alias));
+            if alias == Some(".") {
+                go.out.import_all(path);
+            }
             go.out.import(
                 alias.unwrap_or(package.trim_start_matches("go-").trim_end_matches("-go")),
                 path,
@@ -27,22 +33,22 @@ pub fn lower(go: &mut Lowering, node: Node) -> Option<ExprId> {
             if ty.kind() == "struct_type" {
                 return go.class(node, |go, class| class.fields = fields(go, ty));
             }
+            if ty.kind() == "interface_type" {
+                return go.class(node, |go, _| drop(go.all(parts(ty))));
+            }
             let ty = go.expr(ty);
             go.out.bind_item(go.text_of(node, "name"), ty, at.clone());
         }
         "struct_type" => {
-            let class = crate::check::syntax::Class {
-                fields: fields(go, node),
-                name_span: at.clone(),
-                ..Default::default()
-            };
+            let class =
+                Class { fields: fields(go, node), name_span: at.clone(), ..Default::default() };
             return Some(go.out.push(ExprKind::Class(Box::new(class)), at));
         }
         "map_type" => return go.field(node, "value"),
         "method_declaration" => {
             let receiver = *parts_of(node, "receiver").first()?;
-            let outer =
-                go.out.enter_class(go.text_of(receiver, "type").trim_start_matches('*'), true);
+            let ty = go.text_of(receiver, "type").trim_start_matches('*');
+            let outer = go.out.enter_class(ty.split('[').next()?, true);
             go.function(node, go.text_of(receiver, "name"));
             go.out.leave(outer);
         }
@@ -50,7 +56,7 @@ pub fn lower(go: &mut Lowering, node: Node) -> Option<ExprId> {
             // A zero value stands for its type, which is what reflection reads from it.
             let value =
                 parts_of(node, "value").first().copied().or(node.child_by_field_name("type"))?;
-            let value = go.expr(value);
+            let value = embedded_file(go, node).unwrap_or_else(|| go.expr(value));
             go.out.bind_item(go.text_of(node, "name"), value, at.clone());
         }
         "short_var_declaration" | "assignment_statement" => {
@@ -84,6 +90,13 @@ pub fn lower(go: &mut Lowering, node: Node) -> Option<ExprId> {
     Some(go.out.opaque(at))
 }
 
+/// The name of the file that `//go:embed` reads into a variable.
+fn embedded_file(go: &mut Lowering, spec: Node) -> Option<ExprId> {
+    let before = go.source.get(..spec.start_byte())?.rsplit('\n').nth(1)?;
+    let path = before.trim().strip_prefix("//go:embed ")?;
+    Some(go.out.string(path, spec.byte_range()))
+}
+
 /// `[]byte(text)` is its operand; `Schema[T](x)` only looks like a conversion.
 fn conversion(go: &mut Lowering, node: Node) -> Option<ExprId> {
     let operand = go.field(node, "operand")?;
@@ -95,13 +108,27 @@ fn conversion(go: &mut Lowering, node: Node) -> Option<ExprId> {
 
 fn call(go: &mut Lowering, node: Node) -> Option<ExprId> {
     let list = parts_of(node, "arguments");
-    match (go.text_of(node, "function"), list.first()) {
-        ("make", Some(ty)) if ty.kind() == "map_type" => {
-            return Some(
-                go.out.push(ExprKind::Map(Vec::new(), MapOrder::GoMap), node.byte_range()),
-            );
+    let (function, at) = (node.child_by_field_name("function")?, node.byte_range());
+    let name = go.text(function.child_by_field_name("field").unwrap_or(function));
+    match (name, &list[..]) {
+        ("make", [ty, ..]) if ty.kind() == "map_type" => {
+            return Some(go.out.push(ExprKind::Map(Vec::new(), MapOrder::GoMap), at));
         }
-        ("new" | "string", Some(&only)) => return Some(go.expr(only)),
+        (_, &[only]) if PASSES_ON.contains(&name) => return Some(go.expr(only)),
+        ("WriteString" | "WriteByte" | "WriteRune", [_]) => {
+            let (builder, text) = (go.field(function, "operand")?, go.all(list));
+            return Some(go.append(builder, text, false, at));
+        }
+        ("Fprintf" | "Fprint" | "Fprintln", [builder, rest @ ..]) => {
+            let (builder, mut text) = (go.expr(*builder), go.all(rest.to_vec()));
+            text = if name == "Fprintf" { go.filled(&text) } else { text };
+            return Some(go.append(builder, text, name == "Fprintln", at));
+        }
+        ("Sprintf", _) => {
+            let args = go.all(list);
+            let text = go.filled(&args);
+            return Some(go.out.push(ExprKind::Concat(text), at));
+        }
         _ => {}
     }
     let mut callee = go.field(node, "function")?;
@@ -109,8 +136,29 @@ fn call(go: &mut Lowering, node: Node) -> Option<ExprId> {
     if !types.is_empty() {
         callee = go.out.push(ExprKind::Generic(callee, types), node.byte_range());
     }
-    let args = go.arguments(list);
-    Some(go.out.call(callee, args, node.byte_range()))
+    let mut args = go.arguments(list);
+    match (name, &mut args[..]) {
+        ("Unmarshal" | "Decode", [.., target]) => {
+            // Once it is filled in, a zero value is data and no longer stands for its type.
+            let (target, data) = (target.value, go.out.opaque(at.clone()));
+            go.out.assign(target, Op::Assign, data, at.clone());
+        }
+        ("NewParamsOneOfByParams", [fields]) => fields.value = eino_schema(go, fields),
+        _ => {}
+    }
+    Some(go.out.call(callee, args, at))
+}
+
+/// eino takes a tool's properties alone, each with its own `Required` flag.
+fn eino_schema(go: &mut Lowering, fields: &Entry) -> ExprId {
+    let at = fields.span.clone();
+    let members = [("properties", fields.value), ("required", go.out.opaque(at.clone()))];
+    let entry = |(key, value): (&str, _)| Entry {
+        key: Key::Named(key.into(), at.clone()),
+        value,
+        span: 0..0,
+    };
+    go.out.push(ExprKind::Map(members.map(entry).into(), MapOrder::Kept), at)
 }
 
 fn composite(go: &mut Lowering, ty: Option<Node>, body: Node, whole: Node) -> Option<ExprId> {
@@ -122,6 +170,9 @@ fn composite(go: &mut Lowering, ty: Option<Node>, body: Node, whole: Node) -> Op
     if is_list || ty.is_none() && !is_keyed {
         let items = go.all(elements);
         return Some(go.out.push(ExprKind::List(items), at));
+    }
+    if let Some(schema) = elements.iter().find_map(|&element| properties_of(go, element)) {
+        return Some(go.expr(schema));
     }
     let mut entries: Vec<Entry> = Vec::new();
     for element in elements {
@@ -144,6 +195,16 @@ fn composite(go: &mut Lowering, ty: Option<Node>, body: Node, whole: Node) -> Op
     })
 }
 
+/// The `schema` in `Properties: schema.Properties`, which the literal around it only repackages.
+fn properties_of<'t>(go: &Lowering, element: Node<'t>) -> Option<Node<'t>> {
+    let [key, value] = parts(element)[..] else { return None };
+    let value = value.named_child(0)?;
+    let is_copied = go.text(key).trim_matches('"').eq_ignore_ascii_case("properties")
+        && (go.text_of(value, "field") == "Properties"
+            || go.text_of(value, "index") == "\"properties\"");
+    value.child_by_field_name("operand").filter(|_| is_copied)
+}
+
 fn fields(go: &mut Lowering, structure: Node) -> Vec<ClassField> {
     let mut fields = Vec::new();
     for declaration in part(structure, "field_declaration_list").map_or_else(Vec::new, parts) {
@@ -153,11 +214,15 @@ fn fields(go: &mut Lowering, structure: Node) -> Vec<ClassField> {
             .and_then(|(_, rest)| rest.split('"').next())
             .unwrap_or_default();
         let wire = json.split(',').next().filter(|wire| !wire.is_empty());
-        let names: Vec<_> =
-            declaration.children_by_field_name("name", &mut declaration.walk()).collect();
+        let names: Vec<_> = declaration
+            .children_by_field_name("name", &mut declaration.walk())
+            .filter(Node::is_named)
+            .collect();
         let is_embedded = names.is_empty();
         for name in if is_embedded { vec![declaration] } else { names } {
-            if wire == Some("-") || !is_embedded && !go.text(name).starts_with(char::is_uppercase) {
+            go.note_type(go.text(name), declaration);
+            let is_hidden = json == "-" || tag.contains("jsonschema:\"-\"");
+            if is_hidden || !is_embedded && !go.text(name).starts_with(char::is_uppercase) {
                 continue;
             }
             fields.push(ClassField {
@@ -165,7 +230,7 @@ fn fields(go: &mut Lowering, structure: Node) -> Vec<ClassField> {
                 key: name.byte_range(),
                 span: declaration.byte_range(),
                 ty: go.field(declaration, "type"),
-                has_default: json.contains(",omitempty") && !tag.contains("required")
+                has_default: json.contains(",omit") && !tag.contains("required")
                     || tag.contains("required:\"false\""),
                 flatten: is_embedded && wire.is_none(),
                 is_choice: tag.contains("enum:\"") || tag.contains("enum="),

@@ -2,16 +2,11 @@
 
 use tree_sitter::Node;
 
-use super::{Lowering, part, parts, parts_of};
-use crate::check::syntax::{Class, ClassField, ExprId, ExprKind, Inheritance, MapOrder};
+use super::{Lowering, java_builders, part, parts, parts_of};
+use crate::check::syntax::{Class, ClassField, ExprId, ExprKind, Inheritance, Op};
 
-const MAPS: &[(&str, MapOrder)] = &[
-    ("Map", MapOrder::Hashed),
-    ("HashMap", MapOrder::Hashed),
-    ("TreeMap", MapOrder::Sorted),
-    ("LinkedHashMap", MapOrder::Kept),
-    ("ImmutableMap", MapOrder::Kept),
-];
+/// Calls whose result is their one argument in another type.
+const PASSES_ON: &[&str] = &["readTree", "valueToTree", "parseString", "unmodifiableMap"];
 
 /// LangChain4j annotations that have a model produce a method's return type.
 const AI_SERVICE: &[&str] =
@@ -20,6 +15,10 @@ const AI_SERVICE: &[&str] =
 pub fn lower(java: &mut Lowering, node: Node) -> Option<ExprId> {
     let at = node.byte_range();
     match node.kind() {
+        "package_declaration" => java.out.set_package(java.text(parts(node).pop()?)),
+        "field_declaration" | "constant_declaration" => java.variables(node, true),
+        "local_variable_declaration" => java.variables(node, false),
+        "element_value_pair" => return java.field(node, "value"),
         "import_declaration" => {
             let path = java.text(part(node, "scoped_identifier")?);
             match path.rsplit_once('.') {
@@ -31,52 +30,75 @@ pub fn lower(java: &mut Lowering, node: Node) -> Option<ExprId> {
         "class_declaration" | "record_declaration" | "enum_declaration" => {
             return java.class(node, |java, class| read_class(java, node, class));
         }
-        "interface_declaration" => interface(java, node),
+        "interface_declaration" => return interface(java, node),
         "annotation" => {
             let (name, args) =
                 (java.field(node, "name")?, java.arguments(parts_of(node, "arguments")));
             return Some(java.out.call(name, args, at));
         }
-        "element_value_array_initializer" | "array_initializer" => {
+        "element_value_array_initializer" => {
+            // `@SystemMessage({"...", "..."})` joins its lines.
+            let (join, lines) = (java.out.name("join", at.clone()), java.all(parts(node)));
+            return Some(java.joined(join, &lines, at));
+        }
+        "array_initializer" => {
             let items = java.all(parts(node));
             return Some(java.out.push(ExprKind::List(items), at));
         }
         "method_invocation" => {
-            let object = java.field(node, "object");
-            let callee = java.named_member(object, node.child_by_field_name("name")?, node);
-            let is_factory = java.text_of(node, "name") == "of";
-            return Some(call(java, node, callee, object.filter(|_| is_factory)));
+            return java_builders::chain(java, node).or_else(|| call(java, node));
         }
-        "object_creation_expression" => {
-            let ty = java.field(node, "type")?;
-            java.all(part(node, "class_body").into_iter().collect());
-            return Some(call(java, node, ty, Some(ty)));
-        }
+        "object_creation_expression" => return creation(java, node),
         _ => return None,
     }
     Some(java.out.opaque(at))
 }
 
-/// A call, or the collection that it makes if `made` names one.
-fn call(java: &mut Lowering, node: Node, callee: ExprId, made: Option<ExprId>) -> ExprId {
+fn call(java: &mut Lowering, node: Node) -> Option<ExprId> {
+    let (at, name, owner) =
+        (node.byte_range(), java.text_of(node, "name"), java.text_of(node, "object"));
+    let object = java.field(node, "object");
     let args = java.arguments(parts_of(node, "arguments"));
-    let made = made.and_then(|ty| java.out.last_name(ty));
-    let kind = match MAPS.iter().find(|(name, _)| Some(*name) == made) {
-        Some(&(_, order)) => {
-            let pairs = args.as_chunks().0.iter();
-            let entries = pairs.map(|[key, value]| {
-                java.out.keyed(key.value, value.value, key.span.start..value.span.end)
-            });
-            ExprKind::Map(entries.collect(), order)
-        }
-        None if made == Some("List") => ExprKind::List(args.iter().map(|arg| arg.value).collect()),
-        // `new ParameterizedTypeReference<T>() {}` stands for its type.
-        None if args.is_empty() && made.is_some_and(|name| name.ends_with("TypeReference")) => {
-            return callee;
-        }
-        None => return java.out.call(callee, args, node.byte_range()),
+    let values: Vec<_> = args.iter().map(|arg| arg.value).collect();
+    let made = match name {
+        "of" | "ofEntries" | "asList" => owner.rsplit('.').next()?,
+        _ => name,
     };
-    java.out.push(kind, node.byte_range())
+    if let Some(collection) = java_builders::collection(java, made, &args) {
+        return Some(java.out.push(collection, at));
+    }
+    match (name, object, &values[..]) {
+        ("append", Some(builder), [_]) => return Some(java.append(builder, values, false, at)),
+        ("lineSeparator", _, []) => return Some(java.out.string("\n", at)),
+        (_, _, &[only]) if PASSES_ON.contains(&name) || owner == "JsonValue" => return Some(only),
+        (_, Some(object), &[key])
+            if let Some(child) = java_builders::put_child(java, node, object, key) =>
+        {
+            return Some(child);
+        }
+        _ => {}
+    }
+    let callee = java.named_member(object, node.child_by_field_name("name")?, node);
+    Some(match &values[..] {
+        [_, lines @ ..] if name == "join" && lines.len() > 1 => java.joined(callee, lines, at),
+        _ => java.out.call(callee, args, at),
+    })
+}
+
+fn creation(java: &mut Lowering, node: Node) -> Option<ExprId> {
+    let (at, ty) = (node.byte_range(), java.field(node, "type")?);
+    let args = java.arguments(parts_of(node, "arguments"));
+    java.all(part(node, "class_body").into_iter().collect());
+    let made = java.out.last_name(ty).unwrap_or_default();
+    Some(match java_builders::collection(java, made, &args) {
+        Some(collection) => java.out.push(collection, at),
+        // `new ParameterizedTypeReference<T>() {}` stands for its type.
+        None if args.is_empty() && made.ends_with("TypeReference") => ty,
+        None if matches!(made, "StringBuilder" | "StringBuffer") => {
+            java.new_builder(args.first().map(|arg| arg.value), at)
+        }
+        None => java.out.call(ty, args, at),
+    })
 }
 
 fn annotation<'t>(java: &Lowering, node: Node<'t>, names: &[&str]) -> Option<Node<'t>> {
@@ -96,19 +118,26 @@ fn read_class(java: &mut Lowering, node: Node, class: &mut Class) {
     class.bases = java.all(parts_of(node, "superclass"));
     for component in parts_of(node, "parameters") {
         class.fields.extend(field(java, component, component));
+        java.note_type(java.text_of(component, "name"), component);
     }
     for member in parts_of(node, "body") {
-        let is_static = part(member, "modifiers")
-            .is_some_and(|all| java.text(all).split_whitespace().any(|word| word == "static"));
-        if let Some(declarator) = member.child_by_field_name("declarator").filter(|_| !is_static) {
-            class.fields.extend(field(java, member, declarator));
+        let is_unsent = part(member, "modifiers").is_some_and(|all| {
+            all.children(&mut all.walk()).any(|word| matches!(word.kind(), "static" | "transient"))
+        });
+        if member.kind() == "field_declaration" && !is_unsent {
+            for declarator in member.children_by_field_name("declarator", &mut member.walk()) {
+                class.fields.extend(field(java, member, declarator));
+            }
         }
         java.expr(member);
     }
     if let Some(order) = annotation(java, node, &["JsonPropertyOrder"]) {
         let listed: Vec<_> = quoted(java, order).collect();
-        class.fields.sort_by_key(|field| {
-            listed.iter().position(|name| *name == &*field.name).unwrap_or(usize::MAX)
+        let is_alphabetic = java.text(order).replace(' ', "").contains("alphabetic=true");
+        class.fields.sort_by_cached_key(|field| {
+            let names = [&*field.name, &java.source[field.key.clone()]];
+            let rank = listed.iter().position(|name| names.contains(name));
+            (rank.unwrap_or(usize::MAX), is_alphabetic.then(|| field.name.clone()))
         });
         class.pinned = Some("`@JsonPropertyOrder` sets the order, so change it there");
     }
@@ -128,18 +157,23 @@ fn field(java: &mut Lowering, declaration: Node, declarator: Node) -> Option<Cla
         key: name.byte_range(),
         span: declaration.byte_range(),
         ty: java.field(declaration, "type"),
-        has_default: annotation(java, declaration, &["Nullable"]).is_some(),
+        has_default: annotation(java, declaration, &["Nullable"]).is_some()
+            || renamed
+                .is_some_and(|all| java.text(all).replace(' ', "").contains("required=false")),
+        flatten: annotation(java, declaration, &["JsonUnwrapped"]).is_some(),
         ..ClassField::default()
     })
 }
 
-/// An interface stands for its methods' return types, as that is what an AI service asks for.
-fn interface(java: &mut Lowering, node: Node) {
+/// An interface also stands for its methods' return types, as that is what an AI service asks for.
+fn interface(java: &mut Lowering, node: Node) -> Option<ExprId> {
     let mut returned = Vec::new();
-    for member in parts_of(node, "body") {
-        if let Some(ty) =
-            (member.kind() == "method_declaration").then(|| java.field(member, "type")).flatten()
-        {
+    let declared = java.class(node, |java, _| {
+        for member in parts_of(node, "body") {
+            java.expr(member);
+            let is_asked = member.kind() == "method_declaration"
+                && member.child_by_field_name("body").is_none();
+            let Some(ty) = is_asked.then(|| java.field(member, "type")).flatten() else { continue };
             match annotation(java, member, AI_SERVICE).or(annotation(java, node, AI_SERVICE)) {
                 Some(mark) => {
                     let callee = java.out.name("AiServices", mark.byte_range());
@@ -148,8 +182,9 @@ fn interface(java: &mut Lowering, node: Node) {
                 None => returned.push(ty),
             }
         }
-        java.expr(member);
-    }
-    let returned = java.out.push(ExprKind::List(returned), node.byte_range());
-    java.out.bind_item(java.text_of(node, "name"), returned, node.byte_range());
+    });
+    let (name, returned) =
+        (java.field(node, "name")?, java.out.push(ExprKind::List(returned), node.byte_range()));
+    java.out.assign(name, Op::Append, returned, 0..0);
+    declared
 }

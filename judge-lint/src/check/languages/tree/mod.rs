@@ -1,14 +1,16 @@
 //! What Go, Java and C# share: tree-sitter, and the expressions that all three write alike.
 
 mod csharp;
+mod declarations;
 mod go;
 mod java;
+mod java_builders;
 mod strings;
 
 use tree_sitter::{Node, Parser};
 
 use super::Language;
-use crate::check::syntax::{Builder, Class, Entry, ExprId, ExprKind, Key, Op};
+use crate::check::syntax::{Builder, Entry, ExprId, ExprKind, Key, Op};
 
 pub fn lower(builder: &mut Builder, language: Language, source: &str) {
     let (grammar, own): (_, Own) = match language {
@@ -61,6 +63,12 @@ impl<'a> Lowering<'a> {
         node.child_by_field_name(field).map_or("", |child| self.text(child))
     }
 
+    fn texts_of(&self, node: Node, field: &str) -> Vec<&'a str> {
+        let mut cursor = node.walk();
+        let children = node.children_by_field_name(field, &mut cursor);
+        children.filter(Node::is_named).map(|child| self.text(child)).collect()
+    }
+
     fn field(&mut self, node: Node, field: &str) -> Option<ExprId> {
         Some(self.expr(node.child_by_field_name(field)?))
     }
@@ -98,7 +106,9 @@ impl<'a> Lowering<'a> {
             "string_literal"
             | "interpreted_string_literal"
             | "raw_string_literal"
-            | "verbatim_string_literal" => {
+            | "verbatim_string_literal"
+            | "character_literal"
+            | "rune_literal" => {
                 return Some(self.string(node));
             }
             "parenthesized_expression"
@@ -111,6 +121,9 @@ impl<'a> Lowering<'a> {
             | "literal_element"
             | "type_elem"
             | "slice_type" => return Some(self.expr(parts(node).pop()?)),
+            "type_assertion_expression" | "as_expression" | "postfix_unary_expression" => {
+                return Some(self.expr(node.named_child(0)?));
+            }
             "array_type" => {
                 return self.field(node, "element").or_else(|| self.field(node, "type"));
             }
@@ -134,20 +147,12 @@ impl<'a> Lowering<'a> {
                 let both = self.all(parts(node));
                 return Some(self.out.concat(both, at));
             }
+            "binary_expression" if self.text_of(node, "operator") == "??" => {
+                ExprKind::Either(self.all(parts(node)))
+            }
             "assignment_expression" => {
                 let (target, value) = (self.field(node, "left")?, self.field(node, "right")?);
                 self.out.assign(target, self.assignment_op(node), value, at.clone());
-                ExprKind::Opaque
-            }
-            "variable_declarator" => {
-                let name = self.text_of(node, "name");
-                match parts(node)[..] {
-                    [_, .., value] => {
-                        let value = self.expr(value);
-                        self.out.bind(name, value, at.clone())
-                    }
-                    _ => self.out.declare(name),
-                };
                 ExprKind::Opaque
             }
             "return_statement" | "arrow_expression_clause" => {
@@ -167,6 +172,7 @@ impl<'a> Lowering<'a> {
                 ExprKind::Opaque
             }
             "function_declaration"
+            | "method_elem"
             | "method_declaration"
             | "constructor_declaration"
             | "local_function_statement" => {
@@ -211,36 +217,5 @@ impl<'a> Lowering<'a> {
             }
         };
         list.into_iter().map(entry).collect()
-    }
-
-    fn function(&mut self, node: Node, own_name: &str) -> ExprId {
-        let (id, outer) = self.out.enter_function(node.byte_range());
-        self.out.bind_self(own_name, node.start_byte());
-        for param in parts_of(node, "parameters") {
-            for name in param.children_by_field_name("name", &mut param.walk()) {
-                self.out.param(self.text(name));
-            }
-        }
-        self.all(part(node, "modifiers").into_iter().collect());
-        self.field(node, "body");
-        self.out.leave(outer);
-        if node.kind() != "constructor_declaration" {
-            self.out.bind_item(self.text_of(node, "name"), id, node.byte_range());
-        }
-        self.out.opaque(node.byte_range())
-    }
-
-    /// Declares a class. `read` fills it in from inside its scope.
-    fn class(&mut self, node: Node, read: impl FnOnce(&mut Self, &mut Class)) -> Option<ExprId> {
-        let name = node.child_by_field_name("name")?;
-        let mut class = Class {
-            name: self.text(name).into(),
-            name_span: name.byte_range(),
-            ..Class::default()
-        };
-        let outer = self.out.enter_class(&class.name, false);
-        read(self, &mut class);
-        self.out.leave_class(outer, class, node.byte_range());
-        Some(self.out.opaque(node.byte_range()))
     }
 }

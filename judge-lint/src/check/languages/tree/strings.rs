@@ -1,16 +1,28 @@
 //! String literals of Go, Java and C#.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use tree_sitter::Node;
 
 use super::{Lowering, parts};
-use crate::check::syntax::{ExprId, ExprKind};
+use crate::check::syntax::{ExprId, ExprKind, Op, Span, Text};
+
+static VERB: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"%[-+#0-9.\[\]]*[%a-zA-Z]").expect("a fixed pattern"));
+
+/// How many quotes open a literal: one, or the three or more of a text block.
+fn quotes(quoted: &str) -> usize {
+    Some(quoted.bytes().take_while(|&byte| byte == b'"').count())
+        .filter(|&run| run >= 3)
+        .unwrap_or(1)
+}
 
 impl Lowering<'_> {
     pub(super) fn string(&mut self, node: Node) -> ExprId {
         let written = self.text(node).trim_end_matches("u8");
         let quoted = written.trim_start_matches('@');
-        let quotes =
-            if quoted.len() == written.len() && quoted.starts_with("\"\"\"") { 3 } else { 1 };
+        let quotes = if quoted.len() == written.len() { quotes(quoted) } else { 1 };
         let content = quoted.get(quotes..quoted.len().saturating_sub(quotes)).unwrap_or_default();
         let start = node.start_byte() + written.len() - quoted.len() + quotes;
         let value = match node.kind() {
@@ -21,12 +33,63 @@ impl Lowering<'_> {
         self.out.string(&value, start..start + content.len())
     }
 
+    /// Adds text to a string builder, and gives the builder back for the next link of a chain.
+    pub(super) fn append(
+        &mut self,
+        builder: ExprId,
+        mut text: Vec<ExprId>,
+        ends_line: bool,
+        at: Span,
+    ) -> ExprId {
+        text.extend(ends_line.then(|| self.out.string("\n", at.end..at.end)));
+        if matches!(self.out[builder].kind, ExprKind::Text(_) | ExprKind::Concat(_)) {
+            text.insert(0, builder);
+            return self.out.concat(text, at);
+        }
+        let start = text.first().map_or(at.end, |&first| self.out[first].span.start);
+        let text = self.out.concat(text, start..at.end);
+        self.out.assign(builder, Op::Append, text, at);
+        builder
+    }
+
+    /// The pieces of `Sprintf`'s result, with each value in the place of its verb.
+    pub(super) fn filled(&mut self, args: &[ExprId]) -> Vec<ExprId> {
+        let Some((&format, mut values)) = args.split_first() else { return Vec::new() };
+        let Some(written) = self.out.take_text(format) else { return args.to_vec() };
+        let mut text = Text::default();
+        text.push(&written, self.out[format].span.clone());
+        let (mut pieces, mut from) = (Vec::new(), 0);
+        let verbs = VERB.find_iter(&written).filter(|verb| verb.as_str() != "%%");
+        for verb in
+            verbs.take(values.len()).map(|verb| verb.range()).chain([written.len()..written.len()])
+        {
+            let piece = from..verb.start;
+            pieces.push(self.out.string(&written[piece.clone()], text.locate(&piece, self.source)));
+            pieces.extend(values.split_off_first());
+            from = verb.end;
+        }
+        pieces.extend(values);
+        pieces
+    }
+
+    /// `new StringBuilder(..)` is the text that it starts with.
+    pub(super) fn new_builder(&mut self, first: Option<ExprId>, at: Span) -> ExprId {
+        let text = first.filter(|&first| !matches!(self.out[first].kind, ExprKind::Number));
+        self.out.push(ExprKind::Concat(text.into_iter().collect()), at)
+    }
+
+    /// `String.join("\n", a, b)`, with its lines in one list.
+    pub(super) fn joined(&mut self, callee: ExprId, lines: &[ExprId], at: Span) -> ExprId {
+        let lines = self.out.push(ExprKind::List(lines.to_vec()), at.clone());
+        self.out.call(callee, vec![self.out.positional(lines)], at)
+    }
+
     /// C#'s `$"..."`, `$@"..."` and `$$"""..."""`.
     pub(super) fn interpolated(&mut self, node: Node) -> ExprId {
         let written = self.text(node);
         let prefix = &written[..written.find('"').unwrap_or(0)];
-        let is_raw = written[prefix.len()..].starts_with("\"\"\"") && !prefix.contains('@');
-        let quotes = if is_raw { 3 } else { 1 };
+        let quotes = if prefix.contains('@') { 1 } else { quotes(&written[prefix.len()..]) };
+        let is_raw = quotes > 1;
         let (mut from, mut pieces) = (node.start_byte() + prefix.len() + quotes, Vec::new());
         let holes = parts(node).into_iter().filter(|part| part.kind() == "interpolation");
         for hole in holes.map(Some).chain([None]) {

@@ -1,0 +1,116 @@
+//! The steps that a value takes only in Go, Java, C# and Rust: into methods, type parameters and
+//! the fields of structs.
+
+use super::calls::MAX_CALL_DEPTH;
+use super::{Follower, Form, Sink, Trail, sdks};
+use crate::check::languages::Language;
+use crate::check::project::Loc;
+use crate::check::syntax::{Class, ExprKind, VarId};
+
+impl<'p> Loc<'p> {
+    pub(super) fn callee(self) -> Option<Loc<'p>> {
+        match self.kind() {
+            ExprKind::Call(callee, _) => Some(self.at(*callee)),
+            _ => None,
+        }
+    }
+}
+
+impl<'p> Follower<'p> {
+    /// Goes on at the parameter of each body that the call may run, and says whether there was one.
+    pub(super) fn enter_bodies(&mut self, trail: &Trail<'p>, call: Loc<'p>) -> bool {
+        let is_schema = matches!(trail.form, Form::Schema | Form::Printed) && trail.keys.is_empty();
+        if is_schema
+            && trail.form == Form::Schema
+            && sdks::is_given_prompt(call)
+            && !super::calls::reads_data(call)
+        {
+            self.reach(trail, Sink::Format, call.last_name(), call, trail.at.span());
+        }
+        if is_schema {
+            self.kept_in_field(trail, call);
+        }
+        let arguments = call.entries();
+        let position = arguments.iter().position(|entry| entry.value == trail.at.id);
+        let mut bodies = call.callee().map_or_else(Vec::new, Loc::bodies);
+        let takes_all =
+            |body: &Loc| body.function().is_some_and(|f| f.params.len() == arguments.len());
+        if bodies.iter().any(takes_all) {
+            bodies.retain(takes_all);
+        }
+        let params = bodies.into_iter().filter_map(|body| {
+            let params = &body.function()?.params;
+            let param = match trail.at.key() {
+                Some(key) => params.iter().find(|&&param| &*body.module().var(param).name == key),
+                None => params.get(position?),
+            };
+            Some((body, *param?))
+        });
+        self.enter_at(trail, Some(call), params.collect())
+    }
+
+    /// Goes on at the type parameter that `Ask<T>` or `Judge<T>` gives the type to.
+    pub(super) fn enter_generic(&mut self, trail: &Trail<'p>, generic: Loc<'p>) {
+        let ExprKind::Generic(base, arguments) = generic.kind() else { return };
+        let Some(position) = arguments.iter().position(|&id| id == trail.at.id) else { return };
+        let class = Some(generic.at(*base).value()).filter(|base| base.class().is_some());
+        let owners = class.map_or_else(|| generic.bodies(), |class| vec![class]);
+        let params = owners.into_iter().filter_map(|owner| {
+            let own = owner.function().map(|function| &function.type_params);
+            Some((owner, *own.or(owner.class().map(|class| &class.type_params))?.get(position)?))
+        });
+        let call =
+            generic.parent().filter(|call| call.callee() == Some(generic) && class.is_none());
+        self.enter_at(trail, call, params.collect());
+    }
+
+    fn enter_at(
+        &mut self,
+        trail: &Trail<'p>,
+        call: Option<Loc<'p>>,
+        params: Vec<(Loc<'p>, VarId)>,
+    ) -> bool {
+        if trail.callers.len() >= MAX_CALL_DEPTH {
+            return false;
+        }
+        let mut trail = trail.clone();
+        trail.callers.extend(call);
+        for &(body, param) in &params {
+            let uses = &body.module().var(param).uses;
+            uses.iter().for_each(|&user| self.go(trail.clone(), body.at(user)));
+        }
+        !params.is_empty()
+    }
+
+    /// `Judge{schema: s}` or `new Request(s)`: the methods of that type read it back as a field.
+    fn kept_in_field(&mut self, trail: &Trail<'p>, call: Loc<'p>) {
+        let Some(owner) = call.callee().map(|ty| ty.without_type_arguments().value()) else {
+            return;
+        };
+        let Some(class) = owner.class() else { return };
+        let position = call.entries().iter().position(|entry| entry.value == trail.at.id);
+        let by_position = || Some(owner.doc.written(&class.fields.get(position?)?.key));
+        let Some(field) = trail.at.key().or_else(by_position) else { return };
+        for doc in owner.doc.users(&class.name, field) {
+            for read in doc.module().references(field).iter().map(|&read| doc.at(read)) {
+                if read.receiver().and_then(Loc::type_of) == Some(owner) {
+                    // Java reads a record's field by calling it.
+                    let call = read.parent().filter(|call| call.callee() == Some(read));
+                    self.go(Trail { callers: Vec::new(), ..trail.clone() }, call.unwrap_or(read));
+                }
+            }
+        }
+    }
+}
+
+impl Follower<'_> {
+    /// Whether a Go function returns a value of the followed type, which from there on is only data.
+    pub(super) fn returns_data(&self, trail: &Trail, heading: &str) -> bool {
+        let names_type = |class: &Class| {
+            heading.split(|c: char| !c.is_alphanumeric()).any(|word| word == &*class.name)
+        };
+        trail.at.doc.file.language == Language::Go
+            && trail.form == Form::Type
+            && self.start.class().is_some_and(names_type)
+    }
+}

@@ -1,0 +1,80 @@
+//! What only the compiled languages declare: packages, the types of variables, type parameters.
+
+use super::{Builder, ExprId, ExprKind, Module, ScopeId, VarId, Word};
+
+/// How a call finds a function's body.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Dispatch {
+    #[default]
+    Direct,
+    /// It has none here; the types that implement it do.
+    Abstract,
+    /// A C# extension method, which is called on a type that does not declare it.
+    Extension,
+}
+
+impl Module {
+    fn outward(&self, from: ScopeId) -> impl Iterator<Item = ScopeId> {
+        std::iter::successors(Some(from), |&scope| self.scope(scope).parent)
+    }
+
+    /// The type written for the variable, parameter or field that `name` means in a scope.
+    pub fn declared_type(&self, from: ScopeId, name: &str) -> Option<ExprId> {
+        let mut visible =
+            self.outward(from).filter(|&scope| scope == from || !self.scope(scope).needs_self);
+        visible.find_map(|scope| self.scope(scope).types.get(name).copied())
+    }
+
+    /// The name of the innermost class around a scope.
+    pub fn class_around(&self, from: ScopeId) -> Option<&str> {
+        self.outward(from).find_map(|scope| self.scope(scope).class.as_deref())
+    }
+
+    /// Each member called `name`, with the name of its class.
+    pub fn members_named(&self, name: &str) -> impl Iterator<Item = (&str, VarId)> {
+        self.scopes
+            .iter()
+            .filter_map(move |scope| Some((scope.class.as_deref()?, *scope.vars.get(name)?)))
+    }
+}
+
+impl Builder {
+    pub fn set_package(&mut self, name: &str) {
+        self.module.package = name.into();
+    }
+
+    /// Notes a type without declaring a variable, as a field may be named after its own type.
+    pub fn note_type(&mut self, name: &str, ty: ExprId) {
+        self.module.scopes[self.scope.0 as usize].types.insert(name.into(), ty);
+    }
+
+    pub fn type_param(&mut self, name: &str) {
+        let var = self.declare(name);
+        if let Some(function) = self.current_function() {
+            function.type_params.push(var);
+        }
+    }
+
+    pub fn set_dispatch(&mut self, dispatch: Dispatch) {
+        if let Some(function) = self.current_function() {
+            function.dispatch = dispatch;
+        }
+    }
+
+    /// Takes a string out of the module, so that its pieces can stand in its place.
+    pub fn take_text(&mut self, id: ExprId) -> Option<Word> {
+        let text = self.text(id)?.into();
+        self.module.exprs[id.0 as usize].kind = ExprKind::Opaque;
+        Some(text)
+    }
+
+    /// Records that a call's type argument is inferred to be `ty`, and leaves the call as it is.
+    pub fn infer(&mut self, call: ExprId, ty: ExprId) {
+        let ExprKind::Call(callee, _) = self[call].kind else { return };
+        if !matches!(self[callee].kind, ExprKind::Generic(..)) {
+            let parent = self[callee].parent;
+            self.push(ExprKind::Generic(callee, vec![ty]), self[call].span.clone());
+            self.module.exprs[callee.0 as usize].parent = parent;
+        }
+    }
+}
