@@ -49,6 +49,18 @@ fn excludes_hold_for_files_passed_by_name() {
 }
 
 #[test]
+fn a_hook_reports_what_a_walk_of_the_folder_does() {
+    let names = [".tools/a.py", "app.py", "lib/vendor/b.py"];
+    let source = cold("A");
+    let project = Project::new(&names.map(|name| (name, &*source)));
+    project.write("chart.yaml", "a: {{ broken: [");
+    let named = [&names[..], &["chart.yaml"]].concat();
+    assert_eq!(check(&project, &[]), ["app.py error"]);
+    assert_eq!(check(&project, &[&named[..], &["--force-exclude"]].concat()), ["app.py error"]);
+    assert_eq!(check(&project, &names).len(), 3);
+}
+
+#[test]
 fn each_named_file_follows_its_own_nearest_config() {
     let project = Project::new(&[
         ("judge-lint.toml", "rules.verdict-first = 'warning'"),

@@ -57,6 +57,9 @@ pub struct Input {
     /// Leave them off, whatever the config says
     #[arg(long)]
     no_pedantic: bool,
+    /// Skip hidden, vendored and generated files even when they are passed by name
+    #[arg(long)]
+    force_exclude: bool,
     /// Say which files and folders were skipped, and why
     #[arg(long)]
     pub show_skipped: bool,
@@ -75,6 +78,7 @@ impl Input {
     fn config(&self) -> Result<Config> {
         let mut config = self.config.load(&self.paths)?;
         config.pedantic = (config.pedantic || self.pedantic) && !self.no_pedantic;
+        config.force_exclude = self.force_exclude;
         Ok(config)
     }
 

@@ -27,6 +27,8 @@ pub struct Config {
     /// Judges, by name, that give the verdict first on purpose.
     pub allowed: Vec<String>,
     pub pedantic: bool,
+    /// Files that are passed by name get no more attention than those found in a folder.
+    pub force_exclude: bool,
     /// The baselines that the config files name.
     pub baseline_files: Vec<PathBuf>,
     /// Findings that `check` neither reports nor fixes.

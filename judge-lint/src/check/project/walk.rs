@@ -1,5 +1,6 @@
 //! Finds the files to check, and the rest of the project around them.
 
+use std::ffi::OsStr;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -52,19 +53,23 @@ impl Skipped {
 /// The files in and under `paths`, in a stable order.
 pub fn checked(paths: &[PathBuf], config: &Config) -> Result<(Vec<File>, Vec<Skipped>)> {
     let (mut files, mut skipped) = (Vec::new(), Vec::new());
+    let named = if config.force_exclude { Standing::Found } else { Standing::Named };
     for path in paths {
         let absolute = dunce::canonicalize(path)
             .with_context(|| format!("cannot check {}", path.display()))?;
         let mut skip = |why| skipped.push(Skipped { path: path.clone(), why });
         match Language::of(path) {
             _ if config.excludes(&absolute, absolute.is_dir()) => skip("excluded by the config"),
+            _ if config.force_exclude
+                && let Some(why) = reason_on_the_way(&absolute) =>
+            {
+                skip(why)
+            }
             _ if absolute.is_dir() => {
                 under(path, &absolute, Standing::Found, config, &mut files, &mut skipped)
             }
             _ if !absolute.is_file() => skip("not a regular file"),
-            Some(language) => {
-                files.push(File::new(path.clone(), absolute, language, Standing::Named))
-            }
+            Some(language) => files.push(File::new(path.clone(), absolute, language, named)),
             None => skip("no front end reads this kind of file"),
         }
     }
@@ -178,23 +183,31 @@ fn under(
 }
 
 fn reason_to_skip(entry: &DirEntry, standing: Standing, config: &Config) -> Option<&'static str> {
-    let name = entry.file_name().to_str().unwrap_or_default();
     let is_dir = entry.file_type().is_some_and(|kind| kind.is_dir());
+    let is_excluded = || standing != Standing::Context && config.excludes(entry.path(), is_dir);
+    reason_in_name(entry.file_name(), is_dir)
+        .or_else(|| entry.path_is_symlink().then_some("a symbolic link"))
+        .or_else(|| is_excluded().then_some("excluded by the config"))
+}
+
+fn reason_in_name(name: &OsStr, is_dir: bool) -> Option<&'static str> {
+    let name = name.to_str().unwrap_or_default();
     if name.starts_with('.') && name != ".github" {
         Some("hidden")
-    } else if entry.path_is_symlink() {
-        Some("a symbolic link")
     } else if is_dir && VENDORED.contains(&name) {
         Some("vendored")
     } else if is_dir && RECORDED.contains(&name) {
         Some("recordings, which `judge-lint audit` reads")
-    } else if GENERATED.iter().any(|ending| name.ends_with(ending)) {
-        Some("generated")
-    } else if standing != Standing::Context && config.excludes(entry.path(), is_dir) {
-        Some("excluded by the config")
     } else {
-        None
+        GENERATED.iter().any(|ending| name.ends_with(ending)).then_some("generated")
     }
+}
+
+/// Why a walk from the current folder would not reach a path.
+fn reason_on_the_way(absolute: &Path) -> Option<&'static str> {
+    let inside = crate::location::shown(absolute);
+    let mut steps = inside.ancestors().filter(|step| step.is_relative());
+    steps.find_map(|step| reason_in_name(step.file_name()?, step.is_dir()))
 }
 
 /// Minified code shows itself in its first lines, so the rest need not be read.

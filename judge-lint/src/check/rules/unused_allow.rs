@@ -3,6 +3,7 @@ use crate::check::allow::Allow;
 use crate::check::project::Doc;
 use crate::finding::Finding;
 use crate::rule::{Rule, Severity};
+use crate::suggest::suggestion;
 
 pub static RULE: Rule = Rule {
     name: "unused-allow",
@@ -21,14 +22,10 @@ pub fn finding(doc: Doc, allow: &Allow) -> Option<Finding> {
             format!("there is no `{}` finding here to allow", rule.name),
             "delete the comment".to_owned(),
         ),
-        None => {
-            let nearest =
-                RULES.iter().min_by_key(|rule| strsim::levenshtein(rule.name, allow.rule))?;
-            (
-                format!("there is no rule `{}` to allow", allow.rule),
-                format!("did you mean `{}`?", nearest.name),
-            )
-        }
+        None => (
+            format!("there is no rule `{}` to allow", allow.rule),
+            suggestion(allow.rule, RULES.iter().map(|rule| rule.name)),
+        ),
     };
     let label = doc.label(&allow.span, "suppresses nothing");
     let finding = Finding::new(&RULE, label.place(), message);
