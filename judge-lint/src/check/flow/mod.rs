@@ -292,6 +292,10 @@ impl<'p> Follower<'p> {
             !write.path.is_empty() || module.scope(module.var(var).scope).class.is_some();
         let is_own_name = here.class().is_some() || matches!(here.kind(), ExprKind::Import { .. });
         let span = write.span.start..here.span().end.clamp(write.span.start, write.span.end);
+        // In `body["response_format"]["schema"] = ...`, the sink is not the last key.
+        let outer =
+            write.path.iter().map(|key| &**key).find(|key| sinks::assigned(key, here).is_some());
+        let name = outer.unwrap_or(name);
         if let Some(sink) = sinks::assigned(name, here).filter(|_| is_attribute && !is_own_name) {
             self.reach(&trail, sink, name, here, span);
             trail.is_request = true;

@@ -12,6 +12,14 @@ const ANYWHERE: &[&str] = &[""];
 /// A language, its functions and generic types, and text of which the file must hold one.
 const SDKS: &[(Language, &str, &[&str], Sink)] = &[
     (Go, "generate_data generate_data_stream", ANYWHERE, Sink::Format),
+    (
+        Go,
+        "response_format_text_config_param_of_json_schema response_format_text_json_schema_config_param \
+         response_format_json_schema_json_schema_param chat_completion_response_format_json_schema",
+        ANYWHERE,
+        Sink::Format,
+    ),
+    (Go, "tool_param_of_function tool_union_param_of_tool", ANYWHERE, Sink::Tool),
     (Go, "new_defined", &["outputparser"], Sink::Format),
     (Go, "object.generate object.stream", MODELS, Sink::Format),
     (
@@ -39,7 +47,7 @@ const SDKS: &[(Language, &str, &[&str], Sink)] = &[
     (Java, "create_object create_object_if_possible creating", &["embabel"], Sink::Format),
     (Java, "add_tool input_type input_schema", MODELS, Sink::Tool),
     (CSharp, "create_json_schema_format for_json_schema", ANYWHERE, Sink::Format),
-    (CSharp, "get_response_async complete_async", &["Chat", "chat", "Extensions.AI"], Sink::Format),
+    (CSharp, "get_response_async complete_async", MODELS, Sink::Format),
     (CSharp, "run_async", &["Agent", "agent"], Sink::Format),
     (CSharp, "create_function_tool", ANYWHERE, Sink::Tool),
     (Rust, "prompt_typed json_structure.new", ANYWHERE, Sink::Format),
@@ -56,6 +64,10 @@ const NOT_OUTPUT: &[&str] =
 
 /// Whether a call, or a generic type, takes the reply's type or schema as an argument.
 pub fn called(call: Loc) -> Option<Sink> {
+    listed(call).or_else(|| is_unknown_client(call).then_some(Sink::Format))
+}
+
+pub fn listed(call: Loc) -> Option<Sink> {
     let (language, parsed) = (call.doc.file.language, call.doc.parsed);
     let is_used = |signs: &[&str]| match signs {
         [] => parsed.talks_to_models(),
@@ -63,7 +75,7 @@ pub fn called(call: Loc) -> Option<Sink> {
     };
     let mut rows = SDKS.iter().filter(|_| call.last_name() != "ResponseEntity");
     let row = rows.find(|row| row.0 == language && lists_call(row.1, call) && is_used(row.2));
-    row.map(|row| row.3).or_else(|| is_unknown_client(call).then_some(Sink::Format))
+    row.map(|row| row.3)
 }
 
 /// A client from a library that we do not know. For one of the project's own, its body decides,

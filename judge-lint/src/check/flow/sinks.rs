@@ -230,7 +230,7 @@ pub fn takes_body(name: Option<&str>, holder: Loc) -> bool {
 
 /// Whether Gemini sorts the schema under this key when it has no `propertyOrdering`.
 pub fn is_for_gemini(name: &str, holder: Loc) -> bool {
-    let text = holder.doc.parsed.text();
+    let (name, text) = (name.trim_start_matches("set"), holder.doc.parsed.text());
     // google-genai for Python adds the ordering to a response schema, but not to a tool.
     let is_added = name == "response_schema"
         && (text.contains("google.genai") || text.contains("import genai"));

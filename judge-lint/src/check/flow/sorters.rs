@@ -140,9 +140,7 @@ pub fn of_call(call: Loc) -> Option<Sorting> {
     match when {
         When::Always(FLASK_HELP) => flask(call),
         When::Always(help) => Some(Sorting::by_name(call, name, help)),
-        When::Value if call.doc.parsed.text().contains("RawValue") && name.contains("from_") => {
-            None
-        }
+        When::Value if name.contains("from_") && keeps_raw(call) => None,
         When::Value => serde_value(call, &name),
         When::Unless(option) => match find_option(call, option) {
             Some((holder, entry)) if is_false(holder, entry) => None,
@@ -175,6 +173,12 @@ pub fn of_call(call: Loc) -> Option<Sorting> {
             Some(Sorting { help: format!("drop `{flag}`"), ..sorting })
         }
     }
+}
+
+/// Whether the statement around a call to `from_str`, or its function's heading, names `RawValue`.
+fn keeps_raw(call: Loc) -> bool {
+    let lines = call.doc.written(&(0..call.span().end)).rsplit(';').next();
+    lines.is_some_and(|statement| statement.contains("RawValue"))
 }
 
 fn dropping<'p>(holder: Loc<'p>, entry: &Entry, name: &str, undo: Undo<'p>) -> Sorting<'p> {

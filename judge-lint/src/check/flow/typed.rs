@@ -27,6 +27,9 @@ impl<'p> Follower<'p> {
         {
             self.reach(trail, Sink::Format, call.last_name(), call, trail.at.span());
         }
+        if let (Some(_), Some(sink)) = (trail.at.key(), sdks::listed(call)) {
+            self.reach(trail, sink, call.last_name(), call, trail.at.span());
+        }
         if is_schema {
             self.kept_in_field(trail, call);
         }

@@ -214,7 +214,7 @@ fn sortings<'p>(shape: &Shape<Origin<'p>>, flow: &Flow<'p>) -> Vec<Sorting<'p>> 
     let mut holders: Vec<_> = shape
         .pairs()
         .filter_map(|pair| shape.siblings(pair))
-        .map(|pair| shape.field(pair.basis).data.holder())
+        .flat_map(|pair| [pair.basis, pair.verdict].map(|field| shape.field(field).data.holder()))
         .collect();
     holders.dedup();
     let own = holders

@@ -130,7 +130,12 @@ fn names(start: Loc) -> String {
     let key = start.ancestors().take(3).find_map(Loc::key);
     let holder =
         start.module().holder_name(start.id).filter(|_| !start.doc.file.language.is_data());
-    let file = start.doc.file.language.is_data().then(|| start.doc.file.stem());
+    let file = start
+        .doc
+        .file
+        .language
+        .is_data()
+        .then(|| start.doc.file.stem().trim_start_matches("promptfoo"));
     [key, call, holder, file].into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 

@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 use memchr::memmem;
 use rustc_hash::FxBuildHasher;
 
+use super::compiled::Regions;
 use super::{File, Project};
 use crate::check::languages::Language;
 
@@ -21,6 +22,7 @@ const DEFINERS: &[&str] = &[
     "class",
     "record",
     "interface",
+    "trait",
 ];
 
 /// Sorted hashes. A collision only costs a needless parse.
@@ -45,13 +47,7 @@ impl Mentions {
                 script_imports(text).chain(data_files(text)).for_each(&mut note)
             }
             _ if language.is_data() => {}
-            _ => {
-                let mut is_defined = false;
-                for word in words(text) {
-                    hashes.extend([hash(word, false), hash(word, is_defined)]);
-                    is_defined = DEFINERS.contains(&word);
-                }
-            }
+            _ => hashes = identifiers(text, language),
         }
         hashes.sort_unstable();
         hashes.dedup();
@@ -61,6 +57,25 @@ impl Mentions {
     fn has(&self, hash: u32) -> bool {
         self.0.binary_search(&hash).is_ok()
     }
+}
+
+/// Every name outside the comments, and again as a definition where it follows a keyword.
+fn identifiers(text: &str, language: Language) -> Vec<u32> {
+    // Most words are repeats, and dropping them here is far quicker than sorting them.
+    let (mut hashes, mut recent) = (Vec::new(), [0; 1024]);
+    let mut is_defined = false;
+    let regions = Regions::of(text.as_bytes(), language);
+    for word in regions.code(text.len()).flat_map(|code| words(&text[code])) {
+        let plain = hash(word, false);
+        if std::mem::replace(&mut recent[plain as usize % 1024], plain) != plain {
+            hashes.push(plain);
+        }
+        if is_defined {
+            hashes.push(hash(word, true));
+        }
+        is_defined = word.len() <= 9 && DEFINERS.contains(&word);
+    }
+    hashes
 }
 
 /// What follows each `import`; for `import *`, the module before it.

@@ -1,6 +1,7 @@
 //! The files under check and around them, each parsed only if something needs it.
 
 pub mod cargo;
+mod compiled;
 mod loc;
 mod mentions;
 mod skim;

@@ -7,6 +7,7 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use judge_order::{Hint, Vocabulary};
 use memchr::memmem;
 
+use super::compiled::{self, Regions};
 use super::{File, strings};
 use crate::check::allow;
 use crate::check::languages::Language;
@@ -78,7 +79,17 @@ impl<'a> Skimmer<'a> {
             return false;
         }
         let has_schema = LazyCell::new(|| holds("roperties"));
-        let is_field = |word: &Range<usize>| stands_as_field(bytes, word, language, &has_schema);
+        let regions = LazyCell::new(|| Regions::of(bytes, language));
+        let is_configured = !self.config.judges.is_empty() || !self.config.sinks.is_empty();
+        let may_declare = LazyCell::new(|| is_configured || compiled::may_declare(bytes, language));
+        let is_field = |word: &Range<usize>| match language.is_compiled() {
+            true => {
+                *may_declare
+                    && compiled::stands_as_field(bytes, word, language)
+                    && !regions.is_comment(word.start)
+            }
+            false => stands_as_field(bytes, word, language, &has_schema),
+        };
         let names_verdict = LazyCell::new(|| {
             let mut words = self.verdicts.find_iter(bytes).map(|hit| widen(bytes, hit.range()));
             words.any(|word| {
@@ -105,6 +116,7 @@ impl<'a> Skimmer<'a> {
         let mut parts = match language {
             Language::Python => strings::in_python(bytes),
             _ if language.is_data() => return self.asks.is_match(bytes),
+            _ if language.is_compiled() => Regions::of(bytes, language).strings,
             _ => strings::outside_comments(bytes),
         };
         parts.retain(|part| {
@@ -167,12 +179,9 @@ fn stands_as_field(
         Language::Text => false,
         Language::Toml => *has_schema,
         Language::Json | Language::Yaml => value.is_some() && *has_schema,
-        Language::Java | Language::CSharp | Language::Baml => {
-            before.ends_with(b" ") || is_quoted || opens_line
-        }
+        Language::Rust | Language::Go | Language::Java | Language::CSharp => false,
+        Language::Baml => before.ends_with(b" ") || is_quoted || opens_line,
         _ if is_quoted && *has_schema => true,
-        Language::Go => before.ends_with(b"json:\"") || opens_line && line_holds(b"string"),
-        Language::Rust => value.is_some() || before.ends_with(b"= \""),
         Language::JavaScript => match value {
             Some(value) => {
                 *has_schema

@@ -24,6 +24,20 @@ impl<'p> Doc<'p> {
         }
     }
 
+    /// Whether another file is in this one's package, or names that package.
+    pub(super) fn may_be_seen_by(self, other: &File, name: &str) -> bool {
+        let names = |package: &str| self.project.has_mention(other, package);
+        match self.file.language {
+            Language::Go => {
+                let is_exported = name.starts_with(char::is_uppercase);
+                other.absolute.parent() == self.file.absolute.parent()
+                    || is_exported && names(&self.module().package)
+            }
+            Language::Java => self.module().package.split_terminator('.').all(names),
+            _ => true,
+        }
+    }
+
     /// A name that this file declares at its top, and does not merely import.
     fn declared(self, name: &str) -> Option<Symbol<'p>> {
         let symbol = Symbol { doc: self, var: self.module().var_in(ScopeId::MODULE, name)? };

@@ -64,7 +64,7 @@ impl<'p> Doc<'p> {
             project.mentioning(imported, language).chain(by_module).collect();
         files.sort_by_key(|file| std::ptr::from_ref(*file));
         files.dedup_by_key(|file| std::ptr::from_ref(*file));
-        files.retain(|file| !std::ptr::eq(*file, self.file));
+        files.retain(|file| !std::ptr::eq(*file, self.file) && self.may_be_seen_by(file, imported));
         let users =
             files.into_par_iter().filter(|file| used == DOCUMENT || project.may_use(file, used));
         users.map(|file| project.doc(file)).chain([self]).collect()

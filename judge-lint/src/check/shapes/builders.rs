@@ -139,6 +139,15 @@ impl<'p> Reader<'p> {
             fields.extend(read.map(|read| read.field(name.text().unwrap_or_default(), origin)));
         }
         fields.reverse();
+        let required = chain(call).find(|link| link.last_name() == "required");
+        let names =
+            |list: Loc<'p>| list.entries().iter().map(|name| list.at(name.value).text()).collect();
+        let required: Option<Vec<_>> = required.map_or(Some(Vec::new()), names);
+        for field in &mut fields {
+            field.optional = required
+                .as_ref()
+                .is_some_and(|names| !names.is_empty() && !names.contains(&field.name.as_str()));
+        }
         let made = chain(call)
             .last()
             .map_or("", Loc::last_name)

@@ -23,7 +23,11 @@ pub struct Member<'p> {
 pub fn has_properties(map: Loc) -> bool {
     let is_set_later =
         || map.later_writes().any(|(key, _)| key.is_some_and(|key| same_name(key, "properties")));
-    map.entry("properties").is_some() && map.key() != Some("properties") || is_set_later()
+    let is_reference =
+        || map.entry("$ref").is_some() && DEFINITIONS.iter().any(|key| map.entry(key).is_some());
+    map.entry("properties").is_some() && map.key() != Some("properties")
+        || is_reference()
+        || is_set_later()
 }
 
 impl<'p> Loc<'p> {

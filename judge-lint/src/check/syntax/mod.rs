@@ -212,7 +212,7 @@ pub struct Module {
     vars: Vec<Var>,
     scopes: Vec<Scope>,
     pub writes: Vec<Write>,
-    /// The Java package or C# namespace that it declares.
+    /// The package or namespace that it declares.
     pub package: Word,
     /// Modules whose every name is imported.
     pub star_imports: Vec<Word>,

@@ -43,6 +43,10 @@ impl Builder {
         self.module.package = name.into();
     }
 
+    pub fn is_at_top(&self) -> bool {
+        self.scope == ScopeId::MODULE
+    }
+
     /// Notes a type without declaring a variable, as a field may be named after its own type.
     pub fn note_type(&mut self, name: &str, ty: ExprId) {
         self.module.scopes[self.scope.0 as usize].types.insert(name.into(), ty);

@@ -74,8 +74,13 @@ impl Lowering<'_> {
         }
     }
 
-    /// `[("key", value)].into_iter().collect()`, once the type of the map is known.
-    pub(super) fn collected(&mut self, call: ExprId, ty: ExprId) -> Option<ExprId> {
+    /// What `text.parse()` or `[("key", value)].into_iter().collect()` is, once its type is known.
+    pub(super) fn typed_call(&mut self, call: ExprId, ty: ExprId) -> Option<ExprId> {
+        if (self.out.last_name(call), self.out.last_name(ty)) == (Some("parse"), Some("Value")) {
+            let (text, at) = (self.out.receiver(call)?, self.out[call].span.clone());
+            let parser = self.out.name("serde_json.from_str", at.clone());
+            return Some(self.out.call(parser, vec![self.out.positional(text)], at));
+        }
         let order = map_order(self.out.last_name(ty))?;
         let list =
             self.out.receiver(call).filter(|_| self.out.last_name(call) == Some("collect"))?;
@@ -109,7 +114,7 @@ impl Lowering<'_> {
                 let call = self.out.call(method, args, at);
                 match self.out[method].kind {
                     ExprKind::Generic(_, ref types) if let [ty] = types[..] => {
-                        self.collected(call, ty).unwrap_or(call)
+                        self.typed_call(call, ty).unwrap_or(call)
                     }
                     _ => call,
                 }

@@ -211,7 +211,7 @@ impl Lowering<'_> {
         if let Pat::Type(typed) = pattern {
             let ty = self.ty(&typed.ty);
             self.out.note_type(&bound_name(pattern).unwrap_or_default(), ty);
-            value = self.collected(value, ty).unwrap_or(value);
+            value = self.typed_call(value, ty).unwrap_or(value);
             self.out.infer(value, ty);
         }
         if let Some(name) = bound_name(pattern) {

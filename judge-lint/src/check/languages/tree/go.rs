@@ -1,9 +1,10 @@
-//! Go: tagged structs, composite literals and its statements.
+//! Go: declarations, statements and calls.
 
 use tree_sitter::Node;
 
+use super::go_structs::{composite, fields};
 use super::{Lowering, part, parts, parts_of};
-use crate::check::syntax::{Class, ClassField, Entry, ExprId, ExprKind, Key, MapOrder, Op};
+use crate::check::syntax::{Class, Entry, ExprId, ExprKind, Key, MapOrder, Op};
 
 /// Conversions, and the helpers with which SDKs wrap an optional value.
 const PASSES_ON: &[&str] = &["new", "string", "any", "F", "Ptr", "String", "Bool", "NewOpt"];
@@ -52,22 +53,11 @@ pub fn lower(go: &mut Lowering, node: Node) -> Option<ExprId> {
             go.function(node, go.text_of(receiver, "name"));
             go.out.leave(outer);
         }
-        "var_spec" | "const_spec" => {
-            // A zero value stands for its type, which is what reflection reads from it.
-            let value =
-                parts_of(node, "value").first().copied().or(node.child_by_field_name("type"))?;
-            let value = embedded_file(go, node).unwrap_or_else(|| go.expr(value));
-            go.out.bind_item(go.text_of(node, "name"), value, at.clone());
-        }
+        "package_clause" => go.out.set_package(go.text(parts(node).pop()?)),
+        "var_spec" | "const_spec" => variables(go, node),
         "short_var_declaration" | "assignment_statement" => {
             for (target, value) in parts_of(node, "left").into_iter().zip(parts_of(node, "right")) {
-                let value = go.expr(value);
-                if node.kind() == "short_var_declaration" {
-                    go.out.bind(go.text(target), value, at.clone());
-                } else {
-                    let target = go.expr(target);
-                    go.out.assign(target, go.assignment_op(node), value, at.clone());
-                }
+                assignment(go, node, target, value);
             }
         }
         "index_expression" => {
@@ -88,6 +78,45 @@ pub fn lower(go: &mut Lowering, node: Node) -> Option<ExprId> {
         _ => return None,
     }
     Some(go.out.opaque(at))
+}
+
+fn variables(go: &mut Lowering, spec: Node) {
+    let values = parts_of(spec, "value");
+    for (index, name) in go.texts_of(spec, "name").into_iter().enumerate() {
+        // A zero value stands for its type, which is what reflection reads from it.
+        let Some(value) = values.get(index).copied().or(spec.child_by_field_name("type")) else {
+            continue;
+        };
+        let value = match go.text(value) {
+            "[]string" => go.out.push(ExprKind::List(Vec::new()), value.byte_range()),
+            _ => embedded_file(go, spec).unwrap_or_else(|| go.expr(value)),
+        };
+        if go.out.is_at_top() {
+            go.out.bind_item(name, value, spec.byte_range());
+        } else {
+            go.out.bind(name, value, spec.byte_range());
+        }
+    }
+}
+
+fn assignment(go: &mut Lowering, statement: Node, target: Node, value: Node) {
+    let (at, given) = (statement.byte_range(), parts_of(value, "arguments"));
+    let (op, values) = match given.split_first() {
+        Some((&list, more))
+            if go.text_of(value, "function") == "append" && go.text(list) == go.text(target) =>
+        {
+            (Op::Append, more.to_vec())
+        }
+        _ => (go.assignment_op(statement), vec![value]),
+    };
+    for value in go.all(values) {
+        if statement.kind() == "short_var_declaration" {
+            go.out.bind(go.text(target), value, at.clone());
+        } else {
+            let target = go.expr(target);
+            go.out.assign(target, op, value, at.clone());
+        }
+    }
 }
 
 /// The name of the file that `//go:embed` reads into a variable.
@@ -113,6 +142,10 @@ fn call(go: &mut Lowering, node: Node) -> Option<ExprId> {
     match (name, &list[..]) {
         ("make", [ty, ..]) if ty.kind() == "map_type" => {
             return Some(go.out.push(ExprKind::Map(Vec::new(), MapOrder::GoMap), at));
+        }
+        // `(*T)(nil)` stands for its type.
+        (_, &[only]) if only.kind() == "nil" && name.starts_with("(*") => {
+            return Some(go.expr(function));
         }
         (_, &[only]) if PASSES_ON.contains(&name) => return Some(go.expr(only)),
         ("WriteString" | "WriteByte" | "WriteRune", [_]) => {
@@ -159,84 +192,4 @@ fn eino_schema(go: &mut Lowering, fields: &Entry) -> ExprId {
         span: 0..0,
     };
     go.out.push(ExprKind::Map(members.map(entry).into(), MapOrder::Kept), at)
-}
-
-fn composite(go: &mut Lowering, ty: Option<Node>, body: Node, whole: Node) -> Option<ExprId> {
-    let (at, elements) = (whole.byte_range(), parts(body));
-    let is_keyed = elements.first().is_some_and(|first| first.kind() == "keyed_element");
-    let is_map = ty.is_some_and(|ty| ty.kind() == "map_type")
-        || is_keyed && go.text(elements[0]).starts_with(['"', '`']);
-    let is_list = ty.is_some_and(|ty| matches!(ty.kind(), "slice_type" | "array_type"));
-    if is_list || ty.is_none() && !is_keyed {
-        let items = go.all(elements);
-        return Some(go.out.push(ExprKind::List(items), at));
-    }
-    if let Some(schema) = elements.iter().find_map(|&element| properties_of(go, element)) {
-        return Some(go.expr(schema));
-    }
-    let mut entries: Vec<Entry> = Vec::new();
-    for element in elements {
-        match parts(element)[..] {
-            [key, value] if is_map => {
-                let (key, value) = (go.expr(key), go.expr(value));
-                entries.push(go.out.keyed(key, value, element.byte_range()));
-            }
-            [key, value] if is_keyed => entries.push(go.named(key, value, element)),
-            _ => entries.extend(go.arguments(vec![element])),
-        }
-    }
-    Some(match ty.filter(|_| !is_map).map(|ty| go.expr(ty)) {
-        Some(ty) if entries.is_empty() => ty,
-        Some(ty) => go.out.call(ty, entries, at),
-        None => go.out.push(
-            ExprKind::Map(entries, if is_map { MapOrder::GoMap } else { MapOrder::Kept }),
-            at,
-        ),
-    })
-}
-
-/// The `schema` in `Properties: schema.Properties`, which the literal around it only repackages.
-fn properties_of<'t>(go: &Lowering, element: Node<'t>) -> Option<Node<'t>> {
-    let [key, value] = parts(element)[..] else { return None };
-    let value = value.named_child(0)?;
-    let is_copied = go.text(key).trim_matches('"').eq_ignore_ascii_case("properties")
-        && (go.text_of(value, "field") == "Properties"
-            || go.text_of(value, "index") == "\"properties\"");
-    value.child_by_field_name("operand").filter(|_| is_copied)
-}
-
-fn fields(go: &mut Lowering, structure: Node) -> Vec<ClassField> {
-    let mut fields = Vec::new();
-    for declaration in part(structure, "field_declaration_list").map_or_else(Vec::new, parts) {
-        let tag = go.text_of(declaration, "tag");
-        let json = tag
-            .split_once("json:\"")
-            .and_then(|(_, rest)| rest.split('"').next())
-            .unwrap_or_default();
-        let wire = json.split(',').next().filter(|wire| !wire.is_empty());
-        let names: Vec<_> = declaration
-            .children_by_field_name("name", &mut declaration.walk())
-            .filter(Node::is_named)
-            .collect();
-        let is_embedded = names.is_empty();
-        for name in if is_embedded { vec![declaration] } else { names } {
-            go.note_type(go.text(name), declaration);
-            let is_hidden = json == "-" || tag.contains("jsonschema:\"-\"");
-            if is_hidden || !is_embedded && !go.text(name).starts_with(char::is_uppercase) {
-                continue;
-            }
-            fields.push(ClassField {
-                name: wire.unwrap_or(go.text(name)).into(),
-                key: name.byte_range(),
-                span: declaration.byte_range(),
-                ty: go.field(declaration, "type"),
-                has_default: json.contains(",omit") && !tag.contains("required")
-                    || tag.contains("required:\"false\""),
-                flatten: is_embedded && wire.is_none(),
-                is_choice: tag.contains("enum:\"") || tag.contains("enum="),
-                mark: None,
-            });
-        }
-    }
-    fields
 }

@@ -3,6 +3,7 @@
 mod csharp;
 mod declarations;
 mod go;
+mod go_structs;
 mod java;
 mod java_builders;
 mod strings;
@@ -157,11 +158,9 @@ impl<'a> Lowering<'a> {
             }
             "return_statement" | "arrow_expression_clause" => {
                 let value = parts(node).pop()?;
-                let value = self.expr(if value.kind() == "expression_list" {
-                    value.named_child(0)?
-                } else {
-                    value
-                });
+                let all =
+                    if value.kind() == "expression_list" { parts(value) } else { vec![value] };
+                let value = *self.all(all).first()?;
                 self.out.returns(value);
                 ExprKind::Opaque
             }

@@ -1,0 +1,89 @@
+//! Go's tagged structs and composite literals.
+
+use tree_sitter::Node;
+
+use super::{Lowering, part, parts};
+use crate::check::syntax::{ClassField, Entry, ExprId, ExprKind, MapOrder};
+
+pub fn composite(go: &mut Lowering, ty: Option<Node>, body: Node, whole: Node) -> Option<ExprId> {
+    let (at, elements) = (whole.byte_range(), parts(body));
+    let is_keyed = elements.first().is_some_and(|first| first.kind() == "keyed_element");
+    let is_map = ty.is_some_and(|ty| ty.kind() == "map_type")
+        || is_keyed && go.text(elements[0]).starts_with(['"', '`']);
+    let is_list = ty.is_some_and(|ty| matches!(ty.kind(), "slice_type" | "array_type"));
+    if let Some(ty) = ty.filter(|&ty| is_list && elements.is_empty() && go.text(ty) != "[]string") {
+        return Some(go.expr(ty));
+    }
+    if is_list || ty.is_none() && !is_keyed {
+        let items = go.all(elements);
+        return Some(go.out.push(ExprKind::List(items), at));
+    }
+    if let Some(schema) = elements.iter().find_map(|&element| properties_of(go, element)) {
+        return Some(go.expr(schema));
+    }
+    let mut entries: Vec<Entry> = Vec::new();
+    for element in elements {
+        match parts(element)[..] {
+            [key, value] if is_map => {
+                let (key, value) = (go.expr(key), go.expr(value));
+                entries.push(go.out.keyed(key, value, element.byte_range()));
+            }
+            [key, value] if is_keyed => entries.push(go.named(key, value, element)),
+            _ => entries.extend(go.arguments(vec![element])),
+        }
+    }
+    Some(match ty.filter(|_| !is_map).map(|ty| go.expr(ty)) {
+        Some(ty) if entries.is_empty() => ty,
+        Some(ty) => go.out.call(ty, entries, at),
+        None => go.out.push(
+            ExprKind::Map(entries, if is_map { MapOrder::GoMap } else { MapOrder::Kept }),
+            at,
+        ),
+    })
+}
+
+/// The `schema` in `Properties: schema.Properties`, which the literal around it only repackages.
+fn properties_of<'t>(go: &Lowering, element: Node<'t>) -> Option<Node<'t>> {
+    let [key, value] = parts(element)[..] else { return None };
+    let value = value.named_child(0)?;
+    let is_copied = go.text(key).trim_matches('"').eq_ignore_ascii_case("properties")
+        && (go.text_of(value, "field") == "Properties"
+            || go.text_of(value, "index") == "\"properties\"");
+    value.child_by_field_name("operand").filter(|_| is_copied)
+}
+
+pub fn fields(go: &mut Lowering, structure: Node) -> Vec<ClassField> {
+    let mut fields = Vec::new();
+    for declaration in part(structure, "field_declaration_list").map_or_else(Vec::new, parts) {
+        let tag = go.text_of(declaration, "tag");
+        let json = tag
+            .split_once("json:\"")
+            .and_then(|(_, rest)| rest.split('"').next())
+            .unwrap_or_default();
+        let wire = json.split(',').next().filter(|wire| !wire.is_empty());
+        let names: Vec<_> = declaration
+            .children_by_field_name("name", &mut declaration.walk())
+            .filter(Node::is_named)
+            .collect();
+        let is_embedded = names.is_empty();
+        for name in if is_embedded { vec![declaration] } else { names } {
+            go.note_type(go.text(name), declaration);
+            let is_hidden = json == "-" || tag.contains("jsonschema:\"-\"");
+            if is_hidden || !is_embedded && !go.text(name).starts_with(char::is_uppercase) {
+                continue;
+            }
+            fields.push(ClassField {
+                name: wire.unwrap_or(go.text(name)).into(),
+                key: name.byte_range(),
+                span: declaration.byte_range(),
+                ty: go.field(declaration, "type"),
+                has_default: json.contains(",omit") && !tag.contains("required")
+                    || tag.contains("required:\"false\""),
+                flatten: is_embedded && wire.is_none(),
+                is_choice: tag.contains("enum:\"") || tag.contains("enum="),
+                mark: None,
+            });
+        }
+    }
+    fields
+}
