@@ -104,6 +104,11 @@ fn is_example(map: Loc) -> bool {
 
 /// The judge that a declaration is, if it is one; and the declarations that are built on it.
 fn examine(at: Loc<'_>) -> (Option<Judge<'_>>, Vec<Loc<'_>>) {
+    let config = at.doc.project.config;
+    // Following these would parse most of a large program, as nearly everything holds one.
+    if at.class().is_some_and(|class| class.has_no_schema) && config.judges.is_empty() && config.sinks.is_empty() {
+        return (None, Vec::new());
+    }
     let form = match () {
         () if at.is_schema_literal() => Form::Schema,
         () if at.is_declaration() => Form::Type,

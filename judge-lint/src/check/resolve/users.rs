@@ -28,7 +28,7 @@ impl<'p> Symbol<'p> {
             return Vec::new();
         }
         let imported = match &module.scope(var.scope).class {
-            Some(class) if self.doc.file.language.imports_by_path() => class,
+            Some(class) if !matches!(self.doc.file.language, Language::Go | Language::Rust) => class,
             None if var.scope != ScopeId::MODULE => return Vec::new(),
             _ => &var.name,
         };
@@ -89,7 +89,7 @@ impl<'p> Doc<'p> {
             .map(|file| self.project.doc(file));
         let names_it = |loc: &Loc| {
             let folder = loc.text().and_then(|path| path.strip_suffix(name));
-            folder.is_some_and(|folder| folder.is_empty() || folder.ends_with(['/', '\\']))
+            folder.is_some_and(|folder| folder.is_empty() || folder.ends_with(['/', '\\', ':']))
         };
         docs.flat_map(Doc::exprs).filter(names_it).chain(self.requirers()).collect()
     }

@@ -117,6 +117,8 @@ pub struct Class {
     pub type_params: Vec<VarId>,
     pub inheritance: Inheritance,
     pub is_enum: bool,
+    /// No schema is made from it: a service, an exception, a Rust struct without a derive for one.
+    pub has_no_schema: bool,
     /// Its schema comes from schemars.
     pub is_schemars: bool,
     /// Fields with a default must stay behind those without.

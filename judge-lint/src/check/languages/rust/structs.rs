@@ -16,6 +16,7 @@ const MARKS: &[(&str, Role)] = &[
     ("other", Role::Other),
 ];
 
+const SCHEMA_DERIVES: &[&str] = &["JsonSchema", "Judge", "JudgeField", "Instructor"];
 /// The one field of a type that is sent as that field alone.
 const NEWTYPE: &str = "root";
 
@@ -62,6 +63,7 @@ impl Lowering<'_> {
         let is_judge = has("derive", "Judge");
         let mut class = Class {
             is_schemars: has("derive", "JsonSchema") && !is_judge && !has("derive", "JudgeField"),
+            has_no_schema: !SCHEMA_DERIVES.iter().any(|derive| has("derive", derive)),
             reaches_model: is_judge.then_some("it derives `Judge`"),
             allows_verdict_first: has("judge", "verdict_first"),
             ..Class::default()
