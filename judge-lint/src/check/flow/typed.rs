@@ -57,6 +57,10 @@ impl<'p> Follower<'p> {
         let ExprKind::Generic(base, arguments) = generic.kind() else { return };
         let Some(position) = arguments.iter().position(|&id| id == trail.at.id) else { return };
         let class = Some(generic.at(*base).value()).filter(|base| base.class().is_some());
+        // Most generic classes are collections, whose users are the whole program.
+        if class.is_some_and(|class| !class.doc.parsed.talks_to_models()) {
+            return;
+        }
         let owners = class.map_or_else(|| generic.bodies(), |class| vec![class]);
         let params = owners.into_iter().filter_map(|owner| {
             let own = owner.function().map(|function| &function.type_params);
