@@ -106,7 +106,10 @@ fn is_example(map: Loc) -> bool {
 fn examine(at: Loc<'_>) -> (Option<Judge<'_>>, Vec<Loc<'_>>) {
     let config = at.doc.project.config;
     // Following these would parse most of a large program, as nearly everything holds one.
-    if at.class().is_some_and(|class| class.has_no_schema) && config.judges.is_empty() && config.sinks.is_empty() {
+    if at.class().is_some_and(|class| class.has_no_schema)
+        && config.judges.is_empty()
+        && config.sinks.is_empty()
+    {
         return (None, Vec::new());
     }
     let form = match () {

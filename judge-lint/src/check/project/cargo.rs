@@ -49,13 +49,13 @@ impl Doc<'_> {
 }
 
 impl Project<'_> {
-    /// Whether a file is in the crate of this name, whatever its folder is called.
-    pub fn is_crate(&self, name: &str, file: &File) -> bool {
-        let found = self.nearest_table(&file.absolute, "Cargo.toml", "package");
-        found.is_some_and(|(manifest, _)| {
-            let named = |section| manifest.get(section)?.get("name")?.as_str();
-            named("lib").or(named("package")).is_some_and(|own| super::same_name(own, name))
-        })
+    /// The name by which other crates use the one that a file is in, and that crate's folder.
+    pub fn crate_of(&self, file: &File) -> Option<(String, PathBuf)> {
+        let (manifest, mut path) =
+            self.nearest_table(file.absolute.parent()?, "Cargo.toml", "package")?;
+        let named = |section| manifest.get(section)?.get("name")?.as_str();
+        path.pop();
+        Some((named("lib").or(named("package"))?.replace('-', "_"), path))
     }
 
     /// The nearest file of this name, in or above a folder, that has `key`.

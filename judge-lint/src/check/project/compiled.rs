@@ -13,7 +13,7 @@ const RUST_SCHEMAS: &[&str] =
 
 #[derive(Default)]
 pub struct Regions {
-    /// The contents of each string, Go's struct tags left out.
+    /// The contents of each string, Go's struct tags and Rust's attributes left out.
     pub strings: Vec<Range<usize>>,
     pub comments: Vec<Range<usize>>,
 }
@@ -49,7 +49,10 @@ impl Regions {
                         Some(end) => until(content, end),
                         None => closing_quote(text, content, language),
                     };
-                    if !text[content..end].starts_with(b"json:\"") {
+                    let is_attribute = [&b"doc = "[..], b"reason = "]
+                        .iter()
+                        .any(|key| text[..start].ends_with(key));
+                    if !is_attribute && !text[content..end].starts_with(b"json:\"") {
                         regions.strings.push(content..end);
                     }
                     end + raw_end.map_or(1, |end| end.len())

@@ -93,7 +93,11 @@ impl<'p> Loc<'p> {
     fn method(self, name: &str) -> Option<Symbol<'p>> {
         let (class, file) = (&*self.class()?.name, self.doc.file);
         let may_add = |other: &File| match file.language {
-            Language::Rust => self.doc.project.has_mention(other, class),
+            Language::Rust => {
+                let project = self.doc.project;
+                project.has_mention(other, class)
+                    && project.crate_of(other) == project.crate_of(file)
+            }
             Language::Java => false,
             _ => other.absolute.parent() == file.absolute.parent(),
         };

@@ -24,17 +24,22 @@ impl<'p> Doc<'p> {
         }
     }
 
-    /// Whether another file is in this one's package, or names that package.
-    pub(super) fn may_be_seen_by(self, other: &File, name: &str) -> bool {
-        let names = |package: &str| self.project.has_mention(other, package);
+    /// Keeps the files that are in this one's package, or that name that package.
+    pub(super) fn keep_in_sight(self, name: &str, files: &mut Vec<&File>) {
+        let names = |file: &File, package: &str| self.project.has_mention(file, package);
+        let package = &*self.module().package;
         match self.file.language {
-            Language::Go => {
-                let is_exported = name.starts_with(char::is_uppercase);
-                other.absolute.parent() == self.file.absolute.parent()
-                    || is_exported && names(&self.module().package)
+            Language::Go => files.retain(|file| {
+                file.absolute.parent() == self.file.absolute.parent()
+                    || name.starts_with(char::is_uppercase) && names(file, package)
+            }),
+            Language::Java => {
+                files.retain(|file| package.split_terminator('.').all(|part| names(file, part)))
             }
-            Language::Java => self.module().package.split_terminator('.').all(names),
-            _ => true,
+            Language::Rust if let Some((own, folder)) = self.project.crate_of(self.file) => {
+                files.retain(|file| file.absolute.starts_with(&folder) || names(file, &own));
+            }
+            _ => {}
         }
     }
 
@@ -115,9 +120,13 @@ impl<'p> Doc<'p> {
         }
         let in_path = |part: &str| names().chain([file.stem()]).any(|name| same_name(name, part));
         let first = *parts.first()?;
+        let (own, other) = (self.project.crate_of(self.file), self.project.crate_of(file));
         let is_possible = match first {
-            "crate" | "super" | "self" => crate_of(file) == crate_of(self.file),
-            _ => in_path(first) || self.project.is_crate(first, file),
+            "crate" | "super" | "self" => own == other,
+            _ => {
+                (own == other || other.is_none()) && in_path(first)
+                    || other.is_some_and(|(name, _)| name == first)
+            }
         };
         is_possible.then(|| parts.iter().filter(|part| in_path(part)).count())
     }
@@ -131,11 +140,6 @@ impl<'p> Doc<'p> {
             text.split_whitespace().skip_while(|word| *word != "module").nth(1) == Some(package)
         })
     }
-}
-
-/// The folder that holds a Rust file's `src`.
-fn crate_of(file: &File) -> Option<&std::path::Path> {
-    file.absolute.ancestors().find(|folder| folder.ends_with("src"))
 }
 
 impl File {

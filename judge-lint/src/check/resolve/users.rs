@@ -28,7 +28,9 @@ impl<'p> Symbol<'p> {
             return Vec::new();
         }
         let imported = match &module.scope(var.scope).class {
-            Some(class) if !matches!(self.doc.file.language, Language::Go | Language::Rust) => class,
+            Some(class) if !matches!(self.doc.file.language, Language::Go | Language::Rust) => {
+                class
+            }
             None if var.scope != ScopeId::MODULE => return Vec::new(),
             _ => &var.name,
         };
@@ -64,7 +66,8 @@ impl<'p> Doc<'p> {
             project.mentioning(imported, language).chain(by_module).collect();
         files.sort_by_key(|file| std::ptr::from_ref(*file));
         files.dedup_by_key(|file| std::ptr::from_ref(*file));
-        files.retain(|file| !std::ptr::eq(*file, self.file) && self.may_be_seen_by(file, imported));
+        files.retain(|file| !std::ptr::eq(*file, self.file));
+        self.keep_in_sight(imported, &mut files);
         let users =
             files.into_par_iter().filter(|file| used == DOCUMENT || project.may_use(file, used));
         users.map(|file| project.doc(file)).chain([self]).collect()

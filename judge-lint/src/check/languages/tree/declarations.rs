@@ -84,11 +84,14 @@ impl<'a> Lowering<'a> {
             member.kind() == "method_declaration"
                 && !parts_of(*member, "parameters").is_empty()
                 && !heading.contains("static ")
-                && !["set", "with", "add", "equals", "compareto"].iter().any(|start| name.starts_with(start))
+                && !["set", "with", "add", "equals", "compareto"]
+                    .iter()
+                    .any(|start| name.starts_with(start))
         };
         let name = self.text_of(class, "name");
         class.kind() == "class_declaration"
-            && (name.ends_with("Exception") || parts_of(class, "body").into_iter().filter(acts).count() > MAX_HELPERS)
+            && (name.ends_with("Exception")
+                || parts_of(class, "body").into_iter().filter(acts).count() > MAX_HELPERS)
     }
 
     /// Declares a class. `read` fills it in from inside its scope.
