@@ -9,9 +9,11 @@ impl<'p> Follower<'p> {
     pub(super) fn referenced(&mut self, trail: &Trail<'p>, holder: Loc<'p>, name: &str) {
         let section = holder.key().filter(|key| DEFINITIONS.contains(key));
         let (Some(section), Form::Schema) = (section, trail.form) else { return };
-        let pointer = format!("/{section}/{name}");
-        let points_here = |text: &str| text.starts_with('#') && text.ends_with(&pointer);
-        let references = holder.doc.exprs().filter(|loc| loc.text().is_some_and(points_here));
-        references.filter_map(Loc::parent).for_each(|schema| self.go(trail.clone(), schema));
+        for pointer in [format!("#/{section}/{name}"), format!("#/components/{section}/{name}")] {
+            let texts = holder.module().references(&pointer).iter();
+            for schema in texts.filter_map(|&text| holder.at(text).parent()) {
+                self.go(trail.clone(), schema);
+            }
+        }
     }
 }

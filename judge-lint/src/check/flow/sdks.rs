@@ -51,7 +51,7 @@ const SDKS: &[(Language, &str, &[&str], Sink)] = &[
     (CSharp, "run_async", &["Agent", "agent"], Sink::Format),
     (CSharp, "create_function_tool", ANYWHERE, Sink::Tool),
     (Rust, "prompt_typed json_structure.new", ANYWHERE, Sink::Format),
-    (Rust, "extractor extractor_builder", &["rig::", "rig_core::"], Sink::Format),
+    (Rust, "extractor extractor_builder", MODELS, Sink::Format),
     (Rust, "materialize generate_struct", &["rstructor"], Sink::Format),
 ];
 

@@ -1,8 +1,8 @@
 //! The steps that a value takes only in Go, Java, C# and Rust: into methods, type parameters and
 //! the fields of structs.
 
-use super::calls::MAX_CALL_DEPTH;
-use super::{Follower, Form, Sink, Trail, sdks};
+use super::calls::{MAX_CALL_DEPTH, reads_data};
+use super::{Follower, Form, Sink, Trail, sdks, sinks};
 use crate::check::languages::Language;
 use crate::check::project::Loc;
 use crate::check::syntax::{Class, ExprKind, VarId};
@@ -19,19 +19,20 @@ impl<'p> Loc<'p> {
 impl<'p> Follower<'p> {
     /// Goes on at the parameter of each body that the call may run, and says whether there was one.
     pub(super) fn enter_bodies(&mut self, trail: &Trail<'p>, call: Loc<'p>) -> bool {
-        let is_schema = matches!(trail.form, Form::Schema | Form::Printed) && trail.keys.is_empty();
-        if is_schema
-            && trail.form == Form::Schema
-            && sdks::is_given_prompt(call)
-            && !super::calls::reads_data(call)
-        {
-            self.reach(trail, Sink::Format, call.last_name(), call, trail.at.span());
-        }
-        if let (Some(_), Some(sink)) = (trail.at.key(), sdks::listed(call)) {
+        let is_whole = trail.keys.is_empty();
+        let sink = match trail.at.key().and_then(|_| sdks::listed(call)) {
+            None if is_whole && trail.form == Form::Schema && !reads_data(call) => {
+                sdks::is_given_prompt(call).then_some(Sink::Format)
+            }
+            listed => listed,
+        };
+        if let Some(sink) = sink {
             self.reach(trail, sink, call.last_name(), call, trail.at.span());
         }
-        if is_schema {
-            self.kept_in_field(trail, call);
+        let made = call.callee().map(|ty| ty.without_type_arguments().value());
+        let made = made.filter(|ty| ty.class().is_some());
+        if let Some(owner) = made {
+            self.kept_in_field(trail, call, owner);
         }
         let arguments = call.entries();
         let position = arguments.iter().position(|entry| entry.value == trail.at.id);
@@ -49,7 +50,8 @@ impl<'p> Follower<'p> {
             };
             Some((body, *param?))
         });
-        self.enter_at(trail, Some(call), params.collect())
+        // What a constructor makes holds the value, whatever else it does with it.
+        self.enter_at(trail, Some(call), params.collect()) && made.is_none()
     }
 
     /// Goes on at the type parameter that `Ask<T>` or `Judge<T>` gives the type to.
@@ -89,15 +91,22 @@ impl<'p> Follower<'p> {
         !params.is_empty()
     }
 
-    /// `Judge{schema: s}` or `new Request(s)`: the methods of that type read it back as a field.
-    fn kept_in_field(&mut self, trail: &Trail<'p>, call: Loc<'p>) {
-        let Some(owner) = call.callee().map(|ty| ty.without_type_arguments().value()) else {
-            return;
-        };
+    /// `Judge{schema: s}` or `new Request(s)`: the field is sent under its wire name, or read back.
+    fn kept_in_field(&mut self, trail: &Trail<'p>, call: Loc<'p>, owner: Loc<'p>) {
         let Some(class) = owner.class() else { return };
         let position = call.entries().iter().position(|entry| entry.value == trail.at.id);
         let by_position = || Some(owner.doc.written(&class.fields.get(position?)?.key));
         let Some(field) = trail.at.key().or_else(by_position) else { return };
+        let sent = class.fields.iter().find(|sent| owner.doc.written(&sent.key) == field);
+        if let Some(name) =
+            sent.map(|sent| &*sent.name).filter(|&name| Some(name) != trail.at.key())
+            && let Some(sink) = sinks::keyed(name, call)
+        {
+            self.reach(trail, sink, name, call, trail.at.span());
+        }
+        if !matches!(trail.form, Form::Schema | Form::Printed) || !trail.keys.is_empty() {
+            return;
+        }
         for doc in owner.doc.users(&class.name, field) {
             for read in doc.module().references(field).iter().map(|&read| doc.at(read)) {
                 if read.receiver().and_then(Loc::type_of) == Some(owner) {

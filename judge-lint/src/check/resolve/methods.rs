@@ -3,7 +3,7 @@
 use super::Symbol;
 use crate::check::languages::Language;
 use crate::check::project::{Doc, File, Loc};
-use crate::check::syntax::{Dispatch, ExprKind, Function};
+use crate::check::syntax::{CONSTRUCTOR, Dispatch, ExprKind, Function};
 
 /// Longer than `self.service.client.inner`.
 const MAX_HOPS: usize = 6;
@@ -34,7 +34,9 @@ impl<'p> Loc<'p> {
             }
             _ => None,
         };
-        let symbol = owner.and_then(|owner| owner.method(name)).or_else(|| callee.definition());
+        let symbol = owner.and_then(|owner| owner.method(name));
+        let constructor = || callee.value().class_member(CONSTRUCTOR, 1);
+        let symbol = symbol.or_else(constructor).or_else(|| callee.definition());
         let mut found: Vec<_> = symbol.into_iter().flat_map(Symbol::functions).collect();
         let is =
             |dispatch| move |body: &Loc| body.function().is_some_and(|f| f.dispatch == dispatch);

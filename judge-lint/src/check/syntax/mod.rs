@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 pub use builder::Builder;
 pub use text::Text;
-pub use typed::Dispatch;
+pub use typed::{CONSTRUCTOR, Dispatch};
 
 pub type Span = Range<usize>;
 pub type Word = Box<str>;
@@ -337,7 +337,7 @@ impl Module {
         write.path.last().map(|key| &**key).or_else(|| Some(&self.var(write.var?).name))
     }
 
-    /// The expressions that may mean a `name` defined elsewhere.
+    /// The expressions that may mean a `name` defined elsewhere, or the `$ref`s that spell it.
     pub fn references(&self, name: &str) -> &[ExprId] {
         let index = self.references.get_or_init(|| {
             let mut index = FxHashMap::<Word, Vec<ExprId>>::default();
@@ -347,6 +347,8 @@ impl Module {
                 | ExprKind::Import { name: Some(name), .. } = &expr.kind
                 {
                     index.entry(name.clone()).or_default().push(id);
+                } else if let Some(pointer) = self.text(id).filter(|text| text.starts_with("#/")) {
+                    index.entry(pointer.into()).or_default().push(id);
                 }
             }
             index

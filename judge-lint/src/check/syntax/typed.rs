@@ -2,6 +2,9 @@
 
 use super::{Builder, ExprId, ExprKind, Module, ScopeId, VarId, Word};
 
+/// The member that holds a class's constructors.
+pub const CONSTRUCTOR: &str = "constructor";
+
 /// How a call finds a function's body.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Dispatch {

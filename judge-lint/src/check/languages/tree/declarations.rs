@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use super::{Lowering, part, parts, parts_of};
-use crate::check::syntax::{Class, Dispatch, ExprId};
+use crate::check::syntax::{CONSTRUCTOR, Class, Dispatch, ExprId};
 
 /// A class of data has a few methods beside its accessors, at most.
 const MAX_HELPERS: usize = 2;
@@ -18,15 +18,26 @@ impl<'a> Lowering<'a> {
         for param in parts_of(node, "parameters") {
             self.param(param);
         }
+        self.all(part(node, "constructor_initializer").into_iter().collect());
         self.all(part(node, "modifiers").into_iter().collect());
         if self.field(node, "body").is_none() {
             self.out.set_dispatch(Dispatch::Abstract);
         }
         self.out.leave(outer);
-        if node.kind() != "constructor_declaration" {
-            self.out.bind_item(self.text_of(node, "name"), id, node.byte_range());
-        }
+        let is_constructor = node.kind() == "constructor_declaration";
+        let name = if is_constructor { CONSTRUCTOR } else { self.text_of(node, "name") };
+        self.out.bind_item(name, id, node.byte_range());
         self.out.opaque(node.byte_range())
+    }
+
+    /// `super(..)` or `: base(..)`, as a call of the base class.
+    pub(super) fn base_call(&mut self, call: Node) -> Option<ExprId> {
+        let mut outward = std::iter::successors(call.parent(), Node::parent).take(4);
+        let bases =
+            outward.find_map(|class| part(class, "superclass").or(part(class, "base_list")))?;
+        let (base, given) = (self.expr(bases.named_child(0)?), parts(part(call, "argument_list")?));
+        let args = self.arguments(given);
+        Some(self.out.call(base, args, call.byte_range()))
     }
 
     fn param(&mut self, param: Node) {
@@ -45,7 +56,10 @@ impl<'a> Lowering<'a> {
 
     /// Notes that `name` has the type that `declaration` gives.
     pub(super) fn note_type(&mut self, name: &str, declaration: Node) {
-        if let Some(ty) = self.field(declaration, "type") {
+        // A struct written in place has no methods, and must not be lowered twice.
+        if !self.text_of(declaration, "type").contains('{')
+            && let Some(ty) = self.field(declaration, "type")
+        {
             self.out.note_type(name, ty);
         }
     }

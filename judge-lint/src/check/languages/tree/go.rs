@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use super::go_structs::{composite, fields};
 use super::{Lowering, part, parts, parts_of};
-use crate::check::syntax::{Class, Entry, ExprId, ExprKind, Key, MapOrder, Op};
+use crate::check::syntax::{Class, ExprId, ExprKind, MapOrder, Op};
 
 /// Conversions, and the helpers with which SDKs wrap an optional value.
 const PASSES_ON: &[&str] = &["new", "string", "any", "F", "Ptr", "String", "Bool", "NewOpt"];
@@ -143,6 +143,9 @@ fn call(go: &mut Lowering, node: Node) -> Option<ExprId> {
         ("make", [ty, ..]) if ty.kind() == "map_type" => {
             return Some(go.out.push(ExprKind::Map(Vec::new(), MapOrder::GoMap), at));
         }
+        _ if name == "NewProperties" || go.text(function).starts_with("orderedmap.New") => {
+            return Some(go.out.push(ExprKind::Map(Vec::new(), MapOrder::Kept), at));
+        }
         // `(*T)(nil)` stands for its type.
         (_, &[only]) if only.kind() == "nil" && name.starts_with("(*") => {
             return Some(go.expr(function));
@@ -164,7 +167,15 @@ fn call(go: &mut Lowering, node: Node) -> Option<ExprId> {
         }
         _ => {}
     }
-    let mut callee = go.field(node, "function")?;
+    let decoder = function.child_by_field_name("operand").filter(|_| name == "Decode");
+    let (mut callee, list) = match decoder.and_then(|decoder| parts_of(decoder, "arguments").pop())
+    {
+        // `json.NewDecoder(text).Decode(&target)` is `Unmarshal(text, &target)`.
+        Some(text) => {
+            (go.out.name("Unmarshal", function.byte_range()), [vec![text], list].concat())
+        }
+        None => (go.expr(function), list),
+    };
     let types = go.all(parts_of(node, "type_arguments"));
     if !types.is_empty() {
         callee = go.out.push(ExprKind::Generic(callee, types), node.byte_range());
@@ -176,20 +187,9 @@ fn call(go: &mut Lowering, node: Node) -> Option<ExprId> {
             let (target, data) = (target.value, go.out.opaque(at.clone()));
             go.out.assign(target, Op::Assign, data, at.clone());
         }
-        ("NewParamsOneOfByParams", [fields]) => fields.value = eino_schema(go, fields),
+        // eino takes a tool's properties alone.
+        ("NewParamsOneOfByParams", [fields]) => fields.value = go.object_schema(fields.value, &at),
         _ => {}
     }
-    Some(go.out.call(callee, args, at))
-}
-
-/// eino takes a tool's properties alone, each with its own `Required` flag.
-fn eino_schema(go: &mut Lowering, fields: &Entry) -> ExprId {
-    let at = fields.span.clone();
-    let members = [("properties", fields.value), ("required", go.out.opaque(at.clone()))];
-    let entry = |(key, value): (&str, _)| Entry {
-        key: Key::Named(key.into(), at.clone()),
-        value,
-        span: 0..0,
-    };
-    go.out.push(ExprKind::Map(members.map(entry).into(), MapOrder::Kept), at)
+    go.helper_schema(name, &args, &at).or_else(|| Some(go.out.call(callee, args, at)))
 }

@@ -65,7 +65,7 @@ pub fn fields(go: &mut Lowering, structure: Node) -> Vec<ClassField> {
             .children_by_field_name("name", &mut declaration.walk())
             .filter(Node::is_named)
             .collect();
-        let is_embedded = names.is_empty();
+        let (is_embedded, ty) = (names.is_empty(), go.field(declaration, "type"));
         for name in if is_embedded { vec![declaration] } else { names } {
             go.note_type(go.text(name), declaration);
             let is_hidden = json == "-" || tag.contains("jsonschema:\"-\"");
@@ -76,7 +76,7 @@ pub fn fields(go: &mut Lowering, structure: Node) -> Vec<ClassField> {
                 name: wire.unwrap_or(go.text(name)).into(),
                 key: name.byte_range(),
                 span: declaration.byte_range(),
-                ty: go.field(declaration, "type"),
+                ty,
                 has_default: json.contains(",omit") && !tag.contains("required")
                     || tag.contains("required:\"false\""),
                 flatten: is_embedded && wire.is_none(),

@@ -67,6 +67,10 @@ fn call(java: &mut Lowering, node: Node) -> Option<ExprId> {
     if let Some(collection) = java_builders::collection(java, made, &args) {
         return Some(java.out.push(collection, at));
     }
+    // As a method of a builder, `schema(..)` is a setter.
+    if let Some(schema) = object.is_none().then(|| java.helper_schema(name, &args, &at)).flatten() {
+        return Some(schema);
+    }
     match (name, object, &values[..]) {
         ("append", Some(builder), [_]) => return Some(java.append(builder, values, false, at)),
         ("lineSeparator", _, []) => return Some(java.out.string("\n", at)),

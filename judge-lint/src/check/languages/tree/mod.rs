@@ -11,7 +11,7 @@ mod strings;
 use tree_sitter::{Node, Parser};
 
 use super::Language;
-use crate::check::syntax::{Builder, Entry, ExprId, ExprKind, Key, Op};
+use crate::check::syntax::{Builder, Entry, ExprId, ExprKind, Key, MapOrder, Op, Span};
 
 pub fn lower(builder: &mut Builder, language: Language, source: &str) {
     let (grammar, own): (_, Own) = match language {
@@ -164,6 +164,9 @@ impl<'a> Lowering<'a> {
                 self.out.returns(value);
                 ExprKind::Opaque
             }
+            "explicit_constructor_invocation" | "constructor_initializer" => {
+                return self.base_call(node);
+            }
             "block" => {
                 let outer = self.out.enter_block(at.end);
                 self.all(parts(node));
@@ -180,6 +183,39 @@ impl<'a> Lowering<'a> {
             _ => return None,
         };
         Some(self.out.push(kind, at))
+    }
+
+    /// The schema that a helper such as `objectSchema(properties, required...)` gives back.
+    fn helper_schema(&mut self, name: &str, args: &[Entry], at: &Span) -> Option<ExprId> {
+        let name = name.to_ascii_lowercase();
+        let lists_fields = |arg: &&Entry| match &self.out[arg.value].kind {
+            ExprKind::Name { name, .. } => matches!(&**name, "properties" | "props"),
+            ExprKind::Map(fields, _) => {
+                let is_keyword =
+                    |field: &Entry| matches!(field.name(), Some("type" | "properties"));
+                fields.len() > 1
+                    && !fields
+                        .iter()
+                        .any(|field| is_keyword(field) || self.out.text(field.value).is_some())
+            }
+            _ => false,
+        };
+        let is_helper = matches!(&*name, "obj" | "object")
+            || name.ends_with("schema")
+            || name.starts_with("schemaobj");
+        let properties = args.iter().find(lists_fields).filter(|_| is_helper)?.value;
+        Some(self.object_schema(properties, at))
+    }
+
+    /// A schema with these properties, whose `required` is out of sight.
+    fn object_schema(&mut self, properties: ExprId, at: &Span) -> ExprId {
+        let members = [("properties", properties), ("required", self.out.opaque(at.clone()))];
+        let entry = |(key, value): (&str, _)| Entry {
+            key: Key::Named(key.into(), at.clone()),
+            value,
+            span: 0..0,
+        };
+        self.out.push(ExprKind::Map(members.map(entry).into(), MapOrder::Kept), at.clone())
     }
 
     fn assignment_op(&self, node: Node) -> Op {
