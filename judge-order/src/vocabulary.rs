@@ -148,7 +148,9 @@ fn hint(words: &[String]) -> Hint {
         (Some(Hint::Reasoning), _) if last == "step" => Hint::Reasoning,
         (Some(Hint::Reasoning), _) if matches!(last.as_str(), "code" | "type") => Hint::None,
         (Some(Hint::Verdict), Some(Hint::Remark)) => Hint::Remark,
-        (Some(Hint::Verdict), _) if last == "description" => Hint::None,
+        (Some(Hint::Verdict), _) if matches!(last.as_str(), "description" | "meaning") => {
+            Hint::None
+        }
         (_, Some(hint @ (Hint::Counter | Hint::Given | Hint::Confidence | Hint::Reasoning))) => {
             hint
         }

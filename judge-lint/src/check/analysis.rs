@@ -45,11 +45,11 @@ impl Scope<'_> {
         then: impl for<'p> FnOnce(&'p Project<'p>, &[Judge<'p>]) -> T + Send,
     ) -> Result<T> {
         rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build()?.install(|| {
-            let mut project = Project::open(self.paths, self.config, overlay, self.parse_all)?;
-            if project.files.iter().any(|file| file.is_suspect) {
-                project.widen(self.paths);
-            }
-            Ok(then(&project, &judges::find(&project)))
+            let project = Project::open(self.paths, self.config, overlay, self.parse_all)?;
+            let result = then(&project, &judges::find(&project));
+            // Freeing the syntax trees takes a while, and nothing waits for it.
+            std::thread::spawn(project.into_garbage());
+            Ok(result)
         })
     }
 

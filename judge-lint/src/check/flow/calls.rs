@@ -208,6 +208,9 @@ impl<'p> Follower<'p> {
         if is_dead_end(call) {
             return self.flow.needs_sorting |= trail.sorting.is_some() && trail.is_text();
         }
+        if trail.form == Form::Type && sinks::is_route(call) && keyword.is_some() {
+            return;
+        }
         if let Some(keyword) = keyword
             && (self.rendered(&trail, call, keyword) || self.stored(&trail, call, keyword))
         {

@@ -15,12 +15,19 @@ use rustc_hash::FxHashSet;
 pub use sinks::Sink;
 use sorters::{Effect, Sorting};
 
+use super::languages::Language;
 use super::project::Loc;
 use super::resolve::Symbol;
 use super::syntax::{ExprKind, Key, MapOrder, Op, Parent, Span};
 
 /// A value that has not reached a model in this many steps is plumbing.
 const MAX_STEPS: usize = 4000;
+const MAX_EXPORTS: usize = 4;
+/// The last words in the names of classes that a program runs on, which every other file imports.
+const MACHINERY: &[&str] = &[
+    "Event", "Request", "Config", "Params", "Context", "Metric", "Agent", "Span", "Trace", "Body",
+    "Block",
+];
 const MAX_KEYS: usize = 12;
 /// In [`Trail::keys`], a function that must be called to get the value.
 const CALL: &str = "()";
@@ -82,6 +89,8 @@ struct Trail<'p> {
     is_request: bool,
     /// The calls that it came in through, to return to.
     callers: Vec<Loc<'p>>,
+    /// How many names it has had that other files can use.
+    exports: usize,
 }
 
 struct Follower<'p> {
@@ -102,6 +111,7 @@ pub fn follow(start: Loc<'_>, form: Form) -> Flow<'_> {
         sorting: None,
         is_request: false,
         callers: Vec::new(),
+        exports: 0,
     };
     follower.go(trail, start);
     for _ in 0..MAX_STEPS {
@@ -109,6 +119,10 @@ pub fn follow(start: Loc<'_>, form: Form) -> Flow<'_> {
         follower.step(trail);
     }
     follower.flow
+}
+
+fn is_machinery(value: Loc) -> bool {
+    value.class().is_some_and(|class| MACHINERY.iter().any(|word| class.name.ends_with(word)))
 }
 
 impl Trail<'_> {
@@ -306,17 +320,35 @@ impl<'p> Follower<'p> {
         for &user in module.var(var).uses.iter().filter(|&&user| module.sees(user, write)) {
             self.go(trail.clone(), here.at(user));
         }
-        // Whether a prompt is sent only tips a close call, which is not worth parsing other files for.
-        let symbol = Symbol { doc: here.doc, var };
-        if trail.form != Form::Prose
-            && self.exported.insert((symbol, trail.form, trail.sorting.is_some()))
-        {
-            for user in
-                symbol.outside_uses(is_own_name && matches!(here.kind(), ExprKind::Import { .. }))
-            {
-                self.go(Trail { callers: Vec::new(), ..trail.clone() }, user);
+        self.export(trail, Symbol { doc: here.doc, var });
+    }
+
+    /// Goes on wherever a variable is used from outside its scope.
+    fn export(&mut self, mut trail: Trail<'p>, symbol: Symbol<'p>) {
+        let is_import = matches!(trail.at.kind(), ExprKind::Import { .. });
+        let is_spent = match trail.form {
+            // Whether a prompt is sent only tips a close call, which is not worth a search.
+            Form::Prose => return,
+            // A Python class keeps its order in any SDK, so a sink is the end of its way.
+            Form::Type => {
+                trail.at.doc.file.language == Language::Python
+                    && (trail.is_request || is_machinery(trail.at))
             }
+            _ => false,
+        };
+        // Inside a callee, only the instance that was given the value holds it.
+        let stays =
+            is_spent || trail.exports >= MAX_EXPORTS && !is_import || !trail.callers.is_empty();
+        if !self.exported.insert((symbol, trail.form, trail.sorting.is_some())) {
+            return;
         }
+        trail.exports += usize::from(!is_import);
+        trail.callers.clear();
+        let users = match stays {
+            true => symbol.uses_in([symbol.doc]),
+            false => symbol.outside_uses(is_import, trail.form == Form::Type),
+        };
+        users.into_iter().for_each(|user| self.go(trail.clone(), user));
     }
 
     fn returned(&mut self, mut trail: Trail<'p>, function: Loc<'p>) {

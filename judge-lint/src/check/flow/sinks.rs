@@ -188,6 +188,12 @@ pub fn called(call: Loc) -> Option<Sink> {
     }
 }
 
+/// `@app.post("/path", ...)` and its kin.
+pub fn is_route(call: Loc) -> bool {
+    let path = call.argument(0).and_then(Loc::text);
+    lists_call(SERVED, call) && path.is_some_and(|path| path.is_empty() || path.starts_with('/'))
+}
+
 pub fn is_request(call: Loc) -> bool {
     lists_call(REQUESTS, call)
         || has_key(call, REQUEST_KEYS) && call.last_name().starts_with(char::is_lowercase)

@@ -4,11 +4,11 @@ use judge_order::{Hint, Kind, Role, Shape, words};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::{Evidence, Judge, Template, name_of};
+use super::{Evidence, Judge, Template, name_of, seeds};
 use crate::check::flow::sorters::{self, Sorting};
 use crate::check::flow::{self, Flow, Form, Sink};
 use crate::check::languages::Language;
-use crate::check::project::{Doc, Loc, Project, Standing};
+use crate::check::project::{Loc, Project};
 use crate::check::prompt;
 use crate::check::shapes::{Fields, Origin};
 use crate::check::syntax::ExprKind;
@@ -39,7 +39,7 @@ const JUDGING: &[&str] = &[
 ];
 
 pub fn find<'p>(project: &'p Project<'p>) -> Vec<Judge<'p>> {
-    let mut round: Vec<_> = project.suspects().flat_map_iter(seeds).collect();
+    let mut round: Vec<_> = project.suspects().flat_map_iter(seeds::of).collect();
     let languages: Vec<_> = round
         .iter()
         .map(|seed| seed.doc.file.language)
@@ -56,50 +56,13 @@ pub fn find<'p>(project: &'p Project<'p>) -> Vec<Judge<'p>> {
         let followed: Vec<_> = round.into_par_iter().map(examine).collect();
         let (found, holders): (Vec<_>, Vec<_>) = followed.into_iter().unzip();
         judges.extend(found.into_iter().flatten());
-        round = holders.into_iter().flatten().filter(|holder| seen.insert(*holder)).collect();
+        round = holders
+            .into_iter()
+            .flatten()
+            .filter(|holder| seeds::may_hold_reply(*holder) && seen.insert(*holder))
+            .collect();
     }
     judges
-}
-
-/// The declarations of a file that name a reasoning field, and its maps of sample values.
-fn seeds(doc: Doc<'_>) -> Vec<Loc<'_>> {
-    let config = doc.project.config;
-    // A named file's verdict may rest on reasoning that is declared somewhere else.
-    let takes_verdicts = config.wants_advice() || doc.file.standing == Standing::Named;
-    let is_telling = |names: &mut dyn Iterator<Item = &str>| {
-        let hints: Vec<_> = names.map(|name| config.vocabulary.read(name).hint).collect();
-        let has = |wanted: &[Hint]| hints.iter().any(|hint| wanted.contains(hint));
-        has(&[Hint::Reasoning, Hint::Marked(Role::Reasoning)])
-            || has(&[Hint::Verdict, Hint::Marked(Role::Verdict)])
-                && (takes_verdicts
-                    || has(&[Hint::Evidence, Hint::Remark, Hint::Marked(Role::Evidence)]))
-    };
-    let is_seed = |loc: &Loc| match loc.class() {
-        Some(class) => {
-            class.reaches_model.is_some()
-                || is_telling(&mut class.fields.iter().map(|field| &*field.name))
-        }
-        None if loc.is_declaration() => {
-            is_telling(&mut loc.fields().iter().map(|field| field.name.as_str()))
-        }
-        None => {
-            is_example(*loc)
-                && is_telling(&mut loc.entries().iter().filter_map(|entry| entry.name()))
-        }
-    };
-    doc.exprs().filter(is_seed).collect()
-}
-
-fn is_example(map: Loc) -> bool {
-    let is_literal = |value: Loc| {
-        matches!(
-            value.kind(),
-            ExprKind::Text(_) | ExprKind::Number | ExprKind::Bool(_) | ExprKind::List(_)
-        )
-    };
-    matches!(map.kind(), ExprKind::Map(entries, _) if entries.len() > 1 && entries.iter().all(|entry| is_literal(map.at(entry.value))))
-        && !map.doc.file.language.is_data()
-        && !map.doc.is_test(map.span().start)
 }
 
 /// The judge that a declaration is, if it is one; and the declarations that are built on it.

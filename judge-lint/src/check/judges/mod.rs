@@ -3,6 +3,7 @@
 mod declared;
 mod link;
 mod prompts;
+mod seeds;
 
 use rayon::prelude::*;
 
@@ -14,6 +15,7 @@ use super::shapes::Fields;
 use super::syntax::Span;
 
 pub use link::link;
+pub use seeds::hint;
 
 pub struct Judge<'p> {
     pub name: String,

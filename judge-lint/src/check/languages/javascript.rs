@@ -169,7 +169,7 @@ impl Lowering<'_> {
     fn pattern(&mut self, pattern: &BindingPattern, value: Option<ExprId>, at: Span) {
         match (pattern, value) {
             (BindingPattern::BindingIdentifier(id), Some(value)) => {
-                drop(self.out.bind(&id.name, value, at))
+                self.out.bind(&id.name, value, at);
             }
             (BindingPattern::AssignmentPattern(defaulted), _) => {
                 self.pattern(&defaulted.left, value, at)

@@ -159,9 +159,20 @@ impl Project<'_> {
 }
 
 impl Project<'_> {
+    /// Whether a Python file may hand a class on, which its text shows too.
+    pub fn may_pass_on(&self, file: &File, class: &str) -> bool {
+        let passes_on =
+            |text: &str| super::python_text::may_pass_on(text, class, file.is_package_root());
+        match file.parsed.get() {
+            _ if file.is_notebook() => true,
+            Some(parsed) => passes_on(parsed.text()),
+            None => self.text(&file.absolute).is_some_and(|text| passes_on(&text)),
+        }
+    }
+
     /// Whether a file's text holds `name`, which is quicker to see than to parse it.
     pub fn may_use(&self, file: &File, name: &str) -> bool {
-        file.parsed.get().is_some()
+        file.is_suspect
             || self
                 .text(&file.absolute)
                 .is_some_and(|text| memmem::find(text.as_bytes(), name.as_bytes()).is_some())

@@ -2,11 +2,15 @@
 
 pub mod cargo;
 mod compiled;
+mod field_text;
 mod loc;
 mod mentions;
+pub mod python_class;
+mod python_text;
+mod script_text;
 mod skim;
-mod strings;
 mod walk;
+mod word_search;
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
@@ -16,7 +20,7 @@ use std::{fs, io};
 use anyhow::Result;
 use rayon::prelude::*;
 use regex::Regex;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use loc::{Doc, Loc, same_name};
 pub use walk::Skipped;
@@ -33,6 +37,8 @@ const MAX_BYTES: usize = 16 << 20;
 /// A larger file is not read even to see whether it may hold a judge.
 const MAX_SKIMMED_BYTES: u64 = 256 << 20;
 
+const PACKAGE_ROOTS: &[&str] = &["/__init__", "/index", "/mod"];
+
 /// Texts to read in place of files, by absolute path.
 pub type Overlay = FxHashMap<PathBuf, String>;
 
@@ -42,6 +48,8 @@ pub struct Project<'a> {
     pub skipped: Vec<Skipped>,
     overlay: &'a Overlay,
     by_stem: FxHashMap<String, Vec<usize>>,
+    /// The folders with an `__init__.py`.
+    packages: FxHashSet<String>,
     pub manifests: cargo::Manifests,
 }
 
@@ -49,10 +57,14 @@ pub struct File {
     /// As reached from the command line's argument.
     pub path: PathBuf,
     pub absolute: PathBuf,
+    /// Its absolute path as an import spells it: no extension, and a package is its folder.
+    pub module: String,
     pub language: Language,
     pub standing: Standing,
     /// It is under check, and its text suggests a judge.
     pub is_suspect: bool,
+    /// Classes that make it a suspect if some other file passes one on.
+    classes: Vec<String>,
     parsed: OnceLock<Parsed>,
     mentions: OnceLock<Mentions>,
 }
@@ -97,17 +109,44 @@ impl<'a> Project<'a> {
             skipped.extend(why.map(|why| Skipped { path: file.path.clone(), why }));
             why.is_none()
         });
-        let manifests = cargo::Manifests::default();
-        Ok(Project { config, files, skipped, overlay, by_stem: FxHashMap::default(), manifests })
+        let (by_stem, packages, manifests) = Default::default();
+        let mut project = Project { config, files, skipped, overlay, by_stem, packages, manifests };
+        if project.files.iter().any(|file| file.is_suspect || !file.classes.is_empty()) {
+            project.widen(paths);
+            project.suspect_passed_on();
+        }
+        Ok(project)
+    }
+
+    fn suspect_passed_on(&mut self) {
+        if self.files.iter().any(|file| !file.classes.is_empty()) {
+            self.index_mentions(|language| language == Language::Python);
+        }
+        let is_passed_on = |file: &File| {
+            file.classes.iter().any(|class| {
+                let importers = self
+                    .mentioning(class, file.language)
+                    .chain(self.mentioning(file.stem(), file.language));
+                importers.into_iter().any(|importer| self.may_pass_on(importer, class))
+            })
+        };
+        let suspects: Vec<_> = self.files.par_iter().map(is_passed_on).collect();
+        self.files
+            .iter_mut()
+            .zip(suspects)
+            .for_each(|(file, is_suspect)| file.is_suspect |= is_suspect);
     }
 
     /// Adds the rest of the projects that `paths` lie in, so that names resolve as they would
     /// in a check of the whole.
-    pub fn widen(&mut self, paths: &[PathBuf]) {
+    fn widen(&mut self, paths: &[PathBuf]) {
         let context = walk::context(paths, &self.files, self.config);
         self.files.extend(context);
         for (index, file) in self.files.iter().enumerate() {
             self.by_stem.entry(file.stem().to_owned()).or_default().push(index);
+            if file.is_package_root() && file.language == Language::Python {
+                self.packages.insert(file.module.clone());
+            }
         }
     }
 
@@ -131,6 +170,16 @@ impl<'a> Project<'a> {
 
     pub fn with_stem(&self, stem: &str) -> impl Iterator<Item = &File> + use<'_, 'a> {
         self.by_stem.get(stem).into_iter().flatten().map(|&index| &self.files[index])
+    }
+
+    /// A job that frees what was parsed.
+    pub fn into_garbage(self) -> impl FnOnce() + Send + use<> {
+        let files = self.files;
+        move || drop(files)
+    }
+
+    pub fn is_package(&self, folder: &str) -> bool {
+        self.packages.contains(folder)
     }
 
     /// The text of any file, such as a manifest.
@@ -162,15 +211,36 @@ fn read<'b>(
 
 impl File {
     fn new(path: PathBuf, absolute: PathBuf, language: Language, standing: Standing) -> Self {
-        let (parsed, mentions) = Default::default();
-        File { path, absolute, language, standing, is_suspect: false, parsed, mentions }
+        let (classes, parsed, mentions) = Default::default();
+        let whole = absolute.to_string_lossy();
+        let bare = whole.rsplit_once('.').map_or(&*whole, |(bare, _)| bare).replace('\\', "/");
+        let folder = PACKAGE_ROOTS.iter().find_map(|root| bare.strip_suffix(root));
+        let module = folder.unwrap_or(&bare).to_owned();
+        File {
+            path,
+            absolute,
+            module,
+            language,
+            standing,
+            is_suspect: false,
+            classes,
+            parsed,
+            mentions,
+        }
     }
 
     /// The name that other files import it by.
     pub fn stem(&self) -> &str {
-        let stem = self.absolute.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default();
-        let folder = || self.absolute.parent()?.file_name()?.to_str();
-        if matches!(stem, "__init__" | "index" | "mod") { folder().unwrap_or(stem) } else { stem }
+        self.module.rsplit('/').next().unwrap_or_default()
+    }
+
+    fn is_notebook(&self) -> bool {
+        self.path.extension().is_some_and(|extension| extension == "ipynb")
+    }
+
+    /// Whether it stands for its folder, as `__init__.py` does.
+    pub fn is_package_root(&self) -> bool {
+        self.absolute.file_stem().is_some_and(|stem| stem != self.stem())
     }
 
     /// Reads the file, and parses it if it may hold a judge. Returns why it was skipped, if it was.
@@ -190,7 +260,9 @@ impl File {
             if self.language.imports_by_path() {
                 self.mentions = Mentions::of(text, self.language).into();
             }
-            if !is_named && !parse_all && !skimmer.may_hold_judge(text, self) {
+            let mut classes = Vec::new();
+            if !is_named && !parse_all && !skimmer.may_hold_judge(text, self, &mut classes) {
+                self.classes = classes;
                 return None;
             }
         }
@@ -212,8 +284,8 @@ impl File {
             Ok((text, is_lossy)) => (text.into_owned(), is_lossy, None),
             Err(error) => (String::new(), false, Some(error.to_string())),
         };
-        let is_notebook = self.path.extension().is_some_and(|extension| extension == "ipynb");
-        let (module, code) = match (refusal, is_notebook.then(|| notebook::code(&text))) {
+
+        let (module, code) = match (refusal, self.is_notebook().then(|| notebook::code(&text))) {
             (Some(why), _) => (failed(why), None),
             (None, Some(Err(error))) => (failed(format!("it is not a notebook: {error}")), None),
             (None, Some(Ok(code))) => (self.language.parse(&self.path, &code.value), Some(code)),

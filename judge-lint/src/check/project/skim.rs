@@ -3,228 +3,256 @@
 use std::cell::LazyCell;
 use std::ops::Range;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
-use judge_order::{Hint, Vocabulary};
+use judge_order::Hint;
 use memchr::memmem;
 
 use super::compiled::{self, Regions};
-use super::{File, strings};
-use crate::check::allow;
+use super::field_text::{self, Stance};
+use super::word_search::WordSearch;
+use super::{File, python_class, python_text, script_text};
 use crate::check::languages::Language;
+use crate::check::prompt::{self, Setting};
+use crate::check::{allow, judges};
 use crate::config::Config;
 
 /// How a prompt asks for reasoning without naming a field.
-const PROSE: &[&str] = &["justif"];
+const PROSE: &str = "justif";
 /// How a prompt asks for a verdict without naming a field.
-const ASKS: &[&str] = &["json", "\":", "answer", "respond", "rate", "output", "yes", "true", "</"];
+const ASKS: &[&str] =
+    &["json", "answer", "respond", "reply", "rate", "output", "yes", "true", "format"];
 
 pub struct Skimmer<'a> {
     config: &'a Config,
     /// The words that a verdict may rest on, or under `--pedantic` the verdicts too.
-    bases: AhoCorasick,
-    verdicts: AhoCorasick,
-    asks: AhoCorasick,
-}
-
-fn searcher(vocabulary: &Vocabulary, hints: &[Hint], more: &[&str]) -> AhoCorasick {
-    let mut words: Vec<_> = hints.iter().flat_map(|&hint| vocabulary.words_for(hint)).collect();
-    words.extend(more);
-    let mut builder = AhoCorasick::builder();
-    builder
-        .ascii_case_insensitive(true)
-        .kind(Some(AhoCorasickKind::DFA))
-        .build(words)
-        .expect("a few short words")
-}
-
-fn is_word_byte(byte: &u8) -> bool {
-    byte.is_ascii_alphanumeric() || *byte == b'_' || !byte.is_ascii()
-}
-
-/// The whole identifier around a match.
-fn widen(text: &[u8], hit: Range<usize>) -> Range<usize> {
-    let before =
-        text[..hit.start].iter().rev().take(80).take_while(|byte| is_word_byte(byte)).count();
-    let after = text[hit.end..].iter().take(80).take_while(|byte| is_word_byte(byte)).count();
-    hit.start - before..hit.end + after
+    bases: WordSearch,
+    verdicts: WordSearch,
+    asks: WordSearch,
 }
 
 impl<'a> Skimmer<'a> {
     pub fn new(config: &'a Config) -> Self {
-        let vocabulary = &config.vocabulary;
+        let search = |hints: &[Hint], more: &[&'a str]| {
+            let words = hints.iter().flat_map(|&hint| config.vocabulary.words_for(hint));
+            WordSearch::new(&words.chain(more.iter().copied()).collect::<Vec<_>>())
+        };
         let bases = [Hint::Reasoning, Hint::Evidence, Hint::Remark, Hint::Verdict];
         Skimmer {
             config,
-            bases: searcher(vocabulary, &bases[..if config.wants_advice() { 4 } else { 3 }], PROSE),
-            verdicts: searcher(vocabulary, &[Hint::Verdict], &[]),
-            asks: searcher(vocabulary, &[Hint::Verdict], ASKS),
+            bases: search(&bases[..if config.wants_advice() { 4 } else { 3 }], &[PROSE]),
+            verdicts: search(&[Hint::Verdict], &[]),
+            asks: search(&[Hint::Verdict], ASKS),
         }
     }
 
-    pub fn may_hold_judge(&self, text: &str, file: &File) -> bool {
-        let (bytes, language) = (text.as_bytes(), file.language);
-        let holds = |needle: &str| memmem::find(bytes, needle.as_bytes()).is_some();
-        if holds(allow::MARK) {
-            return true;
-        }
-        if language == Language::Json && !holds("\"properties\"") && !file.may_hold_prompts() {
-            return false;
-        }
-        if file.path.extension().is_some_and(|extension| extension == "ipynb") {
-            return self.bases.is_match(bytes);
-        }
-        let words: Vec<_> =
-            self.bases.find_iter(bytes).map(|hit| widen(bytes, hit.range())).collect();
-        if words.is_empty() {
-            return false;
-        }
-        let has_schema = LazyCell::new(|| holds("roperties"));
-        let regions = LazyCell::new(|| Regions::of(bytes, language));
-        let is_configured = !self.config.judges.is_empty() || !self.config.sinks.is_empty();
-        let may_declare = LazyCell::new(|| is_configured || compiled::may_declare(bytes, language));
-        let is_field = |word: &Range<usize>| match language.is_compiled() {
-            true => {
-                *may_declare
-                    && compiled::stands_as_field(bytes, word, language)
-                    && !regions.is_comment(word.start)
-            }
-            false => stands_as_field(bytes, word, language, &has_schema),
+    /// If not, `classes` gets the names of those that would count if another file passed them on.
+    pub fn may_hold_judge(&self, text: &str, file: &File, classes: &mut Vec<String>) -> bool {
+        let holds = |needle: &str| memmem::find(text.as_bytes(), needle.as_bytes()).is_some();
+        let is_barren = match file.language {
+            Language::Json if !file.may_hold_prompts() && !holds("\"properties\"") => true,
+            // An OpenAPI document describes a service.
+            Language::Json | Language::Yaml => holds("operationId"),
+            _ => false,
         };
-        let names_verdict = LazyCell::new(|| {
-            let mut words = self.verdicts.find_iter(bytes).map(|hit| widen(bytes, hit.range()));
-            words.any(|word| {
-                is_field(&word) && matches!(self.hint(text, &word), Hint::Verdict | Hint::Marked(_))
-            })
-        });
-        let declares =
-            words.iter().filter(|word| is_field(word)).any(|word| match self.hint(text, word) {
-                Hint::Reasoning | Hint::Marked(_) => true,
-                Hint::Evidence | Hint::Remark | Hint::Verdict => *names_verdict,
-                _ => false,
-            });
-        declares || file.may_hold_prompts() && self.may_prompt(text, &words, language)
+        if is_barren {
+            return false;
+        }
+        if file.language == Language::Text {
+            let setting =
+                Setting { name: &file.path.to_string_lossy(), is_file: true, ..Setting::default() };
+            return holds(allow::MARK)
+                || !prompt::read(text, &setting, &self.config.vocabulary).is_empty();
+        }
+        let words: Vec<_> = self.bases.find(text.as_bytes()).collect();
+        holds(allow::MARK)
+            || !words.is_empty()
+                && (file.is_notebook()
+                    || self.may_declare(text, &words, file.language, classes)
+                    || file.may_hold_prompts() && self.may_prompt(text, &words, file))
     }
 
     fn hint(&self, text: &str, word: &Range<usize>) -> Hint {
-        self.config.vocabulary.read(text.get(word.clone()).unwrap_or_default()).hint
+        // An escape runs into the word after it: `\nReason`.
+        let is_escaped = text.as_bytes()[..word.start].ends_with(b"\\");
+        let name = text.get(word.start + usize::from(is_escaped)..word.end).unwrap_or_default();
+        judges::hint(name, &self.config.vocabulary)
     }
 
-    /// Whether a string speaks of reasoning, and one near it of a verdict or a reply.
-    fn may_prompt(&self, text: &str, words: &[Range<usize>], language: Language) -> bool {
-        const NEAR: usize = 1500;
+    fn may_declare(
+        &self,
+        text: &str,
+        words: &[Range<usize>],
+        language: Language,
+        classes: &mut Vec<String>,
+    ) -> bool {
         let bytes = text.as_bytes();
-        let mut parts = match language {
-            Language::Python => strings::in_python(bytes),
-            _ if language.is_data() => return self.asks.is_match(bytes),
-            _ if language.is_compiled() => Regions::of(bytes, language).strings,
-            _ => strings::outside_comments(bytes),
-        };
-        parts.retain(|part| {
-            bytes[part.clone()].iter().any(|byte| matches!(byte, b' ' | b':' | b'<'))
-        });
-        let mut searched = 0;
-        words.iter().any(|word| {
-            let first = parts.partition_point(|part| part.end < word.end);
-            let is_inside = parts.get(first).is_some_and(|part| part.start <= word.start);
-            let is_prose = language == Language::Python || stands_in_prose(bytes, word);
-            if !is_inside || !is_prose || !self.is_reasoning_word(text, word) {
-                return false;
+        let has_schema = LazyCell::new(|| memmem::find(bytes, b"roperties").is_some());
+        let regions = LazyCell::new(|| Regions::of(bytes, language));
+        let is_configured = !self.config.judges.is_empty() || !self.config.sinks.is_empty();
+        let is_possible = LazyCell::new(|| is_configured || compiled::may_declare(bytes, language));
+        let stance = |word: &Range<usize>| match language.is_compiled() {
+            false => field_text::stance(bytes, word, language, || *has_schema),
+            true if *is_possible
+                && compiled::stands_as_field(bytes, word, language)
+                && !regions.is_comment(word.start) =>
+            {
+                Stance::Field
             }
-            let from = parts.partition_point(|part| part.end + NEAR < word.start).max(searched);
-            searched = parts.partition_point(|part| part.start < word.end + NEAR).max(from);
-            parts[from..searched].iter().any(|part| self.asks.is_match(&bytes[part.clone()]))
+            true => Stance::Nothing,
+        };
+        let has_verdict_near =
+            |word: &Range<usize>, reach: usize, is_it: &dyn Fn(&Range<usize>) -> bool| {
+                let from = word.start.saturating_sub(reach);
+                let near = self.verdicts.find(&bytes[from..bytes.len().min(word.end + reach)]);
+                let mut near = near.map(|found| from + found.start..from + found.end);
+                near.any(|found| {
+                    is_it(&found)
+                        && matches!(self.hint(text, &found), Hint::Verdict | Hint::Marked(_))
+                })
+            };
+        let is_printed = LazyCell::new(|| {
+            ["dump", "stringify"].iter().any(|word| memmem::find(bytes, word.as_bytes()).is_some())
+        });
+        let mut last_class = None;
+        words.iter().any(|word| match stance(word) {
+            Stance::Nothing => false,
+            Stance::Sample => {
+                self.hint(text, word) == Hint::Reasoning
+                    && has_verdict_near(word, 300, &|verdict| {
+                        field_text::has_literal_value(bytes, verdict)
+                    })
+                    && *is_printed
+            }
+            Stance::Member(at) => {
+                let is_telling = match self.hint(text, word) {
+                    Hint::Reasoning | Hint::Marked(_) | Hint::Verdict => true,
+                    Hint::Evidence | Hint::Remark => has_verdict_near(word, 2000, &|verdict| {
+                        stance(verdict) == Stance::Member(at)
+                    }),
+                    _ => false,
+                };
+                is_telling
+                    && last_class.replace(at) != Some(at)
+                    && self.may_be_sent(text, at, classes)
+            }
+            Stance::Field => match self.hint(text, word) {
+                Hint::Reasoning | Hint::Marked(_) | Hint::Verdict => true,
+                Hint::Evidence | Hint::Remark => {
+                    has_verdict_near(word, 2000, &|verdict| stance(verdict) == Stance::Field)
+                }
+                _ => false,
+            },
         })
     }
 
-    fn is_reasoning_word(&self, text: &str, word: &Range<usize>) -> bool {
+    /// Whether the Python class at `at` may reach a model by what its own file does.
+    fn may_be_sent(&self, text: &str, at: usize, classes: &mut Vec<String>) -> bool {
+        let indent = text[..at].len() - text[..at].trim_end_matches([' ', '\t']).len();
+        let (name, class) = python_class::starting(&text[at..], indent);
+        if self.config.wants_advice()
+            || self.config.judges.iter().any(|judge| judge == name)
+            || ["OutputField", "OpenAISchema", "ResponseFormat"]
+                .iter()
+                .any(|sign| class.contains(sign))
+        {
+            return true;
+        }
+        let is_reply = python_class::may_be_reply(class, &self.config.vocabulary);
+        classes.extend(is_reply.then(|| name.to_owned()));
+        // Each class costs a search of the file, so past a few it is quicker to parse it.
+        is_reply
+            && (classes.len() > 20
+                || class.contains("cls.model_json_schema")
+                || python_text::may_pass_on(text, name, false))
+    }
+
+    /// Whether the strings around some word for reasoning could make a judge's prompt.
+    fn may_prompt(&self, text: &str, words: &[Range<usize>], file: &File) -> bool {
+        const NEAR: usize = 1500;
+        let (bytes, language) = (text.as_bytes(), file.language);
+        let asks = |part: &[u8]| {
+            self.asks.is_in(part)
+                || [&b"\":"[..], b"</"].iter().any(|mark| memmem::find(part, mark).is_some())
+        };
+        let parts = match language {
+            Language::Python => return self.may_prompt_in_python(text, words),
+            _ if language.is_data() => return asks(bytes),
+            _ if language.is_compiled() => Regions::of(bytes, language).strings,
+            _ => script_text::outside_comments(bytes),
+        };
+        let mut searched = 0;
+        words.iter().any(|word| {
+            if holder(&parts, word).is_none()
+                || !script_text::stands_in_prose(bytes, word)
+                || !self.is_role_word(text, word)
+            {
+                return false;
+            }
+            let near = word.start.saturating_sub(NEAR).max(searched)..word.end + NEAR;
+            searched = near.end;
+            let around = parts[parts.partition_point(|part| part.end <= near.start)..]
+                .iter()
+                .take_while(|part| part.start < near.end);
+            around
+                .into_iter()
+                .any(|part| asks(&bytes[part.start.max(near.start)..part.end.min(near.end)]))
+        })
+    }
+
+    /// Python's strings are plain to see, so the prompt reader itself can be asked.
+    fn may_prompt_in_python(&self, text: &str, words: &[Range<usize>]) -> bool {
+        let strings = python_text::strings(text.as_bytes());
+        let written = |range: Range<usize>| text.get(range).unwrap_or_default();
+        let joint = |before: usize| {
+            python_text::joint(written(strings[before].end..strings.get(before + 1)?.start))
+        };
+        let is_prompt = |run: Range<usize>| {
+            let pieces = run.flat_map(|index| {
+                [written(strings[index].clone()), joint(index).unwrap_or_default()]
+            });
+            let whole = pieces
+                .collect::<String>()
+                .replace("\\n", "\n")
+                .replace("\\\n", "")
+                .replace('\\', "");
+            let setting = Setting { name: "prompt", is_sent: true, ..Setting::default() };
+            whole.contains(' ')
+                && !prompt::read(&whole, &setting, &self.config.vocabulary).is_empty()
+        };
+        let mut read = 0;
+        words.iter().any(|word| {
+            let Some(index) = holder(&strings, word)
+                .filter(|&index| index >= read && self.is_role_word(text, word))
+            else {
+                return false;
+            };
+            let first = (read..index)
+                .rev()
+                .take_while(|&before| joint(before).is_some())
+                .last()
+                .unwrap_or(index);
+            read = (index..strings.len()).find(|&last| joint(last).is_none()).unwrap_or(index) + 1;
+            is_prompt(first..read)
+                || read - first > 1
+                    && (first..read)
+                        .any(|alone| strings[alone].len() > 40 && is_prompt(alone..alone + 1))
+        })
+    }
+
+    fn is_role_word(&self, text: &str, word: &Range<usize>) -> bool {
         let written = text.get(word.clone()).unwrap_or_default();
-        // An escape runs into the word after it: `\nReason`.
-        let is_escaped = text.as_bytes()[..word.start].ends_with(b"\\");
-        let hint = self.hint(text, &(word.start + usize::from(is_escaped)..word.end));
         !written.is_ascii()
-            || PROSE.iter().any(|start| written.to_ascii_lowercase().contains(start))
             || matches!(
-                hint,
+                self.hint(text, word),
                 Hint::Reasoning | Hint::Evidence | Hint::Remark | Hint::Verdict | Hint::Marked(_)
             )
+            || written.to_ascii_lowercase().contains(PROSE)
     }
 }
 
-/// Whether a word has a quote, a tag or another word beside it, as code seldom does.
-fn stands_in_prose(text: &[u8], word: &Range<usize>) -> bool {
-    let (before, after) = (&text[..word.start], &text[word.end..]);
-    let is_quoted = before.last().is_some_and(|byte| b"\"'`<*\\".contains(byte));
-    let follows_word = matches!(before, [.., letter, b' '] if letter.is_ascii_alphabetic() || b"-*.,{".contains(letter));
-    is_quoted || follows_word || after.starts_with(b":") || !text[word.clone()].is_ascii()
-}
-
-/// Whether a word stands where this language would declare a field of that name.
-fn stands_as_field(
-    text: &[u8],
-    word: &Range<usize>,
-    language: Language,
-    has_schema: &bool,
-) -> bool {
-    let (before, after) = (&text[..word.start], &text[word.end..]);
-    let is_quoted = before.last().is_some_and(|byte| b"\"'".contains(byte));
-    let after = after.strip_prefix(b"\\").unwrap_or(after);
-    let after = if is_quoted { after.get(1..).unwrap_or_default() } else { after };
-    let indent = before.iter().rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
-    let opens_line = before[..before.len() - indent].last().is_none_or(|&byte| byte == b'\n');
-    let line = &after
-        [..memchr::memchr(b'\n', &after[..after.len().min(200)]).unwrap_or(after.len().min(200))];
-    let line_holds = |needle: &[u8]| memmem::find(line, needle).is_some();
-    let value = line.strip_prefix(b":").map(<[u8]>::trim_ascii_start);
-    match language {
-        Language::Text => false,
-        Language::Toml => *has_schema,
-        Language::Json | Language::Yaml => value.is_some() && *has_schema,
-        Language::Rust | Language::Go | Language::Java | Language::CSharp => false,
-        Language::Baml => before.ends_with(b" ") || is_quoted || opens_line,
-        _ if is_quoted && *has_schema => true,
-        Language::JavaScript => match value {
-            Some(value) => {
-                *has_schema
-                    || value.is_empty()
-                    || value.starts_with(b"\"")
-                    || value.starts_with(b"'")
-                    || line_holds(b"(")
-                    || value[0].is_ascii_uppercase()
-                    || line_holds(b"chema")
-            }
-            None => false,
-        },
-        Language::Python if is_quoted => {
-            value.is_some_and(|value| {
-                value.starts_with(b"\"")
-                    || value.starts_with(b"'")
-                    || value.starts_with(b"str")
-                    || value.starts_with(b"(str")
-            }) || before[..before.len() - 1].ends_with(b"alias=")
-        }
-        Language::Python => {
-            opens_line && (value.is_some() || line_holds(b"Field(")) && is_in_class(before, indent)
-                || line.starts_with(b"=(")
-                || memmem::find(&before[before.len().saturating_sub(120)..], b"-> ").is_some()
-                    && memmem::find(text, b"dspy").is_some()
-        }
-    }
-}
-
-/// Whether the nearest line above with less indentation opens a class.
-fn is_in_class(before: &[u8], indent: usize) -> bool {
-    let lines = before.rsplit(|&byte| byte == b'\n').skip(1).take(2000);
-    let mut outer = lines.filter_map(|line| {
-        let code = line.trim_ascii_start();
-        (line.len() - code.len() < indent).then_some(code)
-    });
-    let opener = outer.find(|code| {
-        code.trim_ascii_end().ends_with(b":") && !code.starts_with(b")")
-            || code.starts_with(b"class ")
-            || code.starts_with(b"def ")
-            || code.starts_with(b"async def ")
-    });
-    opener.is_some_and(|code| code.starts_with(b"class "))
+/// The index of the part that holds a word.
+fn holder(parts: &[Range<usize>], word: &Range<usize>) -> Option<usize> {
+    let index = parts.partition_point(|part| part.end < word.end);
+    parts.get(index).filter(|part| part.start <= word.start).map(|_| index)
 }
 
 impl File {

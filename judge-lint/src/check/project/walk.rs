@@ -23,6 +23,7 @@ const VENDORED: &[&str] = &[
     "site-packages",
     "venv",
     "__pycache__",
+    "_next",
 ];
 /// Folders of recorded replies, which are `audit`'s to read.
 const RECORDED: &[&str] = &["cassettes", "vcr_cassettes", "__snapshots__", "__recordings__"];
@@ -86,7 +87,10 @@ pub fn context(paths: &[PathBuf], known: &[File], config: &Config) -> Vec<File> 
         .iter()
         .filter_map(|path| if path.is_dir() { Some(&**path) } else { path.parent() })
         .collect();
-    let mut roots: Vec<_> = folders.into_iter().map(project_root).collect();
+    let mut roots: Vec<_> = folders
+        .into_iter()
+        .map(|folder| project_root(folder, !absolute.iter().any(|path| path == folder)))
+        .collect();
     roots.sort();
     roots.dedup_by(|inner, outer| inner.starts_with(outer));
     roots.retain(|root| !absolute.iter().any(|path| path == root));
@@ -106,7 +110,7 @@ pub fn context(paths: &[PathBuf], known: &[File], config: &Config) -> Vec<File> 
 }
 
 /// The nearest folder with a manifest; else the outermost Python package; else the folder itself.
-fn project_root(folder: &Path) -> &Path {
+fn project_root(folder: &Path, is_file_named: bool) -> &Path {
     let is_installed = |folder: &Path| VENDORED.iter().any(|name| folder.ends_with(name));
     let has_mark = |folder: &&Path| {
         let is_csharp_project = |entry: std::fs::DirEntry| {
@@ -118,11 +122,9 @@ fn project_root(folder: &Path) -> &Path {
     let mut outward = folder.ancestors().take_while(|folder| !is_installed(folder));
     let packages = outward.clone().filter(|folder| folder.join("__init__.py").exists());
     let is_home = |root: &&Path| std::env::home_dir().is_some_and(|home| home == *root);
-    let working = || {
-        std::env::current_dir()
-            .ok()
-            .and_then(|here| folder.ancestors().take(4).find(|outer| *outer == here))
-    };
+    // A folder of scripts without a manifest is most likely the one that the command runs in.
+    let here = std::env::current_dir().ok().filter(|_| is_file_named);
+    let working = || folder.ancestors().take(4).find(|outer| Some(*outer) == here.as_deref());
     outward
         .find(has_mark)
         .filter(|root| !is_home(root))

@@ -18,7 +18,8 @@ const CODE: &[Language] = &[
 
 impl<'p> Symbol<'p> {
     /// Its imports and qualified uses, in this file and in others.
-    pub fn outside_uses(self, is_import: bool) -> Vec<Loc<'p>> {
+    /// `only_passed_on` leaves out the files that only construct it, or annotate with it.
+    pub fn outside_uses(self, is_import: bool, only_passed_on: bool) -> Vec<Loc<'p>> {
         let module = self.doc.module();
         let var = module.var(self.var);
         if self.doc.file.language.is_data() {
@@ -34,24 +35,38 @@ impl<'p> Symbol<'p> {
             None if var.scope != ScopeId::MODULE => return Vec::new(),
             _ => &var.name,
         };
-        let docs = self.doc.users(imported, &var.name);
-        let references = docs
-            .into_iter()
-            .flat_map(|doc| doc.module().references(&var.name).iter().map(move |&id| doc.at(id)));
-        let mut uses: Vec<_> =
-            references.filter(|reference| reference.definition() == Some(self)).collect();
+        let project = self.doc.project;
+        let is_class = only_passed_on
+            && var.name.starts_with(char::is_uppercase)
+            && var.name.contains(char::is_lowercase);
+        let docs = self.doc.importers(imported, |file| match &*var.name {
+            DOCUMENT => true,
+            name if is_class && file.language == Language::Python => {
+                project.may_pass_on(file, name)
+            }
+            name => project.may_use(file, name),
+        });
+        let mut uses = self.uses_in(docs);
         if &*var.name == DOCUMENT {
             uses.extend(self.doc.requirers());
         }
         uses
     }
 
+    /// Its imports and qualified uses in these files.
+    pub fn uses_in(self, docs: impl IntoIterator<Item = Doc<'p>>) -> Vec<Loc<'p>> {
+        let name = &self.doc.module().var(self.var).name;
+        let references = docs
+            .into_iter()
+            .flat_map(|doc| doc.module().references(name).iter().map(move |&id| doc.at(id)));
+        references.filter(|reference| reference.definition() == Some(self)).collect()
+    }
+
     /// Any Python module can pass an import on, but only these are written to.
     fn may_reexport(self) -> bool {
         let (module, file) = (self.doc.module(), self.doc.file);
         let is_unused = module.var(self.var).uses.is_empty();
-        file.language.imports_by_path()
-            && (is_unused || file.absolute.file_stem().is_some_and(|stem| stem != file.stem()))
+        file.language.imports_by_path() && (is_unused || file.is_package_root())
             || file.language == Language::JavaScript
     }
 }
@@ -59,6 +74,10 @@ impl<'p> Symbol<'p> {
 impl<'p> Doc<'p> {
     /// This file, and those that import `imported` or this module and have `used` in their text.
     pub fn users(self, imported: &str, used: &str) -> Vec<Doc<'p>> {
+        self.importers(imported, |file| self.project.may_use(file, used))
+    }
+
+    fn importers(self, imported: &str, is_user: impl Fn(&File) -> bool + Sync) -> Vec<Doc<'p>> {
         let (project, language) = (self.project, self.file.language);
         let by_module =
             project.mentioning(self.file.stem(), language).filter(|_| language.imports_by_path());
@@ -68,8 +87,7 @@ impl<'p> Doc<'p> {
         files.dedup_by_key(|file| std::ptr::from_ref(*file));
         files.retain(|file| !std::ptr::eq(*file, self.file));
         self.keep_in_sight(imported, &mut files);
-        let users =
-            files.into_par_iter().filter(|file| used == DOCUMENT || project.may_use(file, used));
+        let users = files.into_par_iter().filter(|file| is_user(file));
         users.map(|file| project.doc(file)).chain([self]).collect()
     }
 
@@ -77,7 +95,7 @@ impl<'p> Doc<'p> {
     fn requirers(self) -> impl Iterator<Item = Loc<'p>> {
         let files = self.project.mentioning(self.file.stem(), Language::JavaScript);
         files.flat_map(move |file| self.project.doc(file).exprs()).filter(move |loc| {
-            matches!(loc.kind(), ExprKind::Import { module, .. } if loc.doc.imported(module) == Some(self))
+            matches!(loc.kind(), ExprKind::Import { module, .. } if loc.doc.imported_file(module).is_some_and(|file| std::ptr::eq(file, self.file)))
         })
     }
 

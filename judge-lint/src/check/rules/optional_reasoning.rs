@@ -32,7 +32,10 @@ pub fn check<'p>(case: &Case<'_, 'p>) -> Vec<Fault<'p>> {
     let has_other = |pair: Pair| {
         shape.with_role(Role::Reasoning).any(|basis| {
             let is_sibling = shape.nodes()[basis].parent == shape.nodes()[pair.verdict].parent;
-            is_sibling && basis < pair.verdict && !is_optional(Pair { basis, ..pair })
+            let is_nested = shape.nodes()[pair.basis].parent != shape.nodes()[pair.verdict].parent;
+            // Beside the verdict's own reasoning, what its parts give matters little.
+            is_sibling
+                && (is_nested || basis < pair.verdict && !is_optional(Pair { basis, ..pair }))
         })
     };
     let mut pairs = shape

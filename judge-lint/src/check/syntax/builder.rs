@@ -299,8 +299,12 @@ impl Builder {
     pub fn bind_self(&mut self, name: &str, at: usize) {
         let class = self.scope(self.scope).parent.and_then(|outer| self.scope(outer).class.clone());
         if let Some(class) = class {
-            let class = self.name(&class, at..at);
-            self.bind_item(name, class, at..at);
+            let mut value = self.name(&class, at..at);
+            // An instance is no schema, though its members are the class's.
+            if matches!(name, "self" | "this") {
+                value = self.push(ExprKind::Call(value, Vec::new()), at..at);
+            }
+            self.bind_item(name, value, at..at);
         }
     }
 
