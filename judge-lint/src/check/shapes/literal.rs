@@ -10,6 +10,9 @@ use crate::schema::{self, Json};
 /// The keys under which a document keeps the schemas that `$ref` points to.
 pub const DEFINITIONS: &[&str] = &["$defs", "definitions", "components", "schemas"];
 
+/// More than a reply has parts. In an API's description, each schema leads to all the others.
+const MAX_OUTER_REFS: usize = 32;
+
 /// One key of a map and its value.
 #[derive(Clone)]
 pub struct Member<'p> {
@@ -163,7 +166,9 @@ impl<'p> Json for Value<'p, '_> {
     fn get(&self, key: &str) -> Option<Self> {
         // A `$ref` in a data file may start at the top of the file, outside the schema.
         if self.owner.is_none() && DEFINITIONS.contains(&key) && self.loc.entry(key).is_none() {
-            let outer = self.loc.ancestors().find(|outer| outer.entry(key).is_some())?;
+            let followed = self.reader.outer_refs.replace(self.reader.outer_refs.get() + 1);
+            let outer = self.loc.ancestors().find(|outer| outer.entry(key).is_some());
+            let outer = outer.filter(|_| followed < MAX_OUTER_REFS)?;
             return Some(self.inner(outer.at(outer.entry(key)?.value)));
         }
         let is_plain = self.loc.entries().iter().all(|entry| !matches!(entry.key, Key::Spread));

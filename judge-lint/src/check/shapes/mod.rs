@@ -47,6 +47,8 @@ struct Reader<'p> {
     /// The declarations being read, so that a cycle ends.
     open: RefCell<Vec<Loc<'p>>>,
     steps: Cell<usize>,
+    /// How many `$ref`s have led out of the schema.
+    outer_refs: Cell<usize>,
 }
 
 impl<'p> Loc<'p> {
