@@ -39,20 +39,15 @@ const CALLS: &[(Needs, &str)] = &[
     (
         Needs::Nothing,
         "zod_response_format zod_text_format zod_output_format from_zod_schema pydantic_output_parser \
-         bean_output_converter create_json_schema_format for_json_schema baml_function ai_services \
-         ai_services.create ai_services.builder prompt_typed native_output prompted_output \
-         tool_output generate_data generate_object outlines.json generate.json root_element",
+         baml_function native_output prompted_output tool_output generate_object outlines.json \
+         generate.json",
     ),
     (
         Needs::ModelFile,
-        "extractor extractor_builder extract entity response_entity get_response_async \
-         complete_async run_async generate a_generate agenerate generate_async create_structured \
-         chat achat complete acomplete json_output_parser generator marvin.cast",
+        "extractor extract complete_async run_async generate a_generate agenerate generate_async \
+         create_structured chat achat complete acomplete json_output_parser generator marvin.cast",
     ),
-    (
-        Needs::Tool,
-        "bind_tools pydantic_function_tool create_function_tool convert_to_openai_tool add_tool",
-    ),
+    (Needs::Tool, "bind_tools pydantic_function_tool convert_to_openai_tool add_tool"),
 ];
 
 /// Calls that send a request, so that their result is a reply.
