@@ -1,6 +1,9 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod fix;
+mod fix_declined;
+mod fix_properties;
 mod languages;
 mod preserve_order;
 mod prompts;

@@ -56,7 +56,7 @@ pub fn set_aside(findings: &mut Vec<(Finding, Plan)>, baseline: &Baseline) -> Ma
                 "the rest of this judge is in the baseline; add --no-baseline to fix it whole",
             )
         };
-        if let Some(why) = obstacle.filter(|_| plan.changes().is_some()) {
+        if let Some(why) = obstacle.filter(|_| plan.fix().is_some()) {
             plan = Plan::Declined(why.into());
         }
         if novelty != Novelty::Known {

@@ -14,7 +14,7 @@ const STALE_SHOWN: usize = 10;
 
 /// `fixed` is `None` unless `--fix` ran.
 pub fn results(analysis: Analysis, fixed: Option<usize>, stale: &[(Key, usize)]) -> Results {
-    let can_fix = analysis.findings.iter().any(|(_, plan)| plan.changes().is_some());
+    let can_fix = analysis.findings.iter().any(|(_, plan)| plan.fix().is_some());
     let (checked, known) = (checked(&analysis), analysis.baseline.known);
     let noted = |(mut finding, plan): (Finding, Plan)| {
         if let Plan::Declined(why) = plan {

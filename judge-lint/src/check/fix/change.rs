@@ -1,100 +1,72 @@
 //! Edits to a file's text, and how they are applied together.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::check::project::Doc;
-use crate::check::prompt::permute;
-use crate::check::syntax::Span;
+use crate::check::project::{Doc, Standing};
+use crate::check::syntax::{Permutation, Span, permute};
 use crate::source::Source;
 
-#[derive(Clone)]
 pub struct Change {
     pub absolute: PathBuf,
     pub source: Arc<Source>,
     pub edit: Edit,
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Edit {
-    /// Slot `i` gets the text of slot `order[i]`. The slots ascend and do not overlap.
-    Permute {
-        slots: Vec<Span>,
-        order: Vec<usize>,
-    },
+    Permute(Permutation),
     Replace(Span, String),
 }
 
 impl Change {
-    /// An edit whose spans count in the text of the file's module.
-    pub fn in_module(doc: Doc, edit: Edit) -> Self {
+    /// An edit whose spans count in the text of the file's module, if that file may be changed.
+    pub fn in_module(doc: Doc, edit: Edit) -> Result<Self, String> {
+        let (path, parsed) = (doc.file.path.display(), doc.parsed);
+        if doc.file.standing == Standing::Context {
+            return Err(format!("{path} is not among the files being checked"));
+        } else if parsed.is_lossy {
+            return Err(format!("{path} is not valid UTF-8"));
+        } else if parsed.module.error.is_some() {
+            return Err(format!("{path} has a syntax error"));
+        }
         let edit = match edit {
-            Edit::Permute { slots, order } => Edit::Permute {
-                slots: slots.iter().map(|slot| doc.parsed.in_file(slot)).collect(),
-                order,
-            },
-            Edit::Replace(span, text) => Edit::Replace(doc.parsed.in_file(&span), text),
+            Edit::Permute(permutation) => Edit::Permute(permutation.map(|at| parsed.in_file(at))),
+            Edit::Replace(span, text) => Edit::Replace(parsed.in_file(&span), text),
         };
-        Change { absolute: doc.file.absolute.clone(), source: doc.parsed.source.clone(), edit }
+        Ok(Change { absolute: doc.file.absolute.clone(), source: parsed.source.clone(), edit })
     }
-}
 
-impl Edit {
-    fn extent(&self) -> Span {
-        match self {
-            Edit::Permute { slots, .. } => {
-                slots.first().map_or(0, |slot| slot.start)..slots.last().map_or(0, |slot| slot.end)
-            }
-            Edit::Replace(span, _) => span.clone(),
+    pub fn permutation(&self) -> Option<&Permutation> {
+        match &self.edit {
+            Edit::Permute(permutation) => Some(permutation),
+            Edit::Replace(..) => None,
         }
     }
 }
 
-/// The new text of each changed file. An edit that several findings ask for is made once.
+/// The new text of each changed file. An edit that several findings ask for is made once, and one
+/// that collides with another is left for the next pass.
 pub fn apply(changes: &[&Change]) -> impl Iterator<Item = (PathBuf, String)> {
-    let mut by_file = BTreeMap::<_, (&str, Vec<&Edit>)>::new();
-    for change in changes {
-        by_file
-            .entry(&change.absolute)
-            .or_insert((&change.source.text, Vec::new()))
-            .1
-            .push(&change.edit);
+    let mut by_file = BTreeMap::<_, Vec<_>>::new();
+    for &change in changes {
+        by_file.entry(&change.absolute).or_default().push(change);
     }
-    by_file.into_iter().map(|(path, (text, edits))| (path.clone(), edited(text, edits)))
+    by_file.into_iter().map(|(path, changes)| (path.clone(), edited(&changes)))
 }
 
-fn edited(text: &str, mut edits: Vec<&Edit>) -> String {
-    // A permutation keeps its length, so going from the inside out keeps every span valid.
-    // Replacements do not, so they come last, and from the end.
-    edits.sort_by_key(|edit| match edit {
-        Edit::Permute { .. } => (0, edit.extent().len(), edit.extent().start),
-        Edit::Replace(span, _) => (1, usize::MAX - span.start, 0),
+fn edited(changes: &[&Change]) -> String {
+    let mut text = changes[0].source.text.clone();
+    let moved = permute(&mut text, changes.iter().filter_map(|one| one.permutation()).collect());
+    let replacements = changes.iter().filter_map(|change| match &change.edit {
+        Edit::Replace(span, new) if !moved.has(span.start) => Some((span, new)),
+        _ => None,
     });
-    edits.dedup_by_key(|edit| (edit.extent(), matches!(edit, Edit::Replace(..))));
-    let mut text = text.to_owned();
-    let mut moved: Vec<Span> = Vec::new();
-    for edit in edits {
-        let extent = edit.extent();
-        match edit {
-            Edit::Permute { slots, order } => {
-                let slots: Vec<_> = slots
-                    .iter()
-                    .map(|slot| slot.start - extent.start..slot.end - extent.start)
-                    .collect();
-                let Some(part) = text
-                    .get(extent.clone())
-                    .filter(|part| slots.iter().all(|slot| part.get(slot.clone()).is_some()))
-                else {
-                    continue;
-                };
-                text.replace_range(extent.clone(), &permute(part, &slots, order));
-                moved.push(extent);
-            }
-            // Its text has moved, so it waits for the next pass.
-            Edit::Replace(..) if moved.iter().any(|span| span.contains(&extent.start)) => {}
-            Edit::Replace(_, new) => text.replace_range(extent, new),
-        }
-    }
+    // These change the length, so they go from the end.
+    let mut replacements: Vec<_> = replacements.collect();
+    replacements.sort_by_key(|(span, _)| Reverse(span.start));
+    replacements.dedup();
+    replacements.into_iter().for_each(|(span, new)| text.replace_range(span.clone(), new));
     text
 }

@@ -1,19 +1,29 @@
 //! `--fix` and `--diff`: applies the planned changes in memory, checks the result, then writes.
+//!
+//! `plan` asks `reorder` or `unsort` for each finding's changes. `members` moves fields in code and
+//! `wording` in prompts; `meaning` says when the program relies on their order.
 
 mod change;
+mod groups;
+mod keys;
 mod manifest;
+mod meaning;
+mod members;
+mod output;
 mod plan;
+mod positional;
 mod reorder;
-mod slots;
+mod survey;
 mod unsort;
+mod validators;
+mod verify;
+mod wording;
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use plan::{Plan, plan};
@@ -21,14 +31,19 @@ pub use plan::{Plan, plan};
 use super::analysis::{Analysis, Scope};
 use super::project::Overlay;
 use crate::finding::Finding;
-use crate::output::printable;
 use crate::source::Source;
-use change::Change;
+use plan::Fix;
 
 pub const AFTERWORD: &str = "The scores of these judges may move, and a low token limit could now cut off the verdict; `judge-lint run` can measure the effect.";
 /// One fix can bring another fault to light, as when a reordered schema turns out to be sorted.
-const MAX_PASSES: usize = 8;
-const BOM: &str = "\u{feff}";
+const MAX_PASSES: usize = 6;
+
+macro_rules! pattern {
+    ($pattern:literal) => {
+        std::sync::LazyLock::new(|| regex::Regex::new($pattern).expect("a fixed pattern"))
+    };
+}
+use pattern;
 
 pub struct Repair {
     /// What is left to report.
@@ -46,109 +61,87 @@ fn identity(finding: &Finding) -> Identity {
     (finding.rule.name, finding.place.path.clone(), finding.subject.clone())
 }
 
-fn tally(analysis: &Analysis) -> FxHashMap<Identity, usize> {
-    let mut counts = FxHashMap::default();
-    analysis
-        .findings
-        .iter()
-        .for_each(|(finding, _)| *counts.entry(identity(finding)).or_default() += 1);
-    counts
-}
-
+/// Fixes what can be fixed. If a fix does not take, starts again without that judge.
 pub fn repair(scope: Scope, before: Analysis) -> Result<Repair> {
-    let found = before.findings.len();
-    let mut repair =
-        Repair { after: before, fixed: 0, originals: BTreeMap::new(), texts: Overlay::default() };
-    let mut failed = FxHashSet::<Identity>::default();
-    for _ in 0..MAX_PASSES {
-        let findings = &repair.after.findings;
-        let given_up: FxHashSet<_> = findings
-            .iter()
-            .filter(|(finding, _)| failed.contains(&identity(finding)))
-            .map(|(finding, _)| &finding.group)
-            .collect();
-        let fixable = findings.iter().filter(|(finding, _)| !given_up.contains(&finding.group));
-        let fixable: Vec<_> =
-            fixable.filter_map(|(finding, plan)| Some((finding, plan.changes()?))).collect();
-        if fixable.is_empty() {
-            break;
+    let mut given_up = FxHashSet::default();
+    loop {
+        let mut attempt = Attempt::default();
+        attempt.run(scope, &before, &given_up)?;
+        let known = given_up.len();
+        given_up.extend(attempt.failures(&before));
+        if given_up.len() > known {
+            continue;
         }
-        let changes: Vec<&Change> = fixable.iter().flat_map(|(_, changes)| *changes).collect();
-        let mut texts = repair.texts.clone();
-        texts.extend(change::apply(&changes));
-        let after = scope.analyse(&texts, true)?;
-
-        let (had, mut may_stay) = (tally(&after), tally(&repair.after));
-        fixable
-            .iter()
-            .for_each(|(finding, _)| *may_stay.entry(identity(finding)).or_insert(1) -= 1);
-        let went_wrong = |(finding, changes): &&(&Finding, &[Change])| {
-            let breaks_file = changes.iter().any(|change| after.broken.contains(&change.absolute));
-            breaks_file || had.get(&identity(finding)) > may_stay.get(&identity(finding))
-        };
-        let known = failed.len();
-        failed.extend(fixable.iter().filter(went_wrong).map(|(finding, _)| identity(finding)));
-        if failed.len() == known {
-            for change in changes {
-                repair
-                    .originals
-                    .entry(change.absolute.clone())
-                    .or_insert_with(|| change.source.clone());
-            }
-            (repair.texts, repair.after) = (texts, after);
+        let Attempt { after, originals, texts, .. } = attempt;
+        let fixed = fixes(&before, &given_up).len();
+        let mut after = after.unwrap_or(before);
+        for (_, plan) in after.findings.iter_mut().filter(|(_, plan)| plan.fix().is_some()) {
+            *plan = Plan::Declined("the changed judge did not pass the check".into());
         }
+        return Ok(Repair { after, fixed, originals, texts });
     }
-    for (_, plan) in repair.after.findings.iter_mut().filter(|(_, plan)| plan.changes().is_some()) {
-        *plan = Plan::Declined("the changed judge did not pass the check".into());
-    }
-    let has_changes = !repair.originals.is_empty();
-    repair.fixed = found.saturating_sub(repair.after.findings.len()).max(usize::from(has_changes));
-    Ok(repair)
 }
 
-impl Repair {
-    pub fn diff(&self) -> String {
-        let diffs = self.originals.iter().map(|(absolute, source)| {
-            let path = source.path.to_string_lossy();
-            let diff = similar::TextDiff::from_lines(&source.text, &self.texts[absolute]);
-            diff.unified_diff().header(&format!("a/{path}"), &format!("b/{path}")).to_string()
-        });
-        let diff: String = diffs.collect();
-        // A patch must keep its bytes, and a terminal must not obey them.
-        let shown =
-            |line: &str| line.split('\t').map(printable).collect::<Vec<_>>().join("\t") + "\n";
-        if std::io::IsTerminal::is_terminal(&std::io::stdout()) {
-            diff.lines().map(shown).collect()
-        } else {
-            diff
-        }
-    }
+/// The planned fixes, but for the groups in which one has been given up.
+fn fixes<'a>(analysis: &'a Analysis, given_up: &FxHashSet<Identity>) -> Vec<(Identity, &'a Fix)> {
+    let planned =
+        analysis.findings.iter().filter_map(|(it, plan)| Some((identity(it), plan.fix()?)));
+    let mut planned: Vec<_> = planned.collect();
+    let failed = planned.iter().filter(|(identity, _)| given_up.contains(identity));
+    let failed: FxHashSet<_> = failed.map(|(_, fix)| fix.group).collect();
+    planned.retain(|(_, fix)| !failed.contains(&fix.group));
+    planned
+}
 
-    /// Prepares every file before replacing any, so that a judge is never half fixed.
-    pub fn write(&self) -> Result<()> {
-        let mut ready = Vec::new();
-        for (absolute, source) in &self.originals {
-            let failed = || format!("cannot fix {}, so nothing was changed", source.path.display());
-            let on_disk = fs::read_to_string(absolute).with_context(failed)?;
-            let bom = if on_disk.starts_with(BOM) { BOM } else { "" };
-            if on_disk[bom.len()..] != source.text {
-                bail!(
-                    "{} changed while it was being checked, so nothing was fixed; run this again",
-                    source.path.display()
-                );
+#[derive(Default)]
+struct Attempt {
+    after: Option<Analysis>,
+    originals: BTreeMap<PathBuf, Arc<Source>>,
+    texts: Overlay,
+    /// Each finding that was acted on, with the files that were changed for it.
+    tried: FxHashMap<Identity, Vec<PathBuf>>,
+}
+
+impl Attempt {
+    fn run(
+        &mut self,
+        scope: Scope,
+        before: &Analysis,
+        given_up: &FxHashSet<Identity>,
+    ) -> Result<()> {
+        for _ in 0..MAX_PASSES {
+            let mut changes = Vec::new();
+            for (identity, fix) in fixes(self.after.as_ref().unwrap_or(before), given_up) {
+                let files = fix.changes.iter().map(|change| change.absolute.clone());
+                self.tried.entry(identity).or_default().extend(files);
+                changes.extend(&fix.changes);
             }
-            let mut file = tempfile::NamedTempFile::new_in(absolute.parent().unwrap_or(absolute))
-                .with_context(failed)?;
-            write!(file, "{bom}{}", self.texts[absolute]).with_context(failed)?;
-            file.as_file()
-                .set_permissions(fs::metadata(absolute)?.permissions())
-                .with_context(failed)?;
-            ready.push((file.into_temp_path(), absolute));
-        }
-        for (file, absolute) in ready {
-            file.persist(absolute)
-                .with_context(|| format!("cannot replace {}", absolute.display()))?;
+            if changes.is_empty() {
+                break;
+            }
+            for change in &changes {
+                self.originals.entry(change.absolute.clone()).or_insert(change.source.clone());
+            }
+            self.texts.extend(change::apply(&changes));
+            self.after = Some(scope.analyse(&self.texts, true)?);
         }
         Ok(())
+    }
+
+    /// The findings that are still there though acted on, or whose fix broke a file.
+    fn failures(&self, before: &Analysis) -> Vec<Identity> {
+        let Some(after) = &self.after else { return Vec::new() };
+        let mut surplus = FxHashMap::<_, isize>::default();
+        for (finding, _) in &after.findings {
+            *surplus.entry(identity(finding)).or_default() += 1;
+        }
+        for (finding, _) in before.findings.iter().filter(|(_, plan)| plan.fix().is_none()) {
+            *surplus.entry(identity(finding)).or_default() -= 1;
+        }
+        let failed = self.tried.iter().filter(|(identity, files)| {
+            surplus.get(*identity) > Some(&0)
+                || files.iter().any(|file| after.broken.contains(file))
+        });
+        failed.map(|(identity, _)| identity.clone()).collect()
     }
 }

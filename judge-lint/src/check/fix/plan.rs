@@ -4,116 +4,126 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::change::Change;
-use super::{reorder, unsort};
+use super::groups::Groups;
+use super::survey::Survey;
+use super::{reorder, unsort, verify};
 use crate::check::analysis::Reported;
-use crate::check::flow::sorters::Undo;
+use crate::check::flow::sorters::{Sorting, Undo};
 use crate::check::judges::Judge;
-use crate::check::project::Standing;
-use crate::check::prompt::Form;
-use crate::check::rules::{Case, Remedy};
+use crate::check::rules::{Case, Remedy, is_sent_right};
 
 pub enum Plan {
     /// Its rule has no fix.
     None,
-    Changes(Vec<Change>),
+    Changes(Fix),
     Declined(String),
 }
 
+pub struct Fix {
+    /// The fixes of one group are all made, or none is.
+    pub group: usize,
+    pub changes: Vec<Change>,
+}
+
 impl Plan {
-    pub fn changes(&self) -> Option<&[Change]> {
+    pub fn fix(&self) -> Option<&Fix> {
         match self {
-            Plan::Changes(changes) => Some(changes),
+            Plan::Changes(fix) => Some(fix),
             _ => None,
         }
     }
 }
 
-/// A plan for each finding. `thorough` also searches the project for positional uses.
-pub fn plan(
-    judges: &[Judge],
+/// A plan for each finding. `thorough` also searches other files, and parses each result.
+pub fn plan<'p>(
+    judges: &[Judge<'p>],
     leaders: &[usize],
-    reported: &[Reported],
+    reported: &[Reported<'p>],
     deliberate: &FxHashSet<usize>,
     thorough: bool,
 ) -> Vec<Plan> {
-    let each = |Reported { judge, fault }: &Reported| {
+    let (survey, groups) = (Survey::new(thorough), Groups::new(judges, leaders));
+    let each = |&Reported { judge, ref fault }: &Reported<'p>| {
+        let has_schema = leaders[judge] != judge;
         let changes = match &fault.remedy {
             Remedy::None => return Plan::None,
-            Remedy::Reorder => reorder::changes(&judges[*judge], fault.declaration, thorough),
+            Remedy::Reorder => {
+                reorder::changes(&judges[judge], fault.declaration, has_schema, &survey)
+            }
             Remedy::Unsort(sorting) => unsort::change(sorting).map(|change| vec![change]),
         };
-        changes.map_or_else(Plan::Declined, Plan::Changes)
+        changes.map_or_else(Plan::Declined, |changes| {
+            Plan::Changes(Fix { group: groups.of(judge), changes })
+        })
     };
     let mut plans: Vec<_> = reported.par_iter().map(each).collect();
-
-    let held = held_back(judges, leaders, reported, &plans, deliberate);
-    for (each, plan) in reported.iter().zip(&mut plans) {
-        if let (Remedy::Reorder, Plan::Changes(_), Some(other)) =
-            (&each.fault.remedy, &plan, held.get(&leaders[each.judge]))
-        {
-            *plan = Plan::Declined(format!(
-                "it would then disagree with `{}`, which stays as it is",
-                judges[*other].name
-            ));
+    if thorough {
+        for index in unsound(reported, &plans) {
+            let why = "its fields would not read the same in each other's places";
+            plans[index] = Plan::Declined(why.into());
         }
     }
 
-    // The feature would also stop the sorting that hides a verdict-first schema today.
-    let stay_cold = reported.iter().zip(&plans).filter(|(each, plan)| {
-        matches!(each.fault.remedy, Remedy::Reorder) && plan.changes().is_none()
-    });
-    let hiding = stay_cold.flat_map(|(each, _)| {
-        judges[each.judge].sortings.iter().map(|sorting| (sorting, &judges[each.judge].name))
-    });
+    let is_reorder = |each: &Reported| matches!(each.fault.remedy, Remedy::Reorder);
+    let reorders = reported.iter().zip(&plans).filter(|(each, _)| is_reorder(each));
+    let held = groups.held(reorders.map(|(each, plan)| (each, plan.fix().is_some())), deliberate);
+    for (_, plan) in reported.iter().zip(&mut plans).filter(|(each, _)| is_reorder(each)) {
+        if let Some(&other) = plan.fix().and_then(|fix| held.get(&fix.group)) {
+            let name = &judges[other].name;
+            *plan = Plan::Declined(format!(
+                "it would then disagree with `{name}`, which stays as it is"
+            ));
+        }
+    }
+    keep_needed_sorting(judges, reported, &mut plans);
+    plans
+}
+
+fn unsound(reported: &[Reported], plans: &[Plan]) -> Vec<usize> {
+    let Some(project) = reported.first().map(|each| each.fault.declaration.doc.project) else {
+        return Vec::new();
+    };
+    let mut by_file = FxHashMap::<_, Vec<verify::Moves>>::default();
+    for (index, fix) in plans.iter().enumerate().filter_map(|(at, plan)| Some((at, plan.fix()?))) {
+        for changes in fix.changes.chunk_by(|a, b| a.absolute == b.absolute) {
+            let moves = changes.iter().filter_map(Change::permutation).collect();
+            by_file.entry(&changes[0].absolute).or_default().push((index, moves));
+        }
+    }
+    let files =
+        project.files.par_iter().filter_map(|file| Some((file, by_file.get(&file.absolute)?)));
+    files.flat_map_iter(|(file, fixes)| verify::unsound(project.doc(file), fixes)).collect()
+}
+
+/// A Cargo feature would also stop the sorting that hides a verdict-first schema today.
+fn keep_needed_sorting(judges: &[Judge], reported: &[Reported], plans: &mut [Plan]) {
     let manifest = |undo: &Undo| match undo {
         Undo::EnableFeature(manifest, _) => Some(manifest.clone()),
         _ => None,
     };
-    let hiding: FxHashMap<_, _> =
-        hiding.filter_map(|(sorting, name)| Some((manifest(&sorting.undo)?, name))).collect();
-    for (each, plan) in reported.iter().zip(&mut plans) {
+    let mut hidden = FxHashMap::default();
+    for (each, plan) in reported.iter().zip(&*plans) {
+        if let (Remedy::Reorder, None, judge) =
+            (&each.fault.remedy, plan.fix(), &judges[each.judge])
+        {
+            let hiding = judge.sortings.iter().filter(|sorting| hides_fault(judge, sorting));
+            hidden
+                .extend(hiding.filter_map(|sorting| Some((manifest(&sorting.undo)?, &judge.name))));
+        }
+    }
+    for (each, plan) in reported.iter().zip(plans) {
         if let Remedy::Unsort(sorting) = &each.fault.remedy
-            && let Some(name) = manifest(&sorting.undo).and_then(|manifest| hiding.get(&manifest))
+            && let Some(name) = manifest(&sorting.undo).and_then(|path| hidden.get(&path))
         {
             *plan = Plan::Declined(format!(
                 "the feature would also send `{name}` as declared, verdict first; fix that one first"
             ));
         }
     }
-    plans
 }
 
-/// For each group, a schema or JSON example of it that stays verdict-first.
-fn held_back(
-    judges: &[Judge],
-    leaders: &[usize],
-    reported: &[Reported],
-    plans: &[Plan],
-    deliberate: &FxHashSet<usize>,
-) -> FxHashMap<usize, usize> {
-    let declined = reported.iter().zip(plans).filter(|(each, plan)| {
-        matches!((&each.fault.remedy, plan), (Remedy::Reorder, Plan::Declined(_)))
-    });
-    let unchecked = (0..judges.len()).filter(|&index| {
-        let judge = &judges[index];
-        let vocabulary = &judge.at.doc.project.config.vocabulary;
-        judge.at.doc.file.standing == Standing::Context
-            && judge
-                .templates
-                .iter()
-                .any(|template| Case::new(judge, template, vocabulary).shape.is_cold())
-    });
-    let mut staying: Vec<_> = declined
-        .map(|(each, _)| each.judge)
-        .chain(deliberate.iter().copied())
-        .chain(unchecked)
-        .collect();
-    staying.retain(|&judge| {
-        judges[judge]
-            .templates
-            .iter()
-            .any(|template| matches!(template.form, None | Some(Form::Json)))
-    });
-    staying.sort_unstable();
-    staying.into_iter().map(|judge| (leaders[judge], judge)).collect()
+fn hides_fault<'p>(judge: &Judge<'p>, sorting: &Sorting<'p>) -> bool {
+    let vocabulary = &judge.at.doc.project.config.vocabulary;
+    let mut cases = judge.templates.iter().map(|template| Case::new(judge, template, vocabulary));
+    cases.any(|case| is_sent_right(&case, sorting))
 }

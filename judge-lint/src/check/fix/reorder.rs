@@ -1,57 +1,80 @@
-//! Moves reasoning ahead of its verdict, where the order means nothing else to the program.
+//! Moves reasoning ahead of its verdict, in a declaration or a prompt.
 
 use judge_order::Move;
 
 use super::change::{Change, Edit};
-use super::slots;
-use crate::check::flow::{self, Form};
-use crate::check::judges::{Evidence, Judge};
-use crate::check::languages::Language;
-use crate::check::project::{Loc, Standing};
-use crate::check::prompt;
+use super::survey::Survey;
+use super::wording::Wording;
+use super::{meaning, members};
+use crate::check::judges::Judge;
+use crate::check::project::{Loc, same_name};
+use crate::check::prompt::Form;
 use crate::check::rules::{Case, whole_declaration};
-use crate::check::syntax::{Class, ExprKind, Span};
+use crate::check::shapes::Origin;
+use crate::check::syntax::ExprKind;
 
-/// The changes that repair one declaration or prompt of a judge, or why there are none.
-pub fn changes(judge: &Judge, declaration: Loc, thorough: bool) -> Result<Vec<Change>, String> {
-    let sent_from = match &judge.evidence {
-        Evidence::Reaches(reach) => reach.at.doc,
-        Evidence::Itself(_) => declaration.doc,
-    };
-    if ["logprobs", "logProbs", "LogProbs", "Logprobs"]
-        .iter()
-        .any(|word| sent_from.parsed.text().contains(word))
-    {
-        return Err("the code that sends it asks for log-probabilities, which may be read at the first tokens".into());
-    }
-    let mut changes = Vec::new();
-    for template in &judge.templates {
-        let case = Case::new(judge, template, &declaration.doc.project.config.vocabulary);
-        for change in case.shape.repair() {
-            let moved = moved(&change);
-            let meeting = case.meeting(moved[0], moved[moved.len() - 1]);
-            if !judge.is_prompt() && whole_declaration(meeting) != declaration {
-                continue;
-            }
-            match template.form {
-                None | Some(prompt::Form::Json) => {
-                    changes.extend(move_fields(&case, &change, thorough)?)
-                }
-                Some(prompt::Form::Tags | prompt::Form::Labels) => {
-                    return Err("a parser may split this text format by position".into());
-                }
-                Some(_) => return Err("it is a sentence or a list, which needs rewording".into()),
-            }
-        }
-    }
-    if changes.is_empty() {
-        Err("its fields are not written side by side".into())
-    } else {
-        Ok(changes)
-    }
+pub const APART: &str = "its fields are not written side by side";
+
+/// The new order of one object's fields.
+pub struct Order<'a, 'p> {
+    form: Option<Form>,
+    names: Vec<&'a str>,
+    /// The run of fields that change places.
+    pub moved: Vec<(&'a str, &'a Origin<'p>)>,
 }
 
-/// The run of fields that change places, in their new order.
+/// The changes that repair one declaration or prompt of a judge, or why there are none.
+pub fn changes<'p>(
+    judge: &Judge<'p>,
+    declaration: Loc<'p>,
+    has_schema: bool,
+    survey: &Survey<'p>,
+) -> Result<Vec<Change>, String> {
+    let vocabulary = &declaration.doc.project.config.vocabulary;
+    let cases = judge.templates.iter().map(|template| Case::new(judge, template, vocabulary));
+    let orders: Vec<_> = cases.flat_map(|case| orders(&case, declaration)).collect();
+    meaning::check_readers(judge, &orders, survey)?;
+
+    let is_string = judge.is_prompt() && !matches!(judge.at.kind(), ExprKind::Map(..));
+    let wording = is_string.then(|| Wording::of(judge.at));
+    let mut permutations = Vec::new();
+    for order in &orders {
+        permutations.extend(match (&wording, order.form) {
+            (None, _) => members::reorder(order, survey)?,
+            (Some(wording), Some(Form::Json)) => wording.reorder_example(order)?,
+            (Some(wording), Some(Form::Keys)) if has_schema || wording.asks_for_data() => {
+                wording.reorder_keys(order)?
+            }
+            (_, Some(Form::Prose)) => return Err("the sentence needs rewording".into()),
+            _ => return Err("a parser may split this text format by position".into()),
+        });
+    }
+    permutations.retain(|(_, permutation)| !permutation.is_idle());
+    if permutations.is_empty() {
+        return Err(APART.into());
+    }
+    permutations.into_iter().map(|(doc, one)| Change::in_module(doc, Edit::Permute(one))).collect()
+}
+
+/// The declaration or prompt that a finding about two fields is placed in.
+pub fn declaration_of<'p>(case: &Case<'_, 'p>, a: usize, b: usize) -> Loc<'p> {
+    let meeting = case.meeting(a, b);
+    if case.judge.is_prompt() { meeting } else { whole_declaration(meeting) }
+}
+
+fn orders<'a, 'p>(case: &Case<'a, 'p>, declaration: Loc<'p>) -> Vec<Order<'a, 'p>> {
+    let name = |index: usize| case.shape.field(index).name.as_str();
+    let order = |change: Move| {
+        let moved = moved(&change);
+        (declaration_of(case, moved[0], moved[moved.len() - 1]) == declaration).then(|| Order {
+            form: case.template.form,
+            names: change.order.iter().map(|&index| name(index)).collect(),
+            moved: moved.iter().map(|&index| (name(index), case.origin(index))).collect(),
+        })
+    };
+    case.shape.repair().into_iter().filter_map(order).collect()
+}
+
 fn moved(change: &Move) -> &[usize] {
     let mut before = change.order.clone();
     before.sort_unstable();
@@ -60,99 +83,18 @@ fn moved(change: &Move) -> &[usize] {
     &change.order[first.unwrap_or(0)..=last.unwrap_or(0)]
 }
 
-fn move_fields(case: &Case, change: &Move, thorough: bool) -> Result<Vec<Change>, String> {
-    let origins: Vec<_> = moved(change).iter().map(|&index| case.origin(index)).collect();
-    let holder = origins[0].holder();
-    let doc = holder.doc;
-    if origins.iter().any(|origin| origin.holder() != holder) {
-        return Err(
-            "the verdict or its reasoning is inherited, and other declarations may share it".into(),
-        );
+impl Order<'_, '_> {
+    pub fn moves(&self, name: &str) -> bool {
+        self.moved.iter().any(|(moved, _)| same_name(moved, name))
     }
-    if doc.file.standing == Standing::Context || doc.parsed.is_lossy || doc.module().error.is_some()
-    {
-        return Err(format!(
-            "{} is not among the files that were checked in full",
-            doc.file.path.display()
-        ));
-    }
-    let members: Vec<_> = origins.iter().map(|origin| origin.member.clone()).collect();
-    if let Some(class) = holder.class() {
-        check_class(holder, class, &members, thorough)?;
-    }
-    let is_in_string = case.judge.at.text().is_some()
-        || matches!(case.judge.at.kind(), ExprKind::Concat(_) | ExprKind::List(_));
-    let mut changes = Vec::new();
-    let edits = slots::permutations(doc, &members, is_in_string).map_err(str::to_owned)?;
-    changes.extend(edits.into_iter().map(|edit| Change::in_module(doc, edit)));
 
-    let names: Vec<_> =
-        change.order.iter().map(|&index| case.shape.field(index).name.as_str()).collect();
-    let schema = origins[0].via.iter().find(|schema| schema.is_schema_literal());
-    for list in ["required", "propertyOrdering"]
-        .iter()
-        .filter_map(|key| Some(schema?.at(schema?.entry(key)?.value).value()))
-    {
-        changes.extend(follow_order(list, &names).map(|edit| Change::in_module(list.doc, edit)));
+    /// The items that name a field, in the new order, if two of them name fields that move.
+    pub fn arrange<'n, T>(&self, items: impl IntoIterator<Item = (&'n str, T)>) -> Option<Vec<T>> {
+        let rank = |name| self.names.iter().position(|own| own.eq_ignore_ascii_case(name));
+        let ranked = items.into_iter().filter_map(|(name, item)| Some((rank(name)?, item)));
+        let mut ranked: Vec<_> = ranked.collect();
+        let moving = ranked.iter().filter(|(rank, _)| self.moves(self.names[*rank])).count();
+        ranked.sort_by_key(|(rank, _)| *rank);
+        (moving > 1).then(|| ranked.into_iter().map(|(_, item)| item).collect())
     }
-    Ok(changes)
-}
-
-fn check_class(at: Loc, class: &Class, members: &[Span], thorough: bool) -> Result<(), String> {
-    if let Some(why) = class.pinned {
-        return Err(why.into());
-    }
-    let has_default =
-        |member: &Span| class.fields.iter().any(|field| field.span == *member && field.has_default);
-    if class.defaults_last && !members.iter().map(has_default).is_sorted() {
-        return Err(
-            "a field with a default cannot come before one without; drop the default first".into(),
-        );
-    }
-    let mut classes = vec![at];
-    // A subclass takes its base's fields first, so its positional uses count too.
-    for _ in 0..if thorough { 32 } else { 0 } {
-        let Some(next) = classes.pop() else { break };
-        let flow = flow::follow(next, Form::Instance);
-        if let Some(call) = flow.positional {
-            let place = call.doc.place(&call.span());
-            return Err(format!(
-                "{}:{} gives its fields by position",
-                place.path.display(),
-                place.line
-            ));
-        }
-        let inherits = |holder: &Loc| {
-            holder.class().is_some_and(|class| {
-                class.bases.iter().any(|&base| holder.at(base).value() == next)
-            })
-        };
-        let heirs: Vec<_> = flow.holders.into_iter().filter(inherits).collect();
-        if let Some(why) = heirs.iter().find_map(|heir| heir.class()?.pinned) {
-            return Err(format!("in a subclass, {why}"));
-        }
-        classes.extend(heirs);
-    }
-    Ok(())
-}
-
-/// Puts a list of field names in the order of `names`.
-fn follow_order(list: Loc, names: &[&str]) -> Option<Edit> {
-    let ExprKind::List(items) = list.kind() else { return None };
-    let is_quoted = |span: &Span| {
-        list.doc.file.language != Language::Yaml
-            || list.doc.written(&(span.end..span.end + 1)).starts_with(['"', '\''])
-    };
-    let ranked = items.iter().map(|&item| list.at(item)).filter_map(|item| {
-        Some((names.iter().position(|name| Some(*name) == item.text())?, item.span()))
-    });
-    let mut ranked: Vec<_> = ranked.collect();
-    ranked.sort_by_key(|(rank, _)| *rank);
-    // Only the text inside the quotes moves, which is safe only if all are quoted alike.
-    let are_alike = ranked.iter().all(|(_, span)| is_quoted(span))
-        || !ranked.iter().any(|(_, span)| is_quoted(span));
-    let spans: Vec<_> = ranked.into_iter().map(|(_, span)| span).collect();
-    slots::permutation(&spans).filter(|_| {
-        are_alike || names.iter().all(|name| name.chars().all(|c| c.is_alphanumeric() || c == '_'))
-    })
 }

@@ -3,7 +3,7 @@
 use super::change::{Change, Edit};
 use super::manifest;
 use crate::check::flow::sorters::{Sorting, Undo};
-use crate::check::project::{Loc, Standing};
+use crate::check::project::Loc;
 use crate::check::syntax::{Entry, Span};
 
 pub fn change(sorting: &Sorting) -> Result<Change, String> {
@@ -38,13 +38,7 @@ pub fn change(sorting: &Sorting) -> Result<Change, String> {
             }
         }
     };
-    if holder.doc.file.standing == Standing::Context || holder.doc.parsed.is_lossy {
-        return Err(format!(
-            "{} is not among the files that were checked in full",
-            holder.doc.file.path.display()
-        ));
-    }
-    Ok(Change::in_module(holder.doc, edit))
+    Change::in_module(holder.doc, edit)
 }
 
 /// An option with its comma, or with its whole line if it has that to itself.

@@ -7,6 +7,13 @@ use crate::check::syntax::{ExprKind, Key};
 
 pub(super) const MAX_CALL_DEPTH: usize = 4;
 
+/// Words in the name of a call that hashes or signs its argument, or takes it as a key.
+#[rustfmt::skip]
+const NEED_STABLE_TEXT: &[&str] = &[
+    "hash", "sha", "md", "blake", "crc", "digest", "hexdigest", "hmac", "sign", "signature",
+    "checksum", "fingerprint", "etag", "cache", "key", "get", "set", "setdefault", "has", "update",
+];
+
 /// Words in the name of a call whose result no longer holds its argument.
 const DEAD_ENDS: &[&str] = &[
     "hash",
@@ -160,10 +167,6 @@ impl<'p> Follower<'p> {
             };
             return self.go(trail.sorted_by(sorters::of_call(call)), call);
         }
-        let is_positional = call.entries().iter().any(|entry| matches!(entry.key, Key::None));
-        if trail.form == Form::Instance && trail.keys.is_empty() && is_positional {
-            self.flow.positional.get_or_insert(call);
-        }
     }
 
     /// A method is called on the value, or on something that holds it.
@@ -205,8 +208,13 @@ impl<'p> Follower<'p> {
         {
             return self.sorted(trail, sorting, call);
         }
+        self.flow.needs_sorting |= trail.sorting.is_some()
+            && trail.is_text()
+            && trail.keys.is_empty()
+            && (has_word(call, NEED_STABLE_TEXT)
+                || call.receiver().is_some_and(|owner| has_word(owner, NEED_STABLE_TEXT)));
         if is_dead_end(call) {
-            return self.flow.needs_sorting |= trail.sorting.is_some() && trail.is_text();
+            return;
         }
         if trail.form == Form::Type && sinks::is_route(call) && keyword.is_some() {
             return;
@@ -261,9 +269,7 @@ impl<'p> Follower<'p> {
             {
                 return self.formatted(trail, call);
             }
-            _ if trail.is_text() && !is_constructor && !has_word(call, TEXT_KEEPERS) => {
-                return self.flow.needs_sorting |= trail.sorting.is_some() && !is_sent;
-            }
+            _ if trail.is_text() && !is_constructor && !has_word(call, TEXT_KEEPERS) => return,
             Form::Printed if has_word(call, &["loads", "parse"]) => trail.form = Form::Schema,
             _ if has_word(call, PRINTERS) => trail = trail.printed(),
             Form::Example => return,

@@ -37,8 +37,6 @@ const CALL: &str = "()";
 pub enum Form {
     /// A class or a Zod object. Printed, it would not show its fields.
     Type,
-    /// A class, followed only to see how it is constructed and inherited.
-    Instance,
     Schema,
     /// A schema as text.
     Printed,
@@ -68,13 +66,11 @@ pub struct Flow<'p> {
     pub reaches: Vec<Reach<'p>>,
     /// The declarations that nest, extend or inherit it.
     pub holders: Vec<Loc<'p>>,
-    /// A call that gives its fields by position.
-    pub positional: Option<Loc<'p>>,
     /// It checks data that exists already.
     pub validates: bool,
     /// DSPy's `ChainOfThought` puts a reasoning field in front of it.
     pub gets_reasoning: bool,
-    /// Its sorted text serves something else too, such as a hash.
+    /// Its sorted text is also hashed, signed or used as a key.
     pub needs_sorting: bool,
 }
 
@@ -166,7 +162,7 @@ impl<'p> Follower<'p> {
             Form::Type => sink != Sink::Prompt,
             Form::Schema | Form::Printed => true,
             Form::Prose => sink == Sink::Prompt,
-            Form::Instance | Form::Example | Form::PrintedExample => false,
+            Form::Example | Form::PrintedExample => false,
         };
         if is_possible {
             let for_gemini = trail.form == Form::Schema && sinks::is_for_gemini(through, at);
@@ -189,7 +185,7 @@ impl<'p> Follower<'p> {
             Parent::Return(function) => return self.returned(trail, here.at(function)),
             Parent::Expr(parent) => here.at(parent),
         };
-        if matches!(trail.form, Form::Type | Form::Instance | Form::Schema)
+        if matches!(trail.form, Form::Type | Form::Schema)
             && parent != self.start
             && parent.is_declaration()
         {
@@ -202,7 +198,9 @@ impl<'p> Follower<'p> {
                 trail.keys.pop_if(|key| *key != CALL);
                 self.go(trail, parent);
             }
-            _ if trail.form == Form::Instance => {}
+            ExprKind::Generic(..) if trail.is_text() => {
+                self.flow.needs_sorting |= trail.sorting.is_some();
+            }
             ExprKind::Concat(_) if trail.form == Form::Type => {}
             // A file's name, joined to its folder, still stands for the file.
             ExprKind::Concat(_) if here.text().is_some() && trail.form == Form::Schema => {

@@ -1,13 +1,14 @@
 //! Pairs each prompt with the schema that states the same reply.
 
 use judge_order::{Role, Shape, Vocabulary};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Evidence, Judge};
 
 /// For each judge, the index of the one that leads its group: its schema, or else itself.
 pub fn link(judges: &[Judge], vocabulary: &Vocabulary) -> Vec<usize> {
     let signatures: Vec<_> = judges.iter().map(|judge| signature(judge, vocabulary)).collect();
+    let keys: Vec<_> = judges.iter().map(keys).collect();
     let mut schemas = FxHashMap::<_, Vec<usize>>::default();
     for (index, judge) in judges.iter().enumerate().filter(|(_, judge)| !judge.is_prompt()) {
         for folder in folders(judge) {
@@ -23,7 +24,16 @@ pub fn link(judges: &[Judge], vocabulary: &Vocabulary) -> Vec<usize> {
             let after = all.partition_point(|&schema| schema < index);
             &all[after.saturating_sub(16)..all.len().min(after + 16)]
         });
-        near.copied().min_by_key(|&schema| distance(prompt, &judges[schema])).unwrap_or(index)
+        let rank = |&schema: &usize| {
+            let distance = distance(prompt, &judges[schema]);
+            (
+                distance == usize::MAX,
+                keys[index].symmetric_difference(&keys[schema]).count(),
+                distance,
+            )
+        };
+        let possible = near.copied().filter(|&schema| may_meet(prompt, &judges[schema]));
+        possible.min_by_key(rank).unwrap_or(index)
     };
     judges.iter().enumerate().map(leader).collect()
 }
@@ -39,6 +49,27 @@ fn signature(judge: &Judge, vocabulary: &Vocabulary) -> Vec<Vec<String>> {
         names.extend([first(Role::Verdict), first(Role::Reasoning)].into_iter().flatten());
     }
     names
+}
+
+/// The names of all its fields, at any depth.
+fn keys<'a>(judge: &'a Judge) -> FxHashSet<&'a str> {
+    let mut open: Vec<_> = judge.templates.iter().take(1).flat_map(|it| &it.fields).collect();
+    let mut names = FxHashSet::default();
+    while let Some(field) = open.pop() {
+        names.insert(field.name.as_str());
+        open.extend(&field.children);
+    }
+    names
+}
+
+/// A prompt that its own file sends goes with a schema only if that file has to do with it.
+fn may_meet(prompt: &Judge, schema: &Judge) -> bool {
+    let has_own_request = matches!(prompt.evidence, Evidence::Reaches(_))
+        && prompt.at.doc.file.language.imports_by_path()
+        && prompt.at.ancestors().any(|outer| outer.entry("model").is_some());
+    !has_own_request
+        || distance(prompt, schema) < usize::MAX
+        || prompt.at.doc.parsed.text().contains(&schema.name)
 }
 
 /// Where it is declared and where it is sent.

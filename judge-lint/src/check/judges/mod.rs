@@ -15,6 +15,7 @@ use super::shapes::Fields;
 use super::syntax::Span;
 
 pub use link::link;
+pub use prompts::spell;
 pub use seeds::hint;
 
 pub struct Judge<'p> {

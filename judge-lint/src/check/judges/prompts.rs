@@ -112,7 +112,8 @@ fn is_constant(name: &str) -> bool {
     !name.contains(char::is_lowercase)
 }
 
-fn spell(start: Loc) -> Text {
+/// The text that a string comes to, with what is spliced into it and appended to it.
+pub fn spell(start: Loc) -> Text {
     let mut spelling = Spelling { text: Text::default(), pieces: 0 };
     spelling.add(start);
     for more in appended(start) {
@@ -188,12 +189,8 @@ fn read(start: Loc<'_>) -> Option<Judge<'_>> {
 fn placed<'p>(fields: Vec<Field<Spans>>, text: &Text, start: Loc<'p>) -> Vec<Field<Origin<'p>>> {
     let source = start.doc.parsed.text();
     let place = |field: Field<Spans>| {
-        let member = if text.is_whole(&field.data.member) {
-            text.locate(&field.data.member, source)
-        } else {
-            0..0
-        };
-        let origin = Origin { key: text.locate(&field.data.key, source), member, via: vec![start] };
+        let key = text.locate(&field.data.key, source);
+        let origin = Origin { key, member: field.data.member, via: vec![start] };
         Field {
             optional: field.optional,
             mark: field.mark,

@@ -271,6 +271,11 @@ impl File {
         None
     }
 
+    /// The file as it would be with another text.
+    pub fn parse_text(&self, text: String) -> Parsed {
+        self.parse(Ok((text.into(), false)))
+    }
+
     fn parse(&self, text: io::Result<(Cow<str>, bool)>) -> Parsed {
         let failed = |why: String| {
             let mut builder = Builder::default();

@@ -84,7 +84,11 @@ impl<'a> Parser<'a> {
         let mut members = Vec::new();
         while let Some((name, key)) = self.key() {
             let value = self.value(depth, '}');
-            members.push(Member { name, spans: self.spans(key, value.span.end), value });
+            members.push(Member {
+                name,
+                spans: Spans::new(key.clone(), key.start..value.span.end),
+                value,
+            });
             if !self.reach_next() {
                 break;
             }
@@ -231,20 +235,6 @@ impl<'a> Parser<'a> {
     fn is_at_comment(&self) -> bool {
         ["//", "/*", "# "].iter().any(|mark| self.rest().starts_with(mark))
             && !self.text[..self.at].ends_with([':', '/'])
-    }
-
-    fn spans(&self, key: Range<usize>, end_of_value: usize) -> Spans {
-        let mut ahead = Parser { at: end_of_value, ..*self }.peek();
-        ahead.at += usize::from(ahead.rest().starts_with([',', ';']));
-        let start = ahead.at;
-        ahead.eat_spaces();
-        if ahead.is_at_comment() {
-            ahead.skip_comment();
-        }
-        let end = start + self.text[start..ahead.at].trim_end().len();
-        let ends_line = ahead.rest().starts_with(['\r', '\n']);
-        let member = key.start..end_of_value;
-        Spans { key, member, comment: ends_line.then_some(start..end) }
     }
 
     fn skip_comment(&mut self) {

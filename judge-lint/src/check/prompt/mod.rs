@@ -22,7 +22,7 @@ use judge_order::{Field, Vocabulary};
 
 use audience::Audience;
 pub use audience::{asks_for_reply, may_name_a_role};
-pub use reorder::{lead_examples_with, permute, reorder_examples};
+pub use reorder::{key_lists, lead_examples_with, reorder_examples};
 
 /// A longer text is data, and only its start could be a prompt.
 const MAX_BYTES: usize = 1 << 20;
@@ -61,13 +61,11 @@ pub struct Spans {
     pub key: Range<usize>,
     /// From the key to the end of the value.
     pub member: Range<usize>,
-    /// For a JSON member that ends its line, what follows its comma: a comment, or nothing.
-    pub comment: Option<Range<usize>>,
 }
 
 impl Spans {
     fn new(key: Range<usize>, member: Range<usize>) -> Self {
-        Spans { key, member, comment: None }
+        Spans { key, member }
     }
 }
 

@@ -1,36 +1,25 @@
 //! Moves the members of a prompt's JSON examples, and leaves every other byte where it is.
 
-use std::ops::Range;
+use judge_order::{Field, Vocabulary};
 
-use judge_order::Field;
+use super::lead_in::{self, LeadIn};
+use super::{Form, Spans, json, lines, sentence};
+use crate::check::syntax::{Comments, Permutation, permute};
 
-use super::{Spans, json};
-
-/// `text` with slot `i` holding what slot `order[i]` held. The slots ascend and do not overlap.
-pub fn permute(text: &str, slots: &[Range<usize>], order: &[usize]) -> String {
-    let mut permuted = String::with_capacity(text.len());
-    let mut copied = 0;
-    for (slot, &from) in slots.iter().zip(order) {
-        permuted.push_str(&text[copied..slot.start]);
-        permuted.push_str(&text[slots[from].clone()]);
-        copied = slot.end;
+/// The fields of each list of keys in `text`, at any depth, that is not said to be its input.
+pub fn key_lists(text: &str, vocabulary: &Vocabulary) -> Vec<Vec<Field<Spans>>> {
+    let wording = json::blank_out(text, &json::examples(text).collect::<Vec<_>>());
+    let all = lines::blocks(&wording).into_iter().chain(sentence::lists(&wording, vocabulary));
+    let of_reply = all.filter(|list| {
+        list.form == Form::Keys && lead_in::of(&wording, list.span.start) != LeadIn::Other
+    });
+    let (mut open, mut lists): (Vec<_>, _) =
+        (of_reply.map(|list| list.fields).collect(), Vec::new());
+    while let Some(mut fields) = open.pop() {
+        open.extend(fields.iter_mut().map(|field| std::mem::take(&mut field.children)));
+        lists.push(fields);
     }
-    permuted + &text[copied..]
-}
-
-/// The slots and order for [`permute`] that put `members`, which ascend, in `order`.
-///
-/// Commas stay. Where each member ends its line, the comment on that line goes with it.
-fn with_comments(members: &[&Spans], order: &[usize]) -> (Vec<Range<usize>>, Vec<usize>) {
-    let bare = members.iter().map(|spans| spans.member.clone());
-    let comments: Option<Vec<_>> = members.iter().map(|spans| spans.comment.clone()).collect();
-    match comments {
-        Some(comments) => (
-            bare.zip(comments).flat_map(<[_; 2]>::from).collect(),
-            order.iter().flat_map(|from| [2 * from, 2 * from + 1]).collect(),
-        ),
-        None => (bare.collect(), order.to_vec()),
-    }
+    lists
 }
 
 /// Rewrites each JSON example of the reply in `text` so that its keys follow `order`, at any depth.
@@ -43,24 +32,9 @@ pub fn reorder_examples<T>(text: &str, order: &[Field<T>]) -> String {
             collect(text, &template.fields, order, &mut objects);
         }
     }
-    // A permutation keeps an object's length, so going from the inside out keeps every range valid.
-    objects.sort_by_key(|(slots, _)| (extent(slots).len(), slots[0].start));
-    objects.dedup_by_key(|(slots, _)| extent(slots));
     let mut text = text.to_owned();
-    for (slots, order) in objects {
-        let whole = extent(&slots);
-        let within = |slot: &Range<usize>| slot.start - whole.start..slot.end - whole.start;
-        let slots: Vec<_> = slots.iter().map(within).collect();
-        let permuted = permute(&text[whole.clone()], &slots, &order);
-        text.replace_range(whole, &permuted);
-    }
+    permute(&mut text, objects.iter().collect());
     text
-}
-
-type Permutation = (Vec<Range<usize>>, Vec<usize>);
-
-fn extent(slots: &[Range<usize>]) -> Range<usize> {
-    slots[0].start..slots[slots.len() - 1].end
 }
 
 fn collect<T>(
@@ -71,12 +45,13 @@ fn collect<T>(
 ) {
     let wanted = closest(fields, order).1;
     let rank = |field: &Field<Spans>| wanted.iter().position(|other| other.name == field.name);
-    let (members, ranks): (Vec<_>, Vec<_>) =
-        fields.iter().filter_map(|field| Some((&field.data, rank(field)?))).unzip();
-    if !ranks.is_sorted() && stand_side_by_side(text, fields) {
-        let mut permutation: Vec<_> = (0..ranks.len()).collect();
-        permutation.sort_by_key(|&at| ranks[at]);
-        objects.push(with_comments(&members, &permutation));
+    let mut ranked: Vec<_> =
+        fields.iter().filter_map(|field| Some((rank(field)?, field.data.member.clone()))).collect();
+    if !ranked.is_sorted_by_key(|(rank, _)| *rank) && stand_side_by_side(text, fields) {
+        ranked.sort_by_key(|(rank, _)| *rank);
+        let members: Vec<_> = ranked.into_iter().map(|(_, member)| member).collect();
+        let bare = || members.iter().map(|member| vec![member.clone()]).collect();
+        objects.extend(Permutation::of(&Comments::ANY.parts(text, &members).unwrap_or_else(bare)));
     }
     for field in fields.iter().filter(|field| !field.children.is_empty()) {
         let inner = rank(field).map_or(order, |at| &wanted[at].children);

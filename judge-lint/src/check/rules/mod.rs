@@ -21,6 +21,8 @@ use super::shapes::Origin;
 use crate::finding::{Finding, Label};
 use crate::rule::Rule;
 
+pub use sorted_schema::is_sent_right;
+
 pub static RULES: &[&Rule] = &[
     &verdict_first::RULE,
     &sorted_schema::RULE,

@@ -21,7 +21,7 @@ const MAX_DEPTH: usize = 24;
 #[derive(Clone)]
 pub struct Origin<'p> {
     pub key: Span,
-    /// The field as a whole, which a fix moves.
+    /// The field as a whole, which a fix moves. For a prompt, it counts in the spelled text.
     pub member: Span,
     /// The class, map or prompt that lists it, then each declaration that takes it over.
     pub via: Vec<Loc<'p>>,

@@ -1,6 +1,8 @@
 //! What every front end turns a file into: expressions, and the variables that join them.
 
 mod builder;
+mod comments;
+mod permutation;
 mod scopes;
 mod text;
 mod typed;
@@ -12,6 +14,8 @@ use judge_order::Role;
 use rustc_hash::FxHashMap;
 
 pub use builder::Builder;
+pub use comments::{Comments, line_end, past_deeper_lines};
+pub use permutation::{Permutation, permute};
 pub use text::Text;
 pub use typed::{CONSTRUCTOR, Dispatch};
 

@@ -9,8 +9,8 @@ pub struct Text {
     pub value: String,
     /// Each piece's bytes in `value`, and in the source.
     pieces: Vec<(Span, Span)>,
-    /// Where values are printed into it.
-    holes: Vec<Span>,
+    /// Where each value is printed into it, and where the code that prints it ends.
+    holes: Vec<(Span, usize)>,
     /// Offsets in `value` and in the source, from which the two run in step.
     anchors: OnceLock<Vec<(usize, usize)>>,
 }
@@ -30,19 +30,34 @@ impl Text {
 
     /// Adds a stand-in for a value that the code at `written` prints here.
     pub fn push_hole(&mut self, stand_in: &str, written: Span) {
-        self.holes.push(self.value.len()..self.value.len() + stand_in.len());
+        self.holes.push((self.value.len()..self.value.len() + stand_in.len(), written.end));
         let at = self.pieces.last().map_or(written.start, |(_, before)| before.end);
         self.push(stand_in, at..at);
     }
 
-    /// Whether a span has literal text at or just past each end, so that its source moves as one.
-    pub fn is_whole(&self, span: &Span) -> bool {
-        let is_in_hole = |at: usize| {
-            let next = self.holes.partition_point(|hole| hole.end <= at);
-            self.holes.get(next).is_some_and(|hole| hole.start <= at)
+    /// As [`Text::locate`], if that source spells the whole span and so can be moved as one.
+    pub fn locate_whole(&self, span: &Span, source: &str) -> Option<Span> {
+        let located = self.locate(span, source);
+        if span.is_empty() {
+            return Some(located.start..located.start);
+        }
+        let hole = |at: usize| {
+            let next = self.holes.partition_point(|(hole, _)| hole.end <= at);
+            self.holes.get(next).filter(|(hole, _)| hole.start <= at)
         };
-        let has_text_after = span.end < self.value.len() && !is_in_hole(span.end);
-        !is_in_hole(span.start) && (!is_in_hole(span.end.saturating_sub(1)) || has_text_after)
+        let piece = |at: usize| self.pieces.partition_point(|(piece, _)| piece.end <= at);
+        let (first, last) = (piece(span.start), piece(span.end - 1));
+        let (next, (decoded, written)) = (self.pieces.get(last + 1), self.pieces.get(last)?);
+        let next = next.map(|(_, written)| written.start).filter(|_| decoded.end == span.end);
+        // The source of a hole, or of a constant's name, runs up to the piece after it.
+        let is_spliced = first < last
+            && (written.start < located.start || next.is_some_and(|next| next < written.start));
+        let end = match hole(span.end - 1) {
+            Some((_, code_end)) => next.filter(|next| next >= code_end)?,
+            None if is_spliced => next?,
+            None => located.end,
+        };
+        (hole(span.start).is_none() && located.start < end).then_some(located.start..end)
     }
 
     /// Where a span of `value` was written in `source`.
@@ -60,12 +75,7 @@ impl Text {
             source.floor_char_boundary(found)
         };
         let start = place(span.start, false);
-        // The source of a hole runs up to the piece after it.
-        let ends_in_hole = self.holes.binary_search_by_key(&span.end, |hole| hole.end).is_ok();
-        let after = self.pieces.partition_point(|(piece, _)| piece.start < span.end);
-        let next =
-            self.pieces.get(after).filter(|_| ends_in_hole).map(|(_, written)| written.start);
-        start..next.unwrap_or_else(|| place(span.end, true)).max(start)
+        start..place(span.end, true).max(start)
     }
 
     /// Walks each piece beside its source, past escapes, indentation and doubled braces.

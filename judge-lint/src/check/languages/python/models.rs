@@ -53,15 +53,6 @@ fn read_options(field: &mut ClassField, value: &Expr) {
     }
 }
 
-/// A field validator sees only the fields declared before its own.
-fn reads_earlier_fields(method: &ast::StmtFunctionDef, source: &str) -> bool {
-    method.decorator_list.iter().any(|decorator| match last_name(&decorator.expression) {
-        "field_validator" => source[span(method)].contains(".data"),
-        "validator" => method.parameters.includes("values") || method.parameters.kwarg.is_some(),
-        _ => false,
-    })
-}
-
 impl Lowering<'_> {
     pub(super) fn class(&mut self, def: &ast::StmtClassDef) {
         let mut class = Class {
@@ -101,10 +92,6 @@ impl Lowering<'_> {
                     field.span.end = span(doc).end;
                 }
                 class.fields.push(field);
-            }
-            if matches!(stmt, Stmt::FunctionDef(method) if reads_earlier_fields(method, self.source))
-            {
-                class.pinned = Some("a validator reads the fields declared before its own");
             }
             self.visit_stmt(stmt);
         }

@@ -1,0 +1,123 @@
+//! Where a declaration is used, and what each file does that may rest on the order of fields.
+
+use std::sync::{Arc, LazyLock, Mutex};
+
+use regex::Regex;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::pattern;
+use crate::check::languages::Language;
+use crate::check::project::{Doc, Loc};
+use crate::check::resolve::Symbol;
+use crate::check::syntax::{ExprKind, Parent};
+
+static LOG_PROBABILITIES: LazyLock<Regex> = pattern!(r"(?i-u)log_?probs|logprobabilities");
+static UNPACKING: LazyLock<Regex> =
+    pattern!(r"(?m)^[ \t]*([\w ,*()\[\]]+,[\w ,*()\[\]]+)=[^=].*(?:\.values\(\)|Object\.values\()");
+static BEFORE_BRACKET: LazyLock<Regex> = pattern!(r"(?-u)\b(\w+)(?:<[\w, ]*>)?(?:[({]|::new\b)");
+
+/// Reads each file once, however many judges it holds.
+pub struct Survey<'p> {
+    /// Whether to look at other files than a judge's own.
+    is_thorough: bool,
+    traces: Mutex<FxHashMap<Doc<'p>, Arc<Traces<'p>>>>,
+}
+
+#[derive(Default)]
+pub struct Traces<'p> {
+    /// The calls, maps and statements that ask a model for log-probabilities.
+    pub log_probabilities: Vec<Loc<'p>>,
+    /// The targets of each `a, b = reply.values()`, and where they stand.
+    pub unpackings: Vec<(usize, &'p str)>,
+    /// In Go, Java and C#, where each name that is followed by a bracket starts and its bracket opens.
+    pub brackets: FxHashMap<&'p str, Vec<(usize, usize)>>,
+    /// Every expression, by where it starts.
+    exprs: Vec<Loc<'p>>,
+}
+
+impl<'p> Survey<'p> {
+    pub fn new(is_thorough: bool) -> Self {
+        Survey { is_thorough, traces: Mutex::default() }
+    }
+
+    pub fn traces(&self, doc: Doc<'p>) -> Arc<Traces<'p>> {
+        let mut known = self.traces.lock().expect("reading a file's traces does not panic");
+        known.entry(doc).or_insert_with(|| Arc::new(Traces::of(doc))).clone()
+    }
+
+    /// The expressions that are written within another.
+    pub fn inside(&self, outer: Loc<'p>) -> Vec<Loc<'p>> {
+        let (exprs, span) = (&self.traces(outer.doc).exprs, outer.span());
+        let from = |offset| exprs.partition_point(|expr| expr.span().start < offset);
+        exprs[from(span.start)..from(span.end)].to_vec()
+    }
+
+    /// The uses of the variable that holds `at`, through any imports and aliases. With
+    /// `through_functions`, also those of a function that returns it.
+    pub fn mentions(&self, at: Loc<'p>, through_functions: bool) -> Vec<Loc<'p>> {
+        let (mut open, mut seen, mut all) = (vec![at], FxHashSet::default(), Vec::new());
+        while let Some(here) = open.pop() {
+            let (doc, module) = (here.doc, here.module());
+            let var = match module[here.id].parent {
+                Parent::Write(write) => module.writes[write].var,
+                Parent::Return(function) if through_functions => {
+                    open.push(here.at(function));
+                    None
+                }
+                _ => None,
+            };
+            let symbol = var.map(|var| Symbol { doc, var });
+            let Some(symbol) = symbol.filter(|&symbol| seen.insert(symbol)) else { continue };
+            let mut uses: Vec<_> =
+                module.var(symbol.var).uses.iter().map(|&id| doc.at(id)).collect();
+            if self.is_thorough {
+                uses.extend(symbol.outside_uses(matches!(here.kind(), ExprKind::Import { .. })));
+            }
+            open.extend(&uses);
+            all.extend(uses);
+        }
+        all
+    }
+
+    /// The file of a class, and the others that have its name in their text.
+    pub fn naming(&self, class: Loc<'p>, name: &str) -> Vec<Doc<'p>> {
+        if self.is_thorough { class.doc.users(name, name) } else { vec![class.doc] }
+    }
+}
+
+impl<'p> Traces<'p> {
+    fn of(doc: Doc<'p>) -> Self {
+        let text = doc.parsed.text();
+        let mut traces = Traces { exprs: doc.exprs().collect(), ..Traces::default() };
+        traces.exprs.sort_by_key(|expr| expr.span().start);
+        if LOG_PROBABILITIES.is_match(text) {
+            traces.log_probabilities =
+                doc.exprs().filter_map(asking_for_log_probabilities).collect();
+        }
+        if text.contains(".values(") {
+            let targets = UNPACKING.captures_iter(text).filter_map(|line| line.get(1));
+            traces.unpackings = targets.map(|found| (found.start(), found.as_str())).collect();
+        }
+        if matches!(doc.file.language, Language::Go | Language::Java | Language::CSharp) {
+            for found in BEFORE_BRACKET.captures_iter(text) {
+                let (Some(name), whole) = (found.get(1), found.get_match()) else { continue };
+                let places = traces.brackets.entry(name.as_str()).or_default();
+                places.push((name.start(), whole.end() - 1));
+            }
+        }
+        traces
+    }
+}
+
+/// What turns log-probabilities on with this value: as an argument, by a setter or by assignment.
+fn asking_for_log_probabilities(value: Loc) -> Option<Loc> {
+    let name = match value.module()[value.id].parent {
+        Parent::Write(write) => value.module().writes[write].path.last().map(|key| &**key),
+        _ if matches!(value.kind(), ExprKind::Bool(_) | ExprKind::Number) => {
+            value.key().or_else(|| Some(value.parent()?.last_name()))
+        }
+        _ => value.key(),
+    };
+    let is_off = || matches!(value.value().kind(), ExprKind::Bool(false) | ExprKind::Null);
+    (LOG_PROBABILITIES.is_match(name?) && !is_off()).then(|| value.parent().unwrap_or(value))
+}

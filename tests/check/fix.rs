@@ -1,0 +1,271 @@
+//! `--fix` moves fields, and keeps every other byte.
+
+use crate::support::Project;
+
+/// A text before and after its fix: the nth `«…»` changes places with the nth `‹…›`.
+fn versions(marked: &str) -> (String, String) {
+    let spans = |open, close| marked.split(open).skip(1).map(move |it| it.split(close).next());
+    let (mut firsts, mut seconds) = (spans('«', '»'), spans('‹', '›'));
+    let (mut after, mut is_marked) = (String::new(), false);
+    for letter in marked.chars() {
+        match letter {
+            '«' => after += seconds.next().flatten().unwrap(),
+            '‹' => after += firsts.next().flatten().unwrap(),
+            _ if !is_marked => after.push(letter),
+            _ => {}
+        }
+        is_marked = "«‹".contains(letter) || is_marked && !"»›".contains(letter);
+    }
+    (marked.replace(['«', '»', '‹', '›'], ""), after)
+}
+
+#[track_caller]
+fn assert_fixed(name: &str, marked: &str) {
+    let (before, after) = versions(marked);
+    let windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    for (before, after) in [(before.clone(), after.clone()), (windows(&before), windows(&after))] {
+        let project = Project::new(&[(name, &before)]);
+        let ran = project.run(&["check", "--fix", "--deny-warnings"]);
+        assert_eq!((project.read(name), ran.code), (after, 0), "{ran}");
+    }
+}
+
+pub const SEND: &str =
+    "\nclient.chat.completions.parse(model='m', messages=[], response_format=Rating)\n";
+
+#[test]
+fn python_classes() {
+    let class = "from pydantic import BaseModel\nclass Rating(BaseModel):
+    «# Échelle 1 → 5
+    score: int»«  # ★
+                # and more»
+
+    ‹reason: str = Field(description=\"why this score\")
+    \"\"\"理由\"\"\"›‹›
+
+    @field_validator('reason')
+    def quoted(cls, v, info):
+        return v + info.data.get('claim', '')
+";
+    assert_fixed("a.py", &format!("{class}{SEND}"));
+    let data = "@dataclass\nclass Rating:\n\tid: str\n\t«score: int»\n\t‹reason: str›\nRating('a', score=1, reason='')";
+    assert_fixed("a.py", &format!("{data}{SEND}"));
+    let typed = "Rating = TypedDict('Rating', {«'score': int», ‹'reason': str›})";
+    assert_fixed("a.py", &format!("{typed}{SEND}"));
+    let made = "import pydantic\nRating = pydantic.create_model('Rating', «score=(int, ...)», ‹reason=(str, ...)›)";
+    assert_fixed("a.py", &format!("{made}{SEND}"));
+    assert_fixed("a.py", "import dspy\njudge = dspy.Predict('answer -> «score: int», ‹reason›')\n");
+}
+
+#[test]
+fn a_schema_with_its_lists_and_samples() {
+    let schema = "Rating = {'type': 'object', 'properties': {
+    «'score': {'type': 'integer'}»,«  # 1 to 5»
+    ‹'reason': ({'type': 'string'})›‹›
+  },
+  'required': [«'score'», ‹\"reason\"›], 'propertyOrdering': [«'score'», ‹'reason'›],
+  'examples': [{«'score': 1», ‹'reason': 'no'›}]}";
+    assert_fixed("a.py", &format!("{schema}{SEND}"));
+}
+
+#[test]
+fn notebooks() {
+    assert_fixed(
+        "a.ipynb",
+        r#"{"cells": [{"cell_type": "code", "source": [
+ "class Rating(BaseModel):\n",
+ "    «# \"high\" is good\n",
+ "    score: int»\n",
+ "    ‹reason: str›\n",
+ "client.chat.completions.parse(model='m', response_format=Rating)"]}]}"#,
+    );
+}
+
+#[test]
+fn zod() {
+    assert_fixed(
+        "a.ts",
+        "import { z } from 'zod';
+const schema = z.object({
+  «/**
+   * Higher is better.
+   */
+  score: z.number()»,« // 1-5»
+  ‹/* short */ reason: z
+    .string()›‹›
+});
+generateObject({ model, schema });
+",
+    );
+}
+
+#[test]
+fn structs_and_records() {
+    assert_fixed(
+        "a.rs",
+        "#[derive(Deserialize, Judge)]\nstruct Rating {\n    «/// 1 to 5\n    #[serde(alias = \"s\")]\n    pub score: u8»,\n    ‹reason: String›\n}\n",
+    );
+    assert_fixed("a.go", &GO.replace("USE", "Rating{Score: 1}"));
+    assert_fixed("A.java", &JAVA.replace("USE", "null"));
+    assert_fixed("A.cs", &CSHARP.replace("USE", "var r = new Rating(Score: 1, Reason: \"\");"));
+    assert_fixed(
+        "a.baml",
+        "class Rating {\n  «/// 1 to 5\n  score int @description(\"x\")»\n  ‹reason string›\n}\nfunction Judge(a: string) -> Rating {\n  client C\n}\n",
+    );
+}
+
+pub const GO: &str = "package a
+import \"github.com/openai/openai-go\"
+type Rating struct {
+\t«Score  int    `json:\"score\"`»« // 1-5»
+\t‹Reason string `json:\"reason\"`›‹›
+}
+var zero = USE
+var format = openai.ResponseFormatJSONSchemaJSONSchemaParam{Name: \"r\", Schema: GenerateSchema[Rating]()}
+";
+pub const JAVA: &str = "record Rating(
+    «@JsonProperty(\"score\") int score»,« // 1-5»
+    ‹String reason›) {}‹›
+class A {
+  Object zero = USE;
+  Rating judge(ChatClient chat) { return chat.prompt().call().entity(Rating.class); }
+}
+";
+pub const CSHARP: &str = "public record Rating(«int Score», ‹string Reason›);
+class A { async Task Judge(IChatClient chat) { await chat.GetResponseAsync<Rating>(\"Grade\"); USE } }
+";
+
+#[test]
+fn yaml() {
+    assert_fixed(
+        "judge.yaml",
+        "name: judge_reply
+schema:
+  type: object
+  properties:
+    «# the grade
+    score:
+      type: integer»«  # 1-5»
+    ‹reason:
+      type: string
+      description: |
+        Why.
+        # not a comment›‹›
+  required:
+    - «score»«  # always»
+    - ‹'reason'›‹›
+",
+    );
+    assert_fixed(
+        "judge.yaml",
+        "name: judge_reply\nschema: {type: object, properties: {«score: {type: integer}», ‹reason: {type: string}›}, required: [«score», ‹reason›]}\n",
+    );
+}
+
+#[test]
+fn json_in_prompts() {
+    let ask = "You are a judge. Grade the answer. Reply in JSON:";
+    for (name, prompt) in [
+        ("a.py", r#"PROMPT = f"""ASK\n{{«"score": <1-{top}>», ‹"reason": "{hint}"›}}""""#),
+        ("a.py", r#"PROMPT = f'ASK {{«"score": {scale}», ‹"reason": "<why>"›}}'"#),
+        ("a.py", r#"PROMPT = "ASK {«\"score\": <1-5>», ‹\"reason\": \"<\u00e9 why>\"›}""#),
+        (
+            "a.py",
+            "PROMPT = (\n 'ASK\\n{\\n'\n «f'»  «\"score\": <1-{top}>»,\\n'\n ‹'›  ‹\"reason\": \"<why>\"›\\n'\n '}'\n)",
+        ),
+        ("a.py", "S = '<1-5>'\nPROMPT = f'ASK {{«\"score\": {S}», ‹\"reason\": \"<why>\"›}}'"),
+        (
+            "a.ts",
+            "const prompt = `ASK\n{\"claims\": [{\n  «\"passed\": true»,« // or ${no}»\n  ‹\"reason\": \"<why>\"›‹›\n}, {«\"passed\": false», ‹\"reason\": \"no\"›}]}`;",
+        ),
+        (
+            "a.js",
+            "const prompt = ['ASK', '{', '  «\"score\": <1-5>»,', '  ‹\"reason\": \"<why>\"›', '}'].join('\\n');",
+        ),
+        (
+            "a.rs",
+            "fn prompt() -> String { format!(r#\"ASK {} {{«\"score\": <1-{top}>», ‹\"reason\": \"<why>\"›}}\"#, a) }",
+        ),
+        (
+            "A.java",
+            "class A { String prompt = \"\"\"\n    ASK\n    {\n      «// 1-5\n      \"score\": <n>»,\n      ‹\"reason\": \"<why>\"›\n    }\n    \"\"\"; }",
+        ),
+        (
+            "A.cs",
+            "class A { string prompt = @\"ASK {«\"\"score\"\": <1-5>», ‹\"\"reason\"\": \"\"<why>\"\"›}\"; }",
+        ),
+        (
+            "a.yaml",
+            "prompt: |\n  ASK\n  {\n    «\"score\": <1-5>»,\n    ‹\"reason\": \"<why>\"›\n  }\n",
+        ),
+    ] {
+        assert_fixed(name, &prompt.replace("ASK", ask));
+    }
+}
+
+#[test]
+fn lists_of_keys() {
+    let bullets = "You are a judge. Reply with a JSON object with these keys:
+1. «\"score\": an integer from 1 to 5,
+   where 5 is best»
+2. ‹\"reason\": why›
+";
+    assert_fixed("judge_prompt.txt", bullets);
+    let example = "\nExample reply:\n{«\"score\": 4», ‹\"reason\": \"Close.\"›}\n";
+    assert_fixed("judge_prompt.txt", &format!("{bullets}{example}"));
+    let sentence =
+        "You are a judge. Reply in JSON with the keys «\"score\" (1-5)» and ‹\"reason\"›.";
+    assert_fixed("judge_prompt.txt", sentence);
+}
+
+#[test]
+fn the_cargo_feature_in_each_spelling() {
+    let code = "fn body() -> Value { json!({\"model\": \"m\", \"messages\": [], \"response_format\": {\"type\": \"json_schema\", \"json_schema\": {\"schema\":
+        {\"type\": \"object\", \"properties\": {\"reason\": {\"type\": \"string\"}, \"grade\": {\"type\": \"integer\"}}}}}}) }";
+    for (before, after) in [
+        (
+            "serde_json = \"1\" # j",
+            "serde_json = { version = \"1\", features = [\"preserve_order\"] } # j",
+        ),
+        (
+            "serde_json = { version = \"1\" }",
+            "serde_json = { version = \"1\", features = [\"preserve_order\"] }",
+        ),
+        (
+            "serde_json = { version = \"1\", features = [\"std\"] }",
+            "serde_json = { version = \"1\", features = [\"std\", \"preserve_order\"] }",
+        ),
+        (
+            "serde_json.workspace = true",
+            "serde_json.workspace = true\nserde_json.features = [\"preserve_order\"]",
+        ),
+        (
+            "[dependencies.serde_json]\nversion = \"1\"",
+            "[dependencies.serde_json]\nversion = \"1\"\nfeatures = [\"preserve_order\"]",
+        ),
+    ] {
+        let manifest = |line| format!("[package]\nname = \"a\"\n[dependencies]\n{line}\n");
+        let project = Project::new(&[("Cargo.toml", &manifest(before)), ("src/lib.rs", code)]);
+        let ran = project.run(&["check", "--fix"]);
+        assert_eq!((project.read("Cargo.toml"), ran.code), (manifest(after), 0), "{ran}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn permissions_and_links_are_kept() {
+    use std::fs;
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let (before, after) =
+        versions(&format!("class Rating(BaseModel):\n  «score: int»\n  ‹reason: str›{SEND}"));
+    let project = Project::new(&[("real.py", &before)]);
+    let (real, link) = (project.path().join("real.py"), project.path().join("link.py"));
+    fs::set_permissions(&real, fs::Permissions::from_mode(0o750)).unwrap();
+    symlink(&real, &link).unwrap();
+    assert_eq!(project.run(&["check", "--diff", "link.py"]).code, 1);
+    assert_eq!(project.read("real.py"), before);
+    assert!(project.run(&["check", "--fix", "link.py"]).stdout.contains("scores"));
+    assert_eq!((project.read("real.py"), link.is_symlink()), (after, true));
+    assert_eq!(fs::metadata(real).unwrap().permissions().mode() & 0o777, 0o750);
+}

@@ -1,0 +1,130 @@
+//! `--fix` changes nothing, and says why, where the order of fields has a meaning.
+
+use crate::fix::{CSHARP, GO, JAVA, SEND};
+use crate::support::Project;
+
+const DATACLASS: &str = "@dataclass\nclass Rating:\n    score: int\n    reason: str\n";
+const MODEL: &str = "class Rating(BaseModel):\n    score: int\n    reason: str\n";
+const PROMPT: &str =
+    r#"PROMPT = 'You are a judge. Reply in JSON: {"score": <1-5>, "reason": "<why>"}'"#;
+
+#[track_caller]
+fn assert_declined(files: &[(&str, &str)], why: &str) {
+    let project = Project::new(files);
+    let ran = project.run(&["check", "--fix"]);
+    for (name, text) in files {
+        assert_eq!(project.read(name), *text, "{ran}");
+    }
+    assert!(ran.stdout.contains(why), "{ran}");
+}
+
+#[test]
+fn python_by_position() {
+    for usage in [
+        "R(1, 'a')",
+        "R(*row)",
+        "list(map(R, scores, reasons))",
+        "match x:\n    case R(score, reason): pass",
+        "class Sub(R): pass\nSub(1, 'a')",
+        "class Sub(R):\n    def __init__(self):\n        super().__init__(1, 'a')",
+        "from dataclasses import astuple\nrow = astuple(R(score=1, reason=''))",
+        "score, reason = asdict(R(score=1, reason='')).values()",
+    ] {
+        let other = format!("from a import Rating as R\n{usage}\n");
+        assert_declined(&[("a.py", &format!("{DATACLASS}{SEND}")), ("b.py", &other)], "position");
+    }
+    let factory = "    @classmethod\n    def zero(cls):\n        return cls(0, '')";
+    assert_declined(&[("a.py", &format!("{DATACLASS}{factory}{SEND}"))], "position");
+}
+
+#[test]
+fn other_languages_by_position() {
+    for (name, code, usage) in [
+        ("a.go", GO, "Rating{1, \"a\"}"),
+        ("a.go", GO, "[]Rating{{Score: 1}, {1, \"a\"}}"),
+        ("A.java", JAVA, "new Rating(1, \"a\")"),
+        ("A.java", JAVA, "x instanceof Rating(int s, String r)"),
+        ("A.java", JAVA, "make(Rating::new)"),
+        ("A.cs", CSHARP, "Rating r = new(1, \"a\");"),
+        ("A.cs", CSHARP, "var (s, r) = x;"),
+    ] {
+        let code = code.replace(['«', '»', '‹', '›'], "").replace("USE", usage);
+        assert_declined(&[(name, &code)], "position");
+    }
+}
+
+#[test]
+fn validators_and_definitions() {
+    let reads = "def check(v, info):\n    return info.data['score']\n";
+    for (class, why) in [
+        (
+            format!(
+                "{MODEL}    @field_validator('reason')\n    def check(cls, v, info):\n        return info.data['score']"
+            ),
+            "validator",
+        ),
+        (
+            format!(
+                "{MODEL}    @validator('reason')\n    def check(cls, v, values):\n        return values.get('score')"
+            ),
+            "validator",
+        ),
+        (
+            reads.to_owned() + &MODEL.replace("str", "Annotated[str, AfterValidator(check)]"),
+            "validator",
+        ),
+        (
+            MODEL.replace(
+                "reason: str",
+                "MAX: ClassVar = 9\n    reason: str = Field(max_length=MAX)",
+            ),
+            "`MAX`",
+        ),
+        (
+            "class Base(BaseModel):\n    score: int\nclass Rating(Base):\n    reason: str"
+                .to_owned(),
+            "inherited",
+        ),
+    ] {
+        assert_declined(&[("a.py", &format!("{class}{SEND}"))], why);
+    }
+}
+
+#[test]
+fn rust_layouts() {
+    for (attribute, why) in [("derive(PartialOrd)", "ordering"), ("repr(C)", "repr(C)")] {
+        let code = format!(
+            "#[derive(Judge)]\n#[{attribute}]\nstruct Rating {{ score: u8, reason: String }}"
+        );
+        assert_declined(&[("a.rs", &code)], why);
+    }
+}
+
+#[test]
+fn prompts() {
+    let scorer = "from a import PROMPT\nclient.generate(PROMPT, logprobs=True)\n";
+    assert_declined(&[("a.py", PROMPT), ("b.py", scorer)], "log-probabilities");
+    let filled = PROMPT.replace("<1-5>", "<1-%d>").replace("<why>", "<%s>") + " % (5, 'why')";
+    assert_declined(&[("a.py", &filled)], "by position");
+    let mixed = r#"PROMPT = (f'You are a judge. Reply in JSON: {{"score": <1-{top}>, ' '"reason": "<why>"}')"#;
+    assert_declined(&[("a.py", mixed)], "would not read the same");
+    let labels = "You are a judge. Reply in this format:\nScore: <1-5>\nReason: <why>\n";
+    assert_declined(&[("judge_prompt.txt", labels)], "text format");
+}
+
+#[test]
+fn an_example_stays_with_its_schema() {
+    assert_declined(&[("a.py", &format!("{DATACLASS}Rating(1, '')\n{PROMPT}{SEND}"))], "disagree");
+}
+
+#[test]
+fn sorted_text_that_is_also_hashed() {
+    let code = "import json
+schema = {'type': 'object', 'properties': {'reason': {'type': 'string'}, 'grade': {'type': 'integer'}}}
+body = json.dumps({'model': 'm', 'messages': [], 'guided_json': schema}, sort_keys=True).encode()
+requests.post(url, data=body)
+";
+    for usage in ["hashlib.sha256(body)", "hmac.new(secret, body)", "answers[body]"] {
+        assert_declined(&[("a.py", &format!("{code}{usage}\n"))], "sorted text");
+    }
+}
