@@ -16,7 +16,7 @@ const LAYOUTS: [[&str; 5]; 5] = [
         "#",
         ",",
         "'NAME': {'type': 'KIND'}",
-        "Rating = {'type': 'object', 'properties': {\nMEMBERS\n}}",
+        "Rating = {'type': 'object', 'required': ['score', 'reason'], 'properties': {\nMEMBERS\n}}",
     ],
     [
         "c.ts",

@@ -1,7 +1,7 @@
 //! Reorders fields that are written as code or data, and the lists and samples that repeat them.
 
 use super::meaning;
-use super::reorder::{APART, Order};
+use super::reorder::{APART, Order, STRANDED_COMMENT};
 use super::survey::Survey;
 use crate::check::languages::Language;
 use crate::check::project::{Doc, Loc};
@@ -56,7 +56,7 @@ fn with_comments(doc: Doc, members: &[Span]) -> Result<Permutation, &'static str
         return Err(APART);
     }
     let parts = comments.parts(doc.parsed.text(), members);
-    Permutation::of(&parts.ok_or("a comment would have no line of its own to go to")?).ok_or(APART)
+    Permutation::of(&parts.ok_or(STRANDED_COMMENT)?).ok_or(APART)
 }
 
 /// The items of a schema's `required` and `propertyOrdering`.

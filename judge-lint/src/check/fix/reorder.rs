@@ -1,6 +1,6 @@
 //! Moves reasoning ahead of its verdict, in a declaration or a prompt.
 
-use judge_order::Move;
+use judge_order::{Field, Move};
 
 use super::change::{Change, Edit};
 use super::survey::Survey;
@@ -14,11 +14,12 @@ use crate::check::shapes::Origin;
 use crate::check::syntax::ExprKind;
 
 pub const APART: &str = "its fields are not written side by side";
+pub const STRANDED_COMMENT: &str = "a comment would have no line of its own to go to";
 
 /// The new order of one object's fields.
 pub struct Order<'a, 'p> {
     form: Option<Form>,
-    names: Vec<&'a str>,
+    pub names: Vec<&'a str>,
     /// The run of fields that change places.
     pub moved: Vec<(&'a str, &'a Origin<'p>)>,
 }
@@ -41,14 +42,15 @@ pub fn changes<'p>(
     for order in &orders {
         permutations.extend(match (&wording, order.form) {
             (None, _) => members::reorder(order, survey)?,
-            (Some(wording), Some(Form::Json)) => wording.reorder_example(order)?,
+            (Some(wording), Some(Form::Json)) => vec![wording.reorder_example(order)?],
             (Some(wording), Some(Form::Keys)) if has_schema || wording.asks_for_data() => {
-                wording.reorder_keys(order)?
+                vec![wording.reorder_keys(order)?]
             }
             (_, Some(Form::Prose)) => return Err("the sentence needs rewording".into()),
             _ => return Err("a parser may split this text format by position".into()),
         });
     }
+    permutations.extend(wording.iter().flat_map(|wording| wording.repeats(&orders)));
     permutations.retain(|(_, permutation)| !permutation.is_idle());
     if permutations.is_empty() {
         return Err(APART.into());
@@ -86,6 +88,13 @@ fn moved(change: &Move) -> &[usize] {
 impl Order<'_, '_> {
     pub fn moves(&self, name: &str) -> bool {
         self.moved.iter().any(|(moved, _)| same_name(moved, name))
+    }
+
+    /// Whether an object has the field that moves to the front behind the one that ends up last.
+    pub fn is_broken_by<T>(&self, fields: &[Field<T>]) -> bool {
+        let place = |name: &str| fields.iter().position(|field| same_name(&field.name, name));
+        let (first, last) = (self.moved[0].0, self.moved[self.moved.len() - 1].0);
+        place(first).zip(place(last)).is_some_and(|(first, last)| first > last)
     }
 
     /// The items that name a field, in the new order, if two of them name fields that move.

@@ -3,14 +3,14 @@
 
 use std::sync::LazyLock;
 
-use judge_order::Field;
 use regex::Regex;
+use rustc_hash::FxHashSet;
 
-use super::reorder::{APART, Order};
+use super::reorder::{APART, Order, STRANDED_COMMENT};
 use super::{keys, pattern};
 use crate::check::judges;
 use crate::check::project::{Doc, Loc};
-use crate::check::prompt::{self, Spans};
+use crate::check::prompt::{self, Form};
 use crate::check::syntax::{Comments, Permutation, Span, Text};
 
 static SEPARATORS: LazyLock<Regex> =
@@ -26,16 +26,13 @@ static CLOSER: LazyLock<Regex> = pattern!(r#"^,?[ \t]*(?:\\n)?(["'`])"#);
 pub struct Wording<'p> {
     doc: Doc<'p>,
     text: Text,
-    lists: Vec<Vec<Field<Spans>>>,
 }
 
-type Permutations<'p> = Result<Vec<(Doc<'p>, Permutation)>, &'static str>;
+type Written<'p> = Result<(Doc<'p>, Permutation), &'static str>;
 
 impl<'p> Wording<'p> {
     pub fn of(string: Loc<'p>) -> Self {
-        let text = judges::spell(string);
-        let lists = prompt::key_lists(&text.value, &string.doc.project.config.vocabulary);
-        Wording { doc: string.doc, text, lists }
+        Wording { doc: string.doc, text: judges::spell(string) }
     }
 
     /// Whether the reply is read by its keys, and not by where they stand.
@@ -44,45 +41,62 @@ impl<'p> Wording<'p> {
         text.contains("json") || text.contains("yaml")
     }
 
-    pub fn reorder_example(&self, order: &Order) -> Permutations<'p> {
+    pub fn reorder_example(&self, order: &Order) -> Written<'p> {
+        self.reorder_members(order.moved.iter().map(|(_, origin)| origin.member.clone()))
+    }
+
+    pub fn reorder_keys(&self, order: &Order) -> Written<'p> {
+        let names =
+            order.moved.iter().map(|(name, at)| at.member.start..at.member.start + name.len());
+        self.reorder_names(&names.collect::<Vec<_>>())
+    }
+
+    /// The other examples and lists in the prompt that name the same fields and can safely follow.
+    pub fn repeats(&self, orders: &[Order]) -> Vec<(Doc<'p>, Permutation)> {
         let text = &self.text.value;
-        let members = order.moved.iter().map(|(_, at)| keys::with_lines_below(text, &at.member));
-        let members: Vec<_> = members.collect();
+        let objects = prompt::objects(text, &self.doc.project.config.vocabulary);
+        let (mut all, mut seen) = (Vec::new(), FxHashSet::default());
+        for order in orders.iter().filter(|order| seen.insert(&order.names)) {
+            for (form, fields) in objects.iter().filter(|(_, fields)| order.is_broken_by(fields)) {
+                let moving = fields.iter().filter(|field| order.moves(&field.name));
+                let Some(spans) = order.arrange(moving.map(|it| (it.name.as_str(), &it.data)))
+                else {
+                    continue;
+                };
+                all.extend(match form {
+                    Form::Json => self.reorder_members(spans.iter().map(|it| it.member.clone())),
+                    _ => self
+                        .reorder_names(&spans.iter().map(|it| it.key.clone()).collect::<Vec<_>>()),
+                });
+            }
+            for list in NAME_LIST.captures_iter(text).filter_map(|list| list.get(1)) {
+                let names = NAME.find_iter(list.as_str()).map(|name| {
+                    let span = list.start() + name.start()..list.start() + name.end();
+                    (name.as_str(), vec![span])
+                });
+                all.extend(order.arrange(names).and_then(|names| self.written(names).ok()));
+            }
+        }
+        all
+    }
+
+    fn reorder_members(&self, members: impl Iterator<Item = Span>) -> Written<'p> {
+        let text = &self.text.value;
+        let members: Vec<_> = members.map(|member| keys::with_lines_below(text, &member)).collect();
         if !keys::gaps(text, &members).all(|gap| SEPARATORS.is_match(gap)) {
             return Err("template code or other text stands between its fields");
         }
-        let parts = Comments::ANY.parts(text, &members);
-        self.with_repeats(parts.ok_or("a comment would have no line of its own to go to")?, order)
+        self.written(Comments::ANY.parts(text, &members).ok_or(STRANDED_COMMENT)?)
     }
 
-    pub fn reorder_keys(&self, order: &Order) -> Permutations<'p> {
-        let names =
-            order.moved.iter().map(|(name, at)| at.member.start..at.member.start + name.len());
-        let items = keys::items(&self.text.value, &names.collect::<Vec<_>>());
-        self.with_repeats(items.ok_or("its list of keys needs rewording")?, order)
-    }
-
-    /// The members, and each list that names them again and can safely follow.
-    fn with_repeats(&self, members: Vec<Vec<Span>>, order: &Order) -> Permutations<'p> {
-        let text = &self.text.value;
-        let listed = self.lists.iter().filter_map(|fields| {
-            let moving = fields.iter().filter(|field| order.moves(&field.name));
-            let names = moving.map(|field| (field.name.as_str(), field.data.key.clone()));
-            keys::items(text, &order.arrange(names)?)
-        });
-        let required = NAME_LIST.captures_iter(text).filter_map(|list| {
-            let list = list.get(1)?;
-            order.arrange(NAME.find_iter(list.as_str()).map(|name| {
-                let span = list.start() + name.start()..list.start() + name.end();
-                (name.as_str(), vec![span])
-            }))
-        });
-        let repeats = listed.chain(required).filter_map(|members| self.written(members).ok());
-        Ok(repeats.chain([self.written(members)?]).map(|one| (self.doc, one)).collect())
+    fn reorder_names(&self, names: &[Span]) -> Written<'p> {
+        self.written(
+            keys::items(&self.text.value, names).ok_or("its list of keys needs rewording")?,
+        )
     }
 
     /// The permutation of the source that has this effect on the text.
-    fn written(&self, members: Vec<Vec<Span>>) -> Result<Permutation, &'static str> {
+    fn written(&self, members: Vec<Vec<Span>>) -> Written<'p> {
         let source = self.doc.parsed.text();
         let locate = |parts: Vec<Span>| -> Option<Vec<_>> {
             parts.iter().map(|part| self.text.locate_whole(part, source)).collect()
@@ -95,7 +109,8 @@ impl<'p> Wording<'p> {
         if members.iter().filter(takes_argument).count() > 1 {
             return Err("its placeholders are filled by position");
         }
-        Permutation::of(&with_quotes(source, &members).unwrap_or(members)).ok_or(APART)
+        let members = with_quotes(source, &members).unwrap_or(members);
+        Ok((self.doc, Permutation::of(&members).ok_or(APART)?))
     }
 }
 

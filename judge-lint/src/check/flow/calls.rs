@@ -3,7 +3,7 @@
 use super::{CALL, Follower, Form, Sink, Trail, sinks, sorters};
 use crate::check::languages::Language;
 use crate::check::project::Loc;
-use crate::check::syntax::{ExprKind, Key};
+use crate::check::syntax::ExprKind;
 
 pub(super) const MAX_CALL_DEPTH: usize = 4;
 

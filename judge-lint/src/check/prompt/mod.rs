@@ -22,7 +22,7 @@ use judge_order::{Field, Vocabulary};
 
 use audience::Audience;
 pub use audience::{asks_for_reply, may_name_a_role};
-pub use reorder::{key_lists, lead_examples_with, reorder_examples};
+pub use reorder::{lead_examples_with, objects, reorder_examples};
 
 /// A longer text is data, and only its start could be a prompt.
 const MAX_BYTES: usize = 1 << 20;

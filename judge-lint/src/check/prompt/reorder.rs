@@ -3,23 +3,25 @@
 use judge_order::{Field, Vocabulary};
 
 use super::lead_in::{self, LeadIn};
-use super::{Form, Spans, json, lines, sentence};
+use super::{Form, Spans, Template, json, lines, sentence};
 use crate::check::syntax::{Comments, Permutation, permute};
 
-/// The fields of each list of keys in `text`, at any depth, that is not said to be its input.
-pub fn key_lists(text: &str, vocabulary: &Vocabulary) -> Vec<Vec<Field<Spans>>> {
-    let wording = json::blank_out(text, &json::examples(text).collect::<Vec<_>>());
-    let all = lines::blocks(&wording).into_iter().chain(sentence::lists(&wording, vocabulary));
-    let of_reply = all.filter(|list| {
-        list.form == Form::Keys && lead_in::of(&wording, list.span.start) != LeadIn::Other
-    });
-    let (mut open, mut lists): (Vec<_>, _) =
-        (of_reply.map(|list| list.fields).collect(), Vec::new());
-    while let Some(mut fields) = open.pop() {
-        open.extend(fields.iter_mut().map(|field| std::mem::take(&mut field.children)));
-        lists.push(fields);
+/// Each JSON object and list of keys in `text`, at any depth, that is not said to be its input.
+pub fn objects(text: &str, vocabulary: &Vocabulary) -> Vec<(Form, Vec<Field<Spans>>)> {
+    let examples: Vec<_> = json::examples(text).collect();
+    let wording = json::blank_out(text, &examples);
+    let is_reply = |it: &Template| lead_in::of(&wording, it.span.start) != LeadIn::Other;
+    let lists = lines::blocks(&wording).into_iter().chain(sentence::lists(&wording, vocabulary));
+    let lists = lists.filter(|list| list.form == Form::Keys && is_reply(list));
+    let examples = examples.into_iter().filter(|example| is_reply(&example.whole));
+    let examples = examples.flat_map(|example| example.repeats.into_iter().chain([example.whole]));
+    let mut open: Vec<_> = lists.chain(examples).map(|it| (it.form, it.fields)).collect();
+    let mut objects = Vec::new();
+    while let Some((form, mut fields)) = open.pop() {
+        open.extend(fields.iter_mut().map(|field| (form, std::mem::take(&mut field.children))));
+        objects.push((form, fields));
     }
-    lists
+    objects
 }
 
 /// Rewrites each JSON example of the reply in `text` so that its keys follow `order`, at any depth.
