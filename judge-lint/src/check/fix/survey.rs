@@ -71,7 +71,9 @@ impl<'p> Survey<'p> {
             let mut uses: Vec<_> =
                 module.var(symbol.var).uses.iter().map(|&id| doc.at(id)).collect();
             if self.is_thorough {
-                uses.extend(symbol.outside_uses(matches!(here.kind(), ExprKind::Import { .. })));
+                uses.extend(
+                    symbol.outside_uses(matches!(here.kind(), ExprKind::Import { .. }), false),
+                );
             }
             open.extend(&uses);
             all.extend(uses);
