@@ -81,7 +81,7 @@ proptest! {
         for (layout, before) in LAYOUTS.iter().zip(&before) {
             let after = project.read(layout[0]);
             prop_assert_eq!(sorted(&after), sorted(before));
-            prop_assert!(after.find("reason") < after.find("score"), "{}", after);
+            prop_assert!(after.rfind("reason") < after.rfind("score"), "{}", after);
             let lines: Vec<_> = after.lines().collect();
             for (at, line) in lines.iter().enumerate() {
                 if let Some((code, name)) = line.split_once("★ ") {

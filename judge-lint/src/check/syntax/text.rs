@@ -115,6 +115,7 @@ fn spelling(letter: char, raw: &str) -> Option<(usize, usize)> {
                 1 + escape_width(letter, escaped)
             }
             ('\n', _) if letter == ' ' => 1,
+            ('\r', Some('\n')) if matches!(letter, ' ' | '\n') => 2,
             _ if written == letter => letter.len_utf8(),
             _ => return None,
         };
