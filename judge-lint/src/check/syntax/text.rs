@@ -78,7 +78,7 @@ impl Text {
         start..place(span.end, true).max(start)
     }
 
-    /// Walks each piece beside its source, past escapes, indentation and doubled braces.
+    /// Walks each piece beside its source, past escapes, indentation and doubled marks.
     fn align(&self, source: &str) -> Vec<(usize, usize)> {
         let mut anchors = Vec::new();
         for (decoded, written) in &self.pieces {
@@ -88,6 +88,7 @@ impl Text {
             let mut rest = if value == raw { "" } else { raw };
             for (at, letter) in value.char_indices() {
                 let Some((skipped, width)) = spelling(letter, rest) else { break };
+                let width = width + usize::from(is_doubled(letter, &value[at..], &rest[skipped..]));
                 let (at, from) = (decoded.start + at, written.end - rest.len());
                 if skipped > 0 {
                     anchors.extend([(at, from), (at, from + skipped)]);
@@ -97,9 +98,7 @@ impl Text {
                 }
                 rest = rest.get(skipped + width..).unwrap_or("");
             }
-            // A doubled brace at the very end belongs to the piece.
-            let unread = if rest.starts_with('}') { 0 } else { rest.len() };
-            anchors.push((decoded.end, written.end - unread));
+            anchors.push((decoded.end, written.end - rest.len()));
         }
         anchors
     }
@@ -121,6 +120,12 @@ fn spelling(letter: char, raw: &str) -> Option<(usize, usize)> {
         };
         Some((at, width))
     })
+}
+
+/// Whether the `letter` that starts `value` is written twice in `raw`, as `{{` and `""` are.
+fn is_doubled(letter: char, value: &str, raw: &str) -> bool {
+    let run = |text: &str| text.chars().take(64).take_while(|&next| next == letter).count();
+    matches!(letter, '{' | '}' | '"' | '\'') && run(raw) > run(value)
 }
 
 fn escape_width(letter: char, escaped: &str) -> usize {
