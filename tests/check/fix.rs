@@ -107,6 +107,9 @@ fn structs_and_records() {
     );
     assert_fixed("a.go", &GO.replace("USE", "Rating{Score: 1}"));
     assert_fixed("A.java", &JAVA.replace("USE", "null"));
+    let listed = "@JsonPropertyOrder({«\"score\"», ‹\"reason\"›})\n".to_owned()
+        + &JAVA.replace(['«', '»', '‹', '›'], "");
+    assert_fixed("A.java", &listed.replace("USE", "new Rating(1, null)"));
     assert_fixed("A.cs", &CSHARP.replace("USE", "var r = new Rating(Score: 1, Reason: \"\");"));
     assert_fixed(
         "a.baml",
@@ -208,7 +211,7 @@ fn lists_of_keys() {
     let bullets = "You are a judge. Reply with a JSON object with these keys:
 1. «\"score\": an integer from 1 to 5,
    where 5 is best»
-2. ‹\"reason\": why›
+2. ‹\"reason\": why, by the criteria above›
 ";
     assert_fixed("judge_prompt.txt", bullets);
     let example = "\nExample reply:\n{«\"score\": 4», ‹\"reason\": \"Close.\"›}\n";

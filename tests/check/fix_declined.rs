@@ -92,7 +92,11 @@ fn validators_and_definitions() {
 
 #[test]
 fn rust_layouts() {
-    for (attribute, why) in [("derive(PartialOrd)", "ordering"), ("repr(C)", "repr(C)")] {
+    for (attribute, why) in [
+        ("derive(PartialOrd)", "ordering"),
+        ("repr(C)", "repr(C)"),
+        ("derive(Queryable)", "position"),
+    ] {
         let code = format!(
             "#[derive(Judge)]\n#[{attribute}]\nstruct Rating {{ score: u8, reason: String }}"
         );
@@ -108,6 +112,8 @@ fn prompts() {
     assert_declined(&[("a.py", &filled)], "by position");
     let mixed = r#"PROMPT = (f'You are a judge. Reply in JSON: {{"score": <1-{top}>, ' '"reason": "<why>"}')"#;
     assert_declined(&[("a.py", mixed)], "would not read the same");
+    let tied = "You are a judge. Reply in JSON with these keys:\n- score: 1 to 5\n- reason: why you gave the score above\n";
+    assert_declined(&[("judge_prompt.txt", tied)], "rewording");
     let labels = "You are a judge. Reply in this format:\nScore: <1-5>\nReason: <why>\n";
     assert_declined(&[("judge_prompt.txt", labels)], "text format");
 }

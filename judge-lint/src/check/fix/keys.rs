@@ -15,6 +15,10 @@ static BETWEEN_WORDS: LazyLock<Regex> = pattern!(r"^(?:,|,?\s+and)\s+$");
 static AFTER_NAME: LazyLock<Regex> = pattern!(r#"^[*"'`]*(?: \([^()\n]*\))?"#);
 static AFTER_LIST: LazyLock<Regex> =
     pattern!(r"^(?:\.|\s*\}|[ \t]*(?:\r?\n[^a-z]|\s*$)| (?:keys|fields)\b|,? (?:and )?[\x22'`])");
+/// "The criteria above" and "below 3" point at nothing in the list.
+static POINTS_ELSEWHERE: LazyLock<Regex> = pattern!(
+    r"(?i)\b(?:criteria|rubric|scale|rules|guidelines|instructions) (?:above|below)|(?:above|below) \d"
+);
 static SPEAKS_OF_ORDER: LazyLock<Regex> = pattern!(
     r"(?im)\b(?:above|below|previous|preceding|first|then|next|finally|lastly|afterwards?)\b|\band$"
 );
@@ -22,7 +26,8 @@ static SPEAKS_OF_ORDER: LazyLock<Regex> = pattern!(
 /// The item of each of `names`, as one part: its lines in a list, or its phrase in a sentence.
 pub fn items(text: &str, names: &[Span]) -> Option<Vec<Vec<Span>>> {
     let items = lines(text, names).or_else(|| phrases(text, names))?;
-    let is_tied = items.iter().any(|item| SPEAKS_OF_ORDER.is_match(&text[item.clone()]));
+    let wording = |item: &Span| POINTS_ELSEWHERE.replace_all(&text[item.clone()], "");
+    let is_tied = items.iter().any(|item| SPEAKS_OF_ORDER.is_match(&wording(item)));
     (!is_tied).then(|| items.into_iter().map(|item| vec![item]).collect())
 }
 

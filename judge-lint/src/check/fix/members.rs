@@ -1,12 +1,19 @@
 //! Reorders fields that are written as code or data, and the lists and samples that repeat them.
 
-use super::meaning;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::reorder::{APART, Order, STRANDED_COMMENT};
 use super::survey::Survey;
+use super::{meaning, pattern};
 use crate::check::languages::Language;
 use crate::check::project::{Doc, Loc};
 use crate::check::rules::whole_declaration;
 use crate::check::syntax::{Comments, ExprKind, Key, Permutation, Span};
+
+static PROPERTY_ORDER: LazyLock<Regex> = pattern!(r"@JsonPropertyOrder\([^)]*");
+static QUOTED: LazyLock<Regex> = pattern!(r#""[^"]*""#);
 
 const INHERITED: &str =
     "the verdict or its reasoning is inherited, and other declarations may share it";
@@ -19,6 +26,9 @@ pub fn reorder<'p>(
     let (holder, doc) = (first.holder(), first.holder().doc);
     if last.holder() != holder {
         return Err(INHERITED.into());
+    }
+    if let Some(permutation) = reorder_annotation(holder, order) {
+        return Ok(vec![(doc, permutation)]);
     }
     let own = order.moved.iter().filter(|(_, origin)| origin.holder() == holder);
     let members: Vec<_> = own.map(|(_, origin)| origin.member.clone()).collect();
@@ -57,6 +67,17 @@ fn with_comments(doc: Doc, members: &[Span]) -> Result<Permutation, &'static str
     }
     let parts = comments.parts(doc.parsed.text(), members);
     Permutation::of(&parts.ok_or(STRANDED_COMMENT)?).ok_or(APART)
+}
+
+/// Java's `@JsonPropertyOrder` overrules the fields, which can then stay where they are.
+fn reorder_annotation(at: Loc, order: &Order) -> Option<Permutation> {
+    let heading = at.span().start..at.class()?.name_span.start;
+    let list = PROPERTY_ORDER.find(at.doc.written(&heading))?;
+    let start = heading.start + list.start();
+    let names = QUOTED.find_iter(list.as_str());
+    let names =
+        names.map(|it| (it.as_str().trim_matches('"'), start + it.start()..start + it.end()));
+    with_comments(at.doc, &order.arrange(names)?).ok()
 }
 
 /// The items of a schema's `required` and `propertyOrdering`.

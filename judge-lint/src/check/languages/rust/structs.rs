@@ -9,6 +9,10 @@ use syn::spanned::Spanned;
 use super::{Lowering, name_of};
 use crate::check::syntax::{Class, ClassField, Span};
 
+/// Derives that build, store or read a struct by the position of its fields.
+const BY_POSITION: &[&str] =
+    &["new", "Constructor", "Queryable", "Encode", "Decode", "BorshSerialize", "BorshDeserialize"];
+
 const MARKS: &[(&str, Role)] = &[
     ("evidence", Role::Evidence),
     ("reasoning", Role::Reasoning),
@@ -72,6 +76,8 @@ impl Lowering<'_> {
             class.pinned = Some("its derived ordering compares the fields in order");
         } else if has("repr", "C") {
             class.pinned = Some("`repr(C)` lays the fields out in order");
+        } else if BY_POSITION.iter().any(|name| has("derive", name)) {
+            class.pinned = Some("one of its derives takes the fields by position");
         }
         let errors = Ctxt::new();
         let container = ast::Container::from_ast(&errors, item, Derive::Deserialize, &item.ident);
