@@ -129,8 +129,9 @@ pub fn chain(java: &mut Lowering, last: Node) -> Option<ExprId> {
         }
     }
     let gathered = [
-        (!properties.is_empty()).then(|| ("properties", ExprKind::Map(properties, MapOrder::Kept))),
-        (!required.is_empty()).then(|| ("required", ExprKind::List(required))),
+        (!properties.is_empty())
+            .then_some(("properties", ExprKind::Map(properties, MapOrder::Kept))),
+        (!required.is_empty()).then_some(("required", ExprKind::List(required))),
     ];
     for (name, kind) in gathered.into_iter().flatten() {
         let value = java.out.push(kind, last.byte_range());

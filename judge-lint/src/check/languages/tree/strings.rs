@@ -60,9 +60,8 @@ impl Lowering<'_> {
         text.push(&written, self.out[format].span.clone());
         let (mut pieces, mut from) = (Vec::new(), 0);
         let verbs = VERB.find_iter(&written).filter(|verb| verb.as_str() != "%%");
-        for verb in
-            verbs.take(values.len()).map(|verb| verb.range()).chain([written.len()..written.len()])
-        {
+        let end = std::iter::once(written.len()..written.len());
+        for verb in verbs.take(values.len()).map(|verb| verb.range()).chain(end) {
             let piece = from..verb.start;
             pieces.push(self.out.string(&written[piece.clone()], text.locate(&piece, self.source)));
             pieces.extend(values.split_off_first());
