@@ -69,6 +69,30 @@ fn a_schema_with_its_lists_and_samples() {
 }
 
 #[test]
+fn sample_turns_and_remarks() {
+    assert_fixed(
+        "a.py",
+        r#"class Rating(BaseModel):
+    «passed: bool»
+    ‹reason: str›
+    @field_validator("reason")
+    def strip(cls, v):
+        """Blank values are dropped."""
+        return v.strip()
+PROMPT = """You are a judge. Reply in JSON:
+{
+  «"passed": true»,« (or false)»
+  ‹"reason": "<why>"›‹›
+}"""
+client.chat.completions.parse(model="m", response_format=Rating, messages=[
+    {"role": "system", "content": PROMPT},
+    {"role": "assistant", "content": json.dumps({«"passed": False», ‹"reason": "Wrong."›})},
+])
+"#,
+    );
+}
+
+#[test]
 fn notebooks() {
     assert_fixed(
         "a.ipynb",

@@ -124,6 +124,21 @@ fn an_example_stays_with_its_schema() {
 }
 
 #[test]
+fn an_example_stays_with_a_schema_in_another_folder() {
+    let main =
+        "from models.rating import Rating\nfrom text.judge import PROMPT\n".to_owned() + SEND;
+    let schema = format!("{DATACLASS}Rating(1, '')\n");
+    let files = [("models/rating.py", &*schema), ("text/judge.py", PROMPT), ("main.py", &main)];
+    assert_declined(&files, "disagree");
+}
+
+#[test]
+fn a_reply_that_a_regular_expression_splits() {
+    let parser = r#"re.search(r'"score": (\d), "reason": "(.*)"', reply)"#;
+    assert_declined(&[("a.py", &format!("{PROMPT}\n{parser}"))], "present order");
+}
+
+#[test]
 fn sorted_text_that_is_also_hashed() {
     let code = "import json
 schema = {'type': 'object', 'properties': {'reason': {'type': 'string'}, 'grade': {'type': 'integer'}}}

@@ -3,7 +3,7 @@
 use super::reorder::Order;
 use super::survey::Survey;
 use super::{positional, validators};
-use crate::check::judges::{Evidence, Judge};
+use crate::check::judges::Judge;
 use crate::check::languages::Language;
 use crate::check::project::{Doc, Loc};
 use crate::check::syntax::{ExprKind, Key, Span};
@@ -20,18 +20,11 @@ pub fn place(doc: Doc, offset: usize) -> String {
 /// The files that declare, use or send a judge.
 fn files<'p>(judge: &Judge<'p>, survey: &Survey<'p>) -> Vec<Doc<'p>> {
     let whole = judge.at.ancestors().last().unwrap_or(judge.at);
-    let users = survey.mentions(whole, true).into_iter().chain([judge.at]).chain(sent_at(judge));
+    let users = survey.mentions(whole, true).into_iter().chain([judge.at]).chain(judge.sent_at());
     let mut docs: Vec<_> = users.map(|user| user.doc).collect();
     docs.sort_by_key(|doc| &doc.file.path);
     docs.dedup();
     docs
-}
-
-fn sent_at<'p>(judge: &Judge<'p>) -> Option<Loc<'p>> {
-    match &judge.evidence {
-        Evidence::Reaches(reach) => Some(reach.at),
-        Evidence::Itself(_) => None,
-    }
 }
 
 /// Declines if the code that reads the reply may go by the position of a token or a value.
@@ -40,7 +33,8 @@ pub fn check_readers<'p>(
     orders: &[Order],
     survey: &Survey<'p>,
 ) -> Result<(), String> {
-    let own_request = sent_at(judge).and_then(|at| at.ancestors().find(|at| is_whole_request(*at)));
+    let own_request =
+        judge.sent_at().and_then(|at| at.ancestors().find(|at| is_whole_request(*at)));
     let is_for_another = |asking: Loc| {
         own_request.is_some_and(|own| own != asking)
             && is_whole_request(asking)
@@ -54,6 +48,10 @@ pub fn check_readers<'p>(
                 "{} asks for log-probabilities, which may be read at the first tokens",
                 place(doc, asking.span().start)
             ));
+        }
+        let is_tied = |pattern: &str| orders.iter().any(|order| order.breaks_pattern(pattern));
+        if let Some((offset, _)) = traces.patterns.iter().find(|(_, pattern)| is_tied(pattern)) {
+            return Err(format!("{} matches the reply in its present order", place(doc, *offset)));
         }
         for (offset, targets) in &traces.unpackings {
             if targets.split(|c: char| !c.is_alphanumeric() && c != '_').any(is_moved) {

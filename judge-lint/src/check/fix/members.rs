@@ -20,6 +20,7 @@ const INHERITED: &str =
 
 pub fn reorder<'p>(
     order: &Order<'_, 'p>,
+    request: Option<Loc<'p>>,
     survey: &Survey<'p>,
 ) -> Result<Vec<(Doc<'p>, Permutation)>, String> {
     let (first, last) = (order.moved[0].1, order.moved[order.moved.len() - 1].1);
@@ -50,9 +51,9 @@ pub fn reorder<'p>(
 
     let mut all = vec![(doc, permutation)];
     all.extend(name_lists(&first.via).filter_map(|names| reorder_names(&names, order)));
-    all.extend(samples(holder, survey).filter_map(|sample| {
+    all.extend(samples(holder, survey).chain(turns(request, survey)).filter_map(|sample| {
         let members = sample.entries().iter().filter_map(|at| Some((at.name()?, at.span.clone())));
-        Some((doc, with_comments(doc, &order.arrange(members)?).ok()?))
+        Some((sample.doc, with_comments(sample.doc, &order.arrange(members)?).ok()?))
     }));
     Ok(all)
 }
@@ -123,5 +124,17 @@ fn samples<'p>(holder: Loc<'p>, survey: &Survey<'p>) -> impl Iterator<Item = Loc
     let is_listed = |outer: Loc| matches!(outer.key(), Some("example" | "examples"));
     survey.inside(chain.last().unwrap_or(whole)).into_iter().filter(move |map| {
         matches!(map.kind(), ExprKind::Map(..)) && map.ancestors().any(is_listed)
+    })
+}
+
+/// The sample replies that a request prints into its messages: `json.dumps({...})`.
+fn turns<'p>(request: Option<Loc<'p>>, survey: &Survey<'p>) -> impl Iterator<Item = Loc<'p>> {
+    let messages = request.and_then(|at| Some(at.at(at.entry("messages")?.value).value()));
+    let is_assistant = |turn: Loc| {
+        turn.entry("role").is_some_and(|role| turn.at(role.value).text() == Some("assistant"))
+    };
+    let all = messages.map_or_else(Vec::new, |messages| survey.inside(messages));
+    all.into_iter().filter(move |map| {
+        matches!(map.kind(), ExprKind::Map(..)) && map.ancestors().any(is_assistant)
     })
 }

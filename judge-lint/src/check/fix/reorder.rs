@@ -3,7 +3,7 @@
 use judge_order::{Field, Move};
 
 use super::change::{Change, Edit};
-use super::survey::Survey;
+use super::survey::{CAPTURE, Survey};
 use super::wording::Wording;
 use super::{meaning, members};
 use crate::check::judges::Judge;
@@ -41,7 +41,7 @@ pub fn changes<'p>(
     let mut permutations = Vec::new();
     for order in &orders {
         permutations.extend(match (&wording, order.form) {
-            (None, _) => members::reorder(order, survey)?,
+            (None, _) => members::reorder(order, judge.sent_at(), survey)?,
             (Some(wording), Some(Form::Json)) => vec![wording.reorder_example(order)?],
             (Some(wording), Some(Form::Keys)) if has_schema || wording.asks_for_data() => {
                 vec![wording.reorder_keys(order)?]
@@ -95,6 +95,14 @@ impl Order<'_, '_> {
         let place = |name: &str| fields.iter().position(|field| same_name(&field.name, name));
         let (first, last) = (self.moved[0].0, self.moved[self.moved.len() - 1].0);
         place(first).zip(place(last)).is_some_and(|(first, last)| first > last)
+    }
+
+    /// Whether a regular expression looks for the fields, by name, in their old order.
+    pub fn breaks_pattern(&self, pattern: &str) -> bool {
+        let (first, last) = (self.moved[0].0, self.moved[self.moved.len() - 1].0);
+        let between =
+            pattern.split_once(last).and_then(|(_, rest)| Some(rest.split_once(first)?.0));
+        between.is_some_and(|between| CAPTURE.is_match(between))
     }
 
     /// The items that name a field, in the new order, if two of them name fields that move.

@@ -11,9 +11,15 @@ use crate::check::project::{Doc, Loc};
 use crate::check::resolve::Symbol;
 use crate::check::syntax::{ExprKind, Parent};
 
+/// A longer line is a prompt or minified code.
+const MAX_PATTERN_BYTES: usize = 400;
+
 static LOG_PROBABILITIES: LazyLock<Regex> = pattern!(r"(?i-u)log_?probs|logprobabilities");
 static UNPACKING: LazyLock<Regex> =
     pattern!(r"(?m)^[ \t]*([\w ,*()\[\]]+,[\w ,*()\[\]]+)=[^=].*(?:\.values\(\)|Object\.values\()");
+/// A group of a regular expression.
+pub static CAPTURE: LazyLock<Regex> =
+    pattern!(r"\((?:\?P?<\w+>)?(?:\\+[dw]|\.[*+]|\[[\^\\0]|true\|)");
 static BEFORE_BRACKET: LazyLock<Regex> = pattern!(r"(?-u)\b(\w+)(?:<[\w, ]*>)?(?:[({]|::new\b)");
 
 /// Reads each file once, however many judges it holds.
@@ -29,6 +35,8 @@ pub struct Traces<'p> {
     pub log_probabilities: Vec<Loc<'p>>,
     /// The targets of each `a, b = reply.values()`, and where they stand.
     pub unpackings: Vec<(usize, &'p str)>,
+    /// The lines that hold a regular expression, and where they start.
+    pub patterns: Vec<(usize, &'p str)>,
     /// In Go, Java and C#, where each name that is followed by a bracket starts and its bracket opens.
     pub brackets: FxHashMap<&'p str, Vec<(usize, usize)>>,
     /// Every expression, by where it starts.
@@ -96,6 +104,10 @@ impl<'p> Traces<'p> {
             traces.log_probabilities =
                 doc.exprs().filter_map(asking_for_log_probabilities).collect();
         }
+        let lines =
+            text.lines().filter(|line| line.len() < MAX_PATTERN_BYTES && CAPTURE.is_match(line));
+        traces.patterns =
+            lines.map(|line| (line.as_ptr().addr() - text.as_ptr().addr(), line)).collect();
         if text.contains(".values(") {
             let targets = UNPACKING.captures_iter(text).filter_map(|line| line.get(1));
             traces.unpackings = targets.map(|found| (found.start(), found.as_str())).collect();

@@ -14,7 +14,7 @@ static FIELD_VALIDATOR: LazyLock<Regex> =
     pattern!(r"\b(?:field_validator|validator|(?:After|Before|Plain|Wrap)Validator)\b");
 /// A use of the earlier fields, with the one that it takes if it names one.
 static READ: LazyLock<Regex> = pattern!(
-    r#"(?:["'](\w+)["'] (?:not )?in )?(?:\w\.data|\binfo\.data|(?:^|[^.\w])values)\b(?:(?:\[|\.get\()\s*["'](\w+)["'])?"#
+    r#"(?:["'](\w+)["'] (?:not )?in )?(?:\w+\.data|(?:^|[^.\w])values)\b(?:(?:\[|\.get\()\s*["'](\w+)["'])?"#
 );
 
 /// Declines if a validator of the class may read one of the fields that would move.
@@ -31,8 +31,10 @@ pub fn check<'p>(class: Loc<'p>, moved: &[&str], survey: &Survey<'p>) -> Result<
         let (heading, rest) = code.split_once("def ").unwrap_or(("", code));
         let statements = rest.split_once(":\n").or(rest.split_once(":\r")).map_or(rest, |it| it.1);
         let is_given = at.parent().is_some_and(|call| FIELD_VALIDATOR.is_match(call.last_name()));
+        let signature = &rest[..rest.len() - statements.len()];
         let reads_moved = |read: regex::Captures| {
-            read.get(1).or(read.get(2)).is_none_or(|name| moved.contains(&name.as_str()))
+            let is_read = read[0].contains(".data") || signature.contains("values");
+            is_read && read.get(1).or(read.get(2)).is_none_or(|name| moved.contains(&name.as_str()))
         };
         let is_affected = match at.key() {
             Some("default_factory") => {

@@ -14,9 +14,11 @@ use crate::check::prompt::{self, Form};
 use crate::check::syntax::{Comments, Permutation, Span, Text};
 
 static SEPARATORS: LazyLock<Regex> =
-    pattern!(r"^(?:[\s,;，…]|\.\.\.|\\n|(?://|# ).*|/\*(?s:.*?)\*/)*$");
+    pattern!(r"^(?:[\s,;，…]|\.\.\.|\\n|(?://|# |\(|<- |-- ).*|/\*(?s:.*?)\*/)*$");
 static FILLED_IN_ORDER: LazyLock<Regex> =
     pattern!(r"%[-+#0-9.]*[sdvfqirgt]\b|(?:^|[^{])\{(?:[:!][^{}\s]*)?\}");
+static REMARK: LazyLock<Regex> =
+    pattern!(r#"(?:["\d>\]]|true|false)(,[ \t]+(?:\(|<- |-- )[^\n]*)$"#);
 static NAME_LIST: LazyLock<Regex> =
     pattern!(r#"(?:required|property_?[oO]rdering)["']?\s*:\s*\[([^\]]*)\]"#);
 static NAME: LazyLock<Regex> = pattern!(r"[\w-]+");
@@ -82,7 +84,9 @@ impl<'p> Wording<'p> {
 
     fn reorder_members(&self, members: impl Iterator<Item = Span>) -> Written<'p> {
         let text = &self.text.value;
-        let members: Vec<_> = members.map(|member| keys::with_lines_below(text, &member)).collect();
+        let members: Vec<_> = members
+            .map(|member| keys::with_lines_below(text, &without_remark(text, member)))
+            .collect();
         if !keys::gaps(text, &members).all(|gap| SEPARATORS.is_match(gap)) {
             return Err("template code or other text stands between its fields");
         }
@@ -112,6 +116,13 @@ impl<'p> Wording<'p> {
         let members = with_quotes(source, &members).unwrap_or(members);
         Ok((self.doc, Permutation::of(&members).ok_or(APART)?))
     }
+}
+
+/// The reader takes `true, (or false)` for one value, but its comma has to stay behind.
+fn without_remark(text: &str, member: Span) -> Span {
+    let remark = REMARK.captures(&text[member.clone()]).and_then(|found| found.get(1));
+    let remark = remark.filter(|_| text[member.end..].starts_with(['\r', '\n']));
+    member.start..remark.map_or(member.end, |remark| member.start + remark.start())
 }
 
 /// Members that each have a literal to themselves take its quotes along, as `f"…"` and `'…'`

@@ -1,9 +1,12 @@
 //! Pairs each prompt with the schema that states the same reply.
 
+use std::path::Path;
+
 use judge_order::{Role, Shape, Vocabulary};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Evidence, Judge};
+use super::Judge;
+use crate::check::project::Loc;
 
 /// For each judge, the index of the one that leads its group: its schema, or else itself.
 pub fn link(judges: &[Judge], vocabulary: &Vocabulary) -> Vec<usize> {
@@ -15,12 +18,18 @@ pub fn link(judges: &[Judge], vocabulary: &Vocabulary) -> Vec<usize> {
             schemas.entry((&signatures[index], folder)).or_default().push(index);
         }
     }
+    let stated: FxHashSet<_> = schemas.keys().map(|(signature, _)| *signature).collect();
     let leader = |(index, prompt): (usize, &Judge)| {
-        let same_reply = folders(prompt)
-            .filter(|_| prompt.is_prompt())
-            .filter_map(|folder| schemas.get(&(&signatures[index], folder)));
+        if !prompt.is_prompt() || !stated.contains(&signatures[index]) {
+            return index;
+        }
+        let in_folder = |folder| schemas.get(&(&signatures[index], folder));
+        let mut same_reply: Vec<_> = folders(prompt).filter_map(in_folder).collect();
+        if same_reply.is_empty() {
+            same_reply.extend(importing_folders(prompt).filter_map(in_folder));
+        }
         // Judges are in file order, so the nearest are the ones on either side.
-        let near = same_reply.flat_map(|all| {
+        let near = same_reply.into_iter().flat_map(|all| {
             let after = all.partition_point(|&schema| schema < index);
             &all[after.saturating_sub(16)..all.len().min(after + 16)]
         });
@@ -64,8 +73,7 @@ fn keys<'a>(judge: &'a Judge) -> FxHashSet<&'a str> {
 
 /// A prompt that its own file sends goes with a schema only if that file has to do with it.
 fn may_meet(prompt: &Judge, schema: &Judge) -> bool {
-    let has_own_request = matches!(prompt.evidence, Evidence::Reaches(_))
-        && prompt.at.doc.file.language.imports_by_path()
+    let has_own_request = prompt.at.doc.file.language.imports_by_path()
         && prompt.at.ancestors().any(|outer| outer.entry("model").is_some());
     !has_own_request
         || distance(prompt, schema) < usize::MAX
@@ -73,15 +81,11 @@ fn may_meet(prompt: &Judge, schema: &Judge) -> bool {
 }
 
 /// Where it is declared and where it is sent.
-fn places<'p>(judge: &Judge<'p>) -> impl Iterator<Item = crate::check::project::Loc<'p>> + use<'p> {
-    let sent = match &judge.evidence {
-        Evidence::Reaches(reach) => Some(reach.at),
-        Evidence::Itself(_) => None,
-    };
-    [judge.at].into_iter().chain(sent)
+fn places<'p>(judge: &Judge<'p>) -> impl Iterator<Item = Loc<'p>> + use<'p> {
+    [judge.at].into_iter().chain(judge.sent_at())
 }
 
-fn folders<'p>(judge: &Judge<'p>) -> impl Iterator<Item = &'p std::path::Path> + use<'p> {
+fn folders<'p>(judge: &Judge<'p>) -> impl Iterator<Item = &'p Path> + use<'p> {
     let own = places(judge).filter_map(|place| place.doc.file.absolute.parent());
     // Prompts often have a folder of their own, beside the code.
     own.flat_map(|folder| {
@@ -90,6 +94,15 @@ fn folders<'p>(judge: &Judge<'p>) -> impl Iterator<Item = &'p std::path::Path> +
             .is_some_and(|name| ["prompts", "templates"].iter().any(|known| name == *known));
         [Some(folder), folder.parent().filter(|_| is_for_prompts)].into_iter().flatten()
     })
+}
+
+/// Where a prompt is imported, by its own name or by its file's.
+fn importing_folders<'p>(prompt: &Judge<'p>) -> impl Iterator<Item = &'p Path> + use<'p> {
+    let (project, file) = (prompt.at.doc.project, prompt.at.doc.file);
+    let by_name = project.mentioning(&prompt.name, file.language);
+    let by_file =
+        project.mentioning(file.stem(), file.language).filter(|_| file.language.imports_by_path());
+    by_name.chain(by_file).filter_map(|importer| importer.absolute.parent())
 }
 
 fn distance(prompt: &Judge, schema: &Judge) -> usize {

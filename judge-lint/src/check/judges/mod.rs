@@ -56,7 +56,15 @@ pub fn find<'p>(project: &'p Project<'p>) -> Vec<Judge<'p>> {
     judges
 }
 
-impl Judge<'_> {
+impl<'p> Judge<'p> {
+    /// The call, map or value through which it gets to a model.
+    pub fn sent_at(&self) -> Option<Loc<'p>> {
+        match &self.evidence {
+            Evidence::Reaches(reach) => Some(reach.at),
+            Evidence::Itself(_) => None,
+        }
+    }
+
     pub fn is_prompt(&self) -> bool {
         self.templates.iter().any(|template| template.form.is_some())
     }

@@ -13,7 +13,7 @@ impl Comments {
     pub const HASH: Self = Self(&["#"]);
     pub const SLASHES: Self = Self(&["//", BLOCK]);
     /// JSON in a prompt follows no one language.
-    pub const ANY: Self = Self(&["//", BLOCK, "# "]);
+    pub const ANY: Self = Self(&["//", BLOCK, "# ", "(", "<- ", "-- "]);
 
     /// The parts of each member: itself with the comments above it, then the comment after its
     /// separator if any member has one. `None` if such a comment would have no line end to go to.
