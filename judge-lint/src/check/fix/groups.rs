@@ -1,12 +1,14 @@
 //! The schemas and examples that must change together, or not at all.
 
+use std::path::Path;
+
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::reorder::declaration_of;
 use crate::check::analysis::Reported;
 use crate::check::judges::Judge;
-use crate::check::project::{Doc, Loc};
+use crate::check::project::Loc;
 use crate::check::prompt::Form;
 use crate::check::rules::Case;
 
@@ -20,7 +22,7 @@ pub struct Groups<'p> {
 struct Cold<'p> {
     declaration: Loc<'p>,
     /// Where it is written. Prompts that splice in one constant share this.
-    key: (Doc<'p>, usize),
+    key: (&'p Path, usize),
 }
 
 impl<'p> Groups<'p> {
@@ -82,8 +84,8 @@ fn cold<'p>(judge: &Judge<'p>) -> Vec<Cold<'p>> {
             let verdict = case.origin(pair.verdict);
             // An inherited verdict is cold only in the class that adds the reasoning.
             let key = match verdict.holder() == case.meeting(pair.verdict, pair.basis) {
-                true => (verdict.holder().doc, verdict.key.start),
-                false => (declaration.doc, declaration.span().start),
+                true => (verdict.holder().doc.file.absolute.as_path(), verdict.key.start),
+                false => (declaration.doc.file.absolute.as_path(), declaration.span().start),
             };
             Cold { declaration, key }
         }));
