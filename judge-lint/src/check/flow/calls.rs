@@ -165,7 +165,7 @@ impl<'p> Follower<'p> {
             } else {
                 trail.form
             };
-            return self.go(trail.sorted_by(sorters::of_call(call)), call);
+            self.go(trail.sorted_by(sorters::of_call(call)), call);
         }
     }
 
