@@ -75,6 +75,15 @@ impl<'ast> Visit<'ast> for Lowering<'_> {
         self.pattern(&declarator.id, value, span(declarator));
     }
 
+    fn visit_for_of_statement(&mut self, each: &ast::ForOfStatement<'ast>) {
+        let (list, at) = (self.expr(&each.right), span(&each.right));
+        if let ast::ForStatementLeft::VariableDeclaration(declaration) = &each.left {
+            let item = self.out.push(ExprKind::Generic(list, Vec::new()), at.clone());
+            declaration.declarations.iter().take(1).for_each(|name| self.pattern(&name.id, Some(item), at.clone()));
+        }
+        self.visit_statement(&each.body);
+    }
+
     fn visit_return_statement(&mut self, statement: &ast::ReturnStatement<'ast>) {
         if let Some(value) = statement.argument.as_ref().map(|value| self.expr(value)) {
             self.out.returns(value);

@@ -36,5 +36,13 @@ pub fn code(file: &str) -> serde_json::Result<Text> {
         }
         code.push_filler("\n\n");
     }
+    code.value = code.value.split_inclusive('\n').map(without_magic).collect();
     Ok(code)
+}
+
+/// Turns `%pip install x` or `!ls` into Python of the same length.
+fn without_magic(line: &str) -> String {
+    let command = line.trim();
+    let is_magic = command.starts_with(['%', '!']) && command[1..].starts_with(|c: char| c.is_alphabetic() || "%./{".contains(c));
+    if is_magic { line.replacen(command, &"_".repeat(command.len()), 1) } else { line.to_owned() }
 }
