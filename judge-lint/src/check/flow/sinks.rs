@@ -171,7 +171,8 @@ pub fn called(call: Loc) -> Option<Sink> {
         return super::sdks::called(call).or_else(setter);
     }
     if is_configured(name, call)
-        || lower.contains("structured") && !lower.contains("pars")
+        || lower.contains("structured")
+            && !["pars", "support", "log"].iter().any(|word| lower.contains(word))
         || lower.contains("generate_with_schema")
     {
         return Some(Sink::Format);

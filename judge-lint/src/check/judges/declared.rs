@@ -15,6 +15,8 @@ use crate::check::syntax::ExprKind;
 
 /// How many declarations deep a judge's reasoning may be nested or inherited.
 const MAX_ROUNDS: usize = 8;
+/// A larger schema file describes a report or a config, unless code is seen to send it.
+const MAX_REPLY_SCHEMA_BYTES: usize = 6000;
 /// Words that show a schema, by its name or description, to be a judge's reply.
 const JUDGING: &[&str] = &[
     "judge",
@@ -145,8 +147,10 @@ fn shows_itself(at: Loc, name: &str) -> bool {
         .iter()
         .any(|word| name.to_lowercase().contains(word));
     // The parts of an OpenAPI document describe a service, whatever they are called.
-    let is_whole_file =
-        is_data && depth <= 2 && at.key().is_none_or(|key| key.to_lowercase().contains("schema"));
+    let is_whole_file = is_data
+        && at.span().len() < MAX_REPLY_SCHEMA_BYTES
+        && depth <= 2
+        && at.key().is_none_or(|key| key.to_lowercase().contains("schema"));
     match at.class() {
         Some(_) => at.doc.file.language == Language::Python && at.doc.parsed.talks_to_models(),
         None if is_data => {

@@ -151,22 +151,15 @@ fn read(start: Loc<'_>) -> Option<Judge<'_>> {
     }
     let is_file = doc.file.language == Language::Text;
     let name = if is_file { doc.file.path.to_string_lossy().into_owned() } else { names(start) };
-    let setting =
-        Setting { name: &name, is_sent: true, is_test: doc.is_test(start.span().start), is_file };
-    let mut templates =
-        if is_file { Vec::new() } else { prompt::read(&text.value, &setting, vocabulary) };
-    if templates.is_empty() && !is_file {
-        return None;
-    }
     let reaches = flow::follow(start, Form::Prose).reaches;
     // A name such as `prompt` is for the reader to weigh; only a call shows that it is sent.
     let reach = reaches.into_iter().find(|reach| {
         matches!(reach.at.kind(), ExprKind::Call(..) | ExprKind::Map(..))
             && !doc.file.language.is_data()
     });
-    if reach.is_none() || setting.is_test {
-        templates = prompt::read(&text.value, &Setting { is_sent: false, ..setting }, vocabulary);
-    }
+    let is_test = doc.is_test(start.span().start);
+    let setting = Setting { name: &name, is_sent: reach.is_some() && !is_test, is_test, is_file };
+    let templates = prompt::read(&text.value, &setting, vocabulary);
     let templates: Vec<_> = templates
         .into_iter()
         .map(|template| Template {

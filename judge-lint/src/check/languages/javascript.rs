@@ -79,7 +79,11 @@ impl<'ast> Visit<'ast> for Lowering<'_> {
         let (list, at) = (self.expr(&each.right), span(&each.right));
         if let ast::ForStatementLeft::VariableDeclaration(declaration) = &each.left {
             let item = self.out.push(ExprKind::Generic(list, Vec::new()), at.clone());
-            declaration.declarations.iter().take(1).for_each(|name| self.pattern(&name.id, Some(item), at.clone()));
+            declaration
+                .declarations
+                .iter()
+                .take(1)
+                .for_each(|name| self.pattern(&name.id, Some(item), at.clone()));
         }
         self.visit_statement(&each.body);
     }

@@ -13,6 +13,11 @@ pub fn too_deep(text: &str, language: Language) -> Option<usize> {
         return None;
     }
     let bytes = text.as_bytes();
+    // Ruff's parser grows its own stack, so in Python only the tree of a huge file can be too deep.
+    let is_plain = || text.lines().all(|line| line.len() < LIMIT / 4);
+    if language == Language::Python && text.len() < 64 * LIMIT && is_plain() {
+        return None;
+    }
     let (mut depth, mut floors) = (0, Vec::new());
     let mut is_open_ended = false;
     let mut at = 0;

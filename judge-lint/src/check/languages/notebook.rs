@@ -43,6 +43,7 @@ pub fn code(file: &str) -> serde_json::Result<Text> {
 /// Turns `%pip install x` or `!ls` into Python of the same length.
 fn without_magic(line: &str) -> String {
     let command = line.trim();
-    let is_magic = command.starts_with(['%', '!']) && command[1..].starts_with(|c: char| c.is_alphabetic() || "%./{".contains(c));
+    let is_magic = command.starts_with(['%', '!'])
+        && command[1..].starts_with(|c: char| c.is_alphabetic() || "%./{".contains(c));
     if is_magic { line.replacen(command, &"_".repeat(command.len()), 1) } else { line.to_owned() }
 }

@@ -125,7 +125,8 @@ impl Surroundings<'_> {
         let is_member = (self.value.is_some_and(|value| !value.is_empty())
             || holds(self.line, "Field("))
             && self.lead().trim_ascii().is_empty();
-        let opener = is_member.then(|| python_text::openers(text, self.before.len()).next())??;
+        let (opener, _) =
+            is_member.then(|| python_text::openers(text, self.before.len()).next())??;
         opener.starts_with(b"class ").then(|| opener.as_ptr() as usize - text.as_ptr() as usize)
     }
 

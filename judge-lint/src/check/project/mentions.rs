@@ -26,7 +26,15 @@ const DEFINERS: &[&str] = &[
 ];
 
 /// Sorted hashes. A collision only costs a needless parse.
-pub struct Mentions(Box<[u32]>);
+pub struct Mentions {
+    hashes: Box<[u32]>,
+    /// A bit for each hash, so that most files are ruled out without a search.
+    digest: [u64; 8],
+}
+
+fn bit(hash: u32) -> (usize, u64) {
+    (hash as usize >> 6 & 7, 1 << (hash & 63))
+}
 
 fn hash(word: &str, is_definition: bool) -> u32 {
     (FxBuildHasher.hash_one((word, is_definition)) >> 16) as u32
@@ -51,11 +59,14 @@ impl Mentions {
         }
         hashes.sort_unstable();
         hashes.dedup();
-        Mentions(hashes.into())
+        let mut digest = [0; 8];
+        hashes.iter().map(|&hash| bit(hash)).for_each(|(index, bit)| digest[index] |= bit);
+        Mentions { hashes: hashes.into(), digest }
     }
 
     fn has(&self, hash: u32) -> bool {
-        self.0.binary_search(&hash).is_ok()
+        let (index, bit) = bit(hash);
+        self.digest[index] & bit != 0 && self.hashes.binary_search(&hash).is_ok()
     }
 }
 
@@ -111,9 +122,14 @@ fn script_imports(text: &str) -> impl Iterator<Item = &str> {
 
 /// The last word of each JSON or YAML file's name.
 fn data_files(text: &str) -> impl Iterator<Item = &str> {
-    let ends = [".json", ".yaml", ".yml"]
-        .into_iter()
-        .flat_map(|mark| memmem::find_iter(text.as_bytes(), mark));
+    let ends =
+        [".json", ".y"].into_iter().flat_map(|mark| memmem::find_iter(text.as_bytes(), mark));
+    let is_ending = |&at: &usize| {
+        let rest =
+            [".json", ".yaml", ".yml"].iter().find_map(|ending| text[at..].strip_prefix(ending));
+        rest.is_some_and(|rest| rest.starts_with(['"', '\'', '`']))
+    };
+    let ends = ends.filter(is_ending);
     ends.filter_map(|at| {
         window(text, at.saturating_sub(80)..at).rsplit(['/', '"', '\'', '.', '-', ' ', '(']).next()
     })

@@ -64,14 +64,17 @@ pub fn joint(gap: &str) -> Option<&'static str> {
     }
 }
 
-/// The lines above `at` that open the blocks and brackets around it, innermost first.
-pub fn openers(text: &[u8], at: usize) -> impl Iterator<Item = &[u8]> {
+/// The lines above `at` that open the blocks and brackets around it, innermost first, each with
+/// whether it opens a block.
+pub fn openers(text: &[u8], at: usize) -> impl Iterator<Item = (&[u8], bool)> {
     const MAX_BYTES: usize = 64 << 10;
     let floor = at.saturating_sub(MAX_BYTES);
     let mut end = memrchr(b'\n', &text[floor..at]).map(|end| floor + end);
     let own = &text[end.map_or(floor, |end| end + 1)..at];
     let mut indent = own.len() - own.trim_ascii_start().len();
     std::iter::from_fn(move || {
+        // A heading that spans several lines ends in `):`, which is met first.
+        let mut is_block = false;
         while indent > 0 {
             let line_end = end?;
             end = memrchr(b'\n', &text[floor..line_end]).map(|end| floor + end);
@@ -81,9 +84,10 @@ pub fn openers(text: &[u8], at: usize) -> impl Iterator<Item = &[u8]> {
             let opens = code.last().is_some_and(|last| b":([{,".contains(last))
                 || code.starts_with(b"class ")
                 || code.starts_with(b"def ");
+            is_block |= own < indent && code.ends_with(b":");
             if own < indent && opens && !code.starts_with(b")") && !code.starts_with(b"#") {
                 indent = own;
-                return Some(code);
+                return Some((code, is_block));
             }
         }
         None
@@ -103,25 +107,29 @@ pub fn may_pass_on(text: &str, class: &str, is_package: bool) -> bool {
         {
             return false;
         }
-        let mut outer = openers(text.as_bytes(), at).map(String::from_utf8_lossy);
         // The statement as far as the name, with the lines that open its brackets.
         let mut statement = before.trim_end_matches(|c| is_word(c) || c == '.').to_owned();
-        let block = outer.find(|line| {
-            let is_bracket = !line.ends_with(':');
-            if is_bracket {
-                statement.insert_str(0, line);
+        let block = openers(text.as_bytes(), at).find(|&(line, is_block)| {
+            if !is_block {
+                statement.insert_str(0, &String::from_utf8_lossy(line));
             }
-            !is_bracket
+            is_block
         });
+        let is_in_class = block.is_some_and(|(line, _)| line.starts_with(b"class "));
         let starts = |words: &[&str]| words.iter().any(|word| statement.starts_with(word));
         let lead = statement.trim_end();
         if starts(&["from ", "import "]) {
             is_package || after.starts_with(" as ")
         } else if let Some(method) = after.strip_prefix('.') {
             method.split(|c| !is_word(c)).next().is_some_and(|name| name.contains("schema"))
+        } else if (lead.ends_with('|') || after.trim_start().starts_with('|'))
+            && !lead.contains('(')
+            && !is_in_class
+        {
+            false
         } else if starts(&["def ", "async def ", ") ->"]) {
             lead.ends_with('=')
-        } else if starts(&["class "]) || block.is_some_and(|line| line.starts_with("class ")) {
+        } else if starts(&["class "]) || is_in_class {
             true
         } else {
             let is_tested =

@@ -215,8 +215,12 @@ impl<'a> Skimmer<'a> {
                 .replace("\\\n", "")
                 .replace('\\', "");
             let setting = Setting { name: "prompt", is_sent: true, ..Setting::default() };
-            whole.contains(' ')
-                && !prompt::read(&whole, &setting, &self.config.vocabulary).is_empty()
+            // A JSON template is read again once parsed, when its keys may turn out to be constants.
+            let has_template =
+                whole.len() > 200 && whole.contains("\":") && self.verdicts.is_in(whole.as_bytes());
+            has_template
+                || whole.contains(' ')
+                    && !prompt::read(&whole, &setting, &self.config.vocabulary).is_empty()
         };
         let mut read = 0;
         words.iter().any(|word| {

@@ -1,7 +1,7 @@
 //! Finds the files to check, and the rest of the project around them.
 
 use std::ffi::OsStr;
-use std::io::Read;
+use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -212,21 +212,25 @@ fn reason_on_the_way(absolute: &Path) -> Option<&'static str> {
     steps.find_map(|step| reason_in_name(step.file_name()?, step.is_dir()))
 }
 
-/// Minified code shows itself in its first lines, so the rest need not be read.
+/// Minified code shows itself in a few samples, so the rest need not be read.
 pub fn is_minified(file: &File) -> bool {
     const SAMPLE: usize = 4096;
+    let has_no_layout = || -> std::io::Result<bool> {
+        let (mut opened, mut sample) = (std::fs::File::open(&file.absolute)?, [0; SAMPLE]);
+        let length = opened.metadata()?.len();
+        [0, length / 3, length * 2 / 3]
+            .into_iter()
+            .try_fold(0, |dense, offset| {
+                opened.seek(SeekFrom::Start(offset))?;
+                opened.read_exact(&mut sample)?;
+                let count = |byte| memchr::memchr_iter(byte, &sample).count();
+                Ok(dense + usize::from(count(b'\n') < SAMPLE / 500 && count(b' ') < SAMPLE / 12))
+            })
+            .map(|dense| dense >= 2)
+    };
     let is_script = file
         .path
         .extension()
-        .is_some_and(|extension| extension == "js" || extension == "mjs" || extension == "cjs");
-    let mut sample = [0; SAMPLE];
-    is_script
-        && (file.stem().ends_with(".min")
-            || std::fs::File::open(&file.absolute)
-                .and_then(|mut opened| opened.read_exact(&mut sample))
-                .is_ok()
-                && {
-                    let count = |byte| memchr::memchr_iter(byte, &sample).count();
-                    count(b'\n') < SAMPLE / 500 && count(b' ') < SAMPLE / 12
-                })
+        .is_some_and(|ending| ["js", "mjs", "cjs"].iter().any(|known| ending == *known));
+    is_script && (file.stem().ends_with(".min") || has_no_layout().unwrap_or(false))
 }

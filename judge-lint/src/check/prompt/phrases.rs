@@ -53,7 +53,11 @@ impl Phrases {
 
 pub fn searcher<'a>(patterns: impl IntoIterator<Item = &'a str>) -> AhoCorasick {
     let mut builder = AhoCorasick::builder();
-    builder.ascii_case_insensitive(true).build(patterns).expect("the tables are small")
+    builder
+        .ascii_case_insensitive(true)
+        .kind(Some(aho_corasick::AhoCorasickKind::DFA))
+        .build(patterns)
+        .expect("the tables are small")
 }
 
 /// Only ASCII letters join up, as Chinese and Japanese put no space between words.

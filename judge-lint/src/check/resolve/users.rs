@@ -59,7 +59,15 @@ impl<'p> Symbol<'p> {
         let references = docs
             .into_iter()
             .flat_map(|doc| doc.module().references(name).iter().map(move |&id| doc.at(id)));
-        references.filter(|reference| reference.definition() == Some(self)).collect()
+        // Python seldom shows what `judge.reply_schema` is an attribute of, but few share such a name.
+        let is_distinct = self.doc.file.language == Language::Python
+            && self.doc.module().scope(self.doc.module().var(self.var).scope).class.is_some()
+            && ["_schema", "_model", "_format", "_cls"].iter().any(|ending| name.ends_with(ending));
+        let means_it = |reference: &Loc| match reference.definition() {
+            Some(symbol) => symbol == self,
+            None => is_distinct && reference.receiver().is_some(),
+        };
+        references.filter(means_it).collect()
     }
 
     /// Any Python module can pass an import on, but only these are written to.

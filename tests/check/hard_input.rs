@@ -1,0 +1,135 @@
+//! No file may crash or hang the check, or hide the finding in the file beside it.
+
+use crate::support::Project;
+
+const JUDGE: &str = "from pydantic import BaseModel\nclass Reply(BaseModel):\n    score: int\n    reason: str\nclient.parse(response_format=Reply)\n";
+const LEVELS: usize = 100_000;
+
+/// The rules reported for `name`, which stands beside a plain faulty judge.
+fn rules_for(name: &str, bytes: impl AsRef<[u8]>) -> Vec<String> {
+    let project = Project::new(&[("beside.py", JUDGE)]);
+    project.write(name, bytes);
+    let ran = project.run(&["check", "beside.py", name, "--format", "json"]).json();
+    let findings = ran["findings"].as_array().unwrap();
+    assert!(findings.iter().any(|finding| finding["path"] == "beside.py"), "{name}");
+    let own = findings.iter().filter(|finding| finding["path"] == name);
+    own.map(|finding| finding["rule"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn deep_nesting_is_refused_in_every_language() {
+    let nested = |open: &str, close: &str| open.repeat(LEVELS) + "x" + &close.repeat(LEVELS);
+    for (name, before, after) in [
+        ("deep.py", "y = ", "\n"),
+        ("deep.ts", "const y = ", ";"),
+        ("deep.rs", "const Y: u8 = ", ";"),
+        ("deep.go", "package p\nvar y = ", "\n"),
+        ("Deep.java", "class A { int y = ", "; }"),
+        ("Deep.cs", "class A { int y = ", "; }"),
+        ("deep.json", "", ""),
+        ("deep.toml", "y = ", ""),
+    ] {
+        for body in [
+            nested("(", ")"),
+            nested("[", "]"),
+            nested("-", ""),
+            nested("x.", ""),
+            nested("[\n", "]\n"),
+        ] {
+            assert_eq!(
+                rules_for(name, format!("{before}{body}{after}")),
+                ["unreadable-input"],
+                "{name}"
+            );
+        }
+    }
+    assert_eq!(rules_for("deep.yaml", nested("[", "]")), ["unreadable-input"]);
+}
+
+#[test]
+fn cycles_end() {
+    let classes = "from cycle import A\nclass A(B):\n    b: 'B'\n    reason: str\nclass B(A):\n    a: A\n    score: int\nx = y\ny = x\nclient.parse(response_format=[B, x])\n";
+    assert!(rules_for("cycle.py", classes).len() <= 2);
+    let schema = r##"{"type": "json_schema", "json_schema": {"schema": {"properties": {"score": {"$ref": "#/$defs/a"}, "reason": {"type": "string"}}, "$defs": {"a": {"$ref": "#/$defs/a"}}}}}"##;
+    assert_eq!(rules_for("cycle.json", schema), ["verdict-first"]);
+    let aliases: String = (1..40)
+        .map(|n| format!("a{n}: &a{n} {{properties: {{reason: *a{0}, x: *a{0}}}}}\n", n - 1))
+        .collect();
+    assert_eq!(rules_for("bomb.yaml", format!("a0: &a0 {{type: string}}\n{aliases}")), [""; 0]);
+}
+
+#[test]
+fn a_prompt_of_open_braces_is_only_a_string() {
+    let prompt = format!("PROMPT = 'Reply with a score and a reason: {}'\n", "{".repeat(LEVELS));
+    assert!(!rules_for("braces.py", prompt).contains(&"unreadable-input".to_owned()));
+}
+
+#[test]
+fn a_broken_file_still_gives_the_judges_that_can_be_read() {
+    assert_eq!(
+        rules_for("broken.py", format!("{JUDGE}def (:\n")),
+        ["verdict-first", "unreadable-input"]
+    );
+    assert_eq!(
+        rules_for("latin.py", [b"# caf\xe9\n", JUDGE.as_bytes()].concat()),
+        ["verdict-first"]
+    );
+    assert_eq!(rules_for("binary.py", [0, 159, 146, 150].repeat(1000)), ["unreadable-input"]);
+    assert_eq!(rules_for("huge.py", "x".repeat(17 << 20)), ["unreadable-input"]);
+}
+
+#[test]
+fn files_as_windows_saves_them_give_the_same_finding() {
+    let utf16: Vec<_> =
+        format!("\u{feff}{JUDGE}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [format!("\u{feff}{}", JUDGE.replace('\n', "\r\n")).into_bytes(), utf16] {
+        let project = Project::new(&[]);
+        project.write("JUDGE.PY", bytes);
+        assert!(
+            project
+                .run(&["check", "--format", "concise"])
+                .stdout
+                .starts_with("JUDGE.PY:3:5: error[verdict-first]")
+        );
+    }
+}
+
+#[test]
+fn a_thousand_judges_in_one_file_are_all_found() {
+    let judges: String = (0..1000).map(|n| JUDGE.replace("Reply", &format!("Reply{n}"))).collect();
+    assert_eq!(rules_for("many.py", judges).len(), 1000);
+}
+
+#[test]
+fn a_missing_path_is_named() {
+    let ran = Project::new(&[]).run(&["check", "nowhere.py"]);
+    assert!(ran.code == 2 && ran.stderr.contains("nowhere.py"), "{ran}");
+}
+
+#[cfg(unix)]
+#[test]
+fn what_is_skipped_can_be_shown() {
+    let minified = format!("const a={};", "b(c,d),".repeat(3000));
+    let project = Project::new(&[
+        (".gitignore", "ignored.py\n"),
+        ("ignored.py", JUDGE),
+        ("node_modules/dep/judge.py", JUDGE),
+        ("bundle.js", &minified),
+    ]);
+    std::os::unix::fs::symlink(".", project.path().join("loop")).unwrap();
+    assert!(
+        std::process::Command::new("mkfifo")
+            .arg(project.path().join("pipe.py"))
+            .status()
+            .unwrap()
+            .success()
+    );
+    insta::assert_snapshot!(project.run(&["check", "--show-skipped"]));
+    assert_eq!(project.run(&["check", "pipe.py"]).code, 0);
+    assert_eq!(
+        project
+            .run(&["check", "node_modules/dep/judge.py", "ignored.py", "--format", "json"])
+            .json()["summary"]["errors"],
+        2
+    );
+}

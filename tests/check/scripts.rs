@@ -1,0 +1,99 @@
+//! Python and TypeScript: what counts as a judge, how it reaches a model, and what sorts it.
+
+use insta::assert_snapshot;
+
+use crate::support::Project;
+
+fn concise(fixture: &str) -> String {
+    Project::fixture(fixture).run(&["check", "--format", "concise"]).to_string()
+}
+
+#[test]
+fn the_demo_shows_both_faults_as_rustc_would() {
+    assert_snapshot!(Project::fixture("demo").run(&["check"]));
+}
+
+#[test]
+fn json_places_the_sorter_beside_the_declaration() {
+    assert_snapshot!(Project::fixture("demo").run(&["check", "tone.py", "--format", "json"]));
+}
+
+#[test]
+fn list_gives_each_judge_its_order_and_evidence() {
+    assert_snapshot!(Project::fixture("demo").run(&["list"]));
+}
+
+#[test]
+fn each_python_library_has_its_own_order() {
+    assert_snapshot!(concise("python/libraries"));
+}
+
+#[test]
+fn names_are_resolved_across_files_and_not_matched() {
+    assert_snapshot!(Project::fixture("python/imports").run(&["list", "--format", "concise"]));
+}
+
+#[test]
+fn a_named_file_is_resolved_against_its_project() {
+    let project = Project::fixture("python/imports");
+    let found = |path| {
+        project.run(&["check", path, "--format", "json"]).json()["summary"]["errors"].clone()
+    };
+    assert_eq!((found("src/evals/schemas.py"), found("src/evals/run.py")), (6.into(), 0.into()));
+}
+
+#[test]
+fn containers_routes_and_parsers_are_no_judges() {
+    assert_eq!(concise("python/look_alikes"), "exit 0\nNo judges found in 1 file.\n");
+}
+
+#[test]
+fn python_sorters_are_followed_to_the_prompt() {
+    assert_snapshot!(concise("python/sorters"));
+}
+
+#[test]
+fn zod_objects_and_literals_are_followed_through_modules() {
+    assert_snapshot!(concise("typescript"));
+}
+
+#[test]
+fn a_class_is_found_when_passed_under_a_heading_of_several_lines() {
+    let project = Project::new(&[
+        (
+            "schema.py",
+            "from pydantic import BaseModel\n\nclass Refusal(BaseModel):\n    value: bool\n    rationale: str\n",
+        ),
+        (
+            "attack.py",
+            "from schema import Refusal\n\ndef judge(\n    prompt, llm\n) -> bool:\n    reply: Refusal = generate(\n        prompt,\n        Refusal,\n    )\n",
+        ),
+    ]);
+    assert_eq!(
+        project.run(&["check", "--format", "json"]).json()["findings"][0]["path"],
+        "schema.py"
+    );
+}
+
+#[test]
+fn a_service_that_hands_itself_to_a_tool_is_no_reply() {
+    let agent = "from pydantic import BaseModel\n\nclass Agent(BaseModel):\n    verbose: bool\n    reasoning: str\n\n    def run(self, llm):\n        llm.call(prompt='go', tools=[Delegate(agents=[self])])\n";
+    assert_eq!(
+        Project::new(&[("agent.py", agent)]).run(&["check"]).stdout,
+        "No judges found in 1 file.\n"
+    );
+}
+
+#[test]
+fn skipping_files_changes_no_finding() {
+    for fixture in ["demo", "python", "typescript", "prompts", "languages"] {
+        let project = Project::fixture(fixture);
+        for advice in [&[][..], &["--pedantic"]] {
+            let check = |more: &[&str]| {
+                project.run(&[&["check", "--format", "concise"], advice, more].concat()).stdout
+            };
+            assert!(check(&[]).contains("error["), "{fixture}");
+            assert_eq!(check(&[]), check(&["--parse-all"]), "{fixture}");
+        }
+    }
+}
