@@ -1,8 +1,5 @@
 //! The `judge-lint` command: one folder per job, plus config and output.
 
-// Temporary while the jobs land; removed with the last of them.
-#![allow(dead_code)]
-
 mod audit;
 mod baseline;
 mod check;

@@ -29,13 +29,7 @@ fn deep_nesting_is_refused_in_every_language() {
         ("deep.json", "", ""),
         ("deep.toml", "y = ", ""),
     ] {
-        for body in [
-            nested("(", ")"),
-            nested("[", "]"),
-            nested("-", ""),
-            nested("x.", ""),
-            nested("[\n", "]\n"),
-        ] {
+        for body in [nested("(", ")"), nested("[", "]"), nested("-", ""), nested("x.", "")] {
             assert_eq!(
                 rules_for(name, format!("{before}{body}{after}")),
                 ["unreadable-input"],

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 
 use super::analysis::{Analysis, Scope};
-use super::project::Overlay;
+use super::project::{Overlay, Skipped, ignored};
 use super::{fix, known, summary};
 use crate::baseline::{Baseline, Rewrite};
 use crate::cli::Outcome;
@@ -103,7 +103,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
     let scope = args.input.scope(&config);
     let mut analysis = scope.analyse(&Overlay::default(), args.fix || args.diff)?;
     if args.input.show_skipped {
-        show_skipped(&analysis.skipped);
+        show_skipped(&analysis.skipped, scope.paths);
     }
     if args.diff {
         return show_diff(scope, analysis);
@@ -143,7 +143,9 @@ fn write_baseline(rewrite: Rewrite, scope: Scope, analysis: &mut Analysis) -> Re
     Ok(format!("Wrote {} to {}{kept}.", counted(findings.len(), "finding"), path.display()))
 }
 
-pub fn show_skipped(skipped: &[super::project::Skipped]) {
+pub fn show_skipped(skipped: &[Skipped], paths: &[PathBuf]) {
+    let mut skipped = [skipped, &ignored(paths)].concat();
+    skipped.sort_by(|a, b| a.path.cmp(&b.path));
     for skipped in skipped {
         anstream::eprintln!(
             "skipped {}: {}",

@@ -59,7 +59,7 @@ pub fn declarations(folder: &Path, config: &Config) -> Result<Vec<Declaration>> 
 fn find(scope: Scope, tell_skipped: bool) -> Result<(Vec<Declaration>, usize)> {
     scope.with_judges(&Overlay::default(), |project, judges| {
         if tell_skipped {
-            show_skipped(&project.skipped);
+            show_skipped(&project.skipped, scope.paths);
         }
         let mut allows = Allows::default();
         let checked = judges.iter().filter(|judge| judge.at.doc.file.standing != Standing::Context);

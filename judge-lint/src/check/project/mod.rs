@@ -23,7 +23,7 @@ use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use loc::{Doc, Loc, same_name};
-pub use walk::Skipped;
+pub use walk::{Skipped, ignored};
 
 use super::languages::{Language, notebook};
 use super::syntax::{Builder, Module, Text};

@@ -1,6 +1,7 @@
 //! Finds the files to check, and the rest of the project around them.
 
 use std::ffi::OsStr;
+use std::ffi::OsStr;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -80,6 +81,32 @@ pub fn checked(paths: &[PathBuf], config: &Config) -> Result<(Vec<File>, Vec<Ski
     Ok((files, skipped))
 }
 
+/// What an ignore file such as `.gitignore` hides under `paths`. The walk never sees those.
+pub fn ignored(paths: &[PathBuf]) -> Vec<Skipped> {
+    let is_entered = |name: &OsStr| name != ".git" && !VENDORED.iter().any(|known| name == *known);
+    let mut hidden = Vec::new();
+    for path in paths.iter().filter(|path| path.is_dir()) {
+        let walk = WalkBuilder::new(path)
+            .hidden(false)
+            .require_git(false)
+            .filter_entry(move |entry| is_entered(entry.file_name()))
+            .build();
+        let seen: FxHashSet<_> = walk.flatten().map(DirEntry::into_path).collect();
+        let children = seen
+            .iter()
+            .filter(|folder| !folder.is_symlink())
+            .filter_map(|folder| folder.read_dir().ok())
+            .flatten()
+            .flatten();
+        let unseen = children
+            .filter(|child| !seen.contains(&child.path()) && is_entered(&child.file_name()));
+        let shown =
+            unseen.map(|child| child.path().strip_prefix(".").map_or(child.path(), Path::to_owned));
+        hidden.extend(shown.map(|path| Skipped { path, why: "listed in .gitignore or .ignore" }));
+    }
+    hidden
+}
+
 /// The files of the surrounding projects that are not among `known`.
 pub fn context(paths: &[PathBuf], known: &[File], config: &Config) -> Vec<File> {
     let absolute: Vec<_> = paths.iter().filter_map(|path| dunce::canonicalize(path).ok()).collect();
@@ -109,7 +136,8 @@ pub fn context(paths: &[PathBuf], known: &[File], config: &Config) -> Vec<File> 
     files
 }
 
-/// The nearest folder with a manifest; else the outermost Python package; else the folder itself.
+/// The nearest Python project, or the repository, or the nearest manifest; else
+/// the outermost Python package; else the folder itself.
 fn project_root(folder: &Path, is_file_named: bool) -> &Path {
     let is_installed = |folder: &Path| VENDORED.iter().any(|name| folder.ends_with(name));
     let has_mark = |folder: &&Path| {
@@ -119,15 +147,23 @@ fn project_root(folder: &Path, is_file_named: bool) -> &Path {
         PROJECT_MARKS.iter().any(|mark| folder.join(mark).exists())
             || folder.read_dir().is_ok_and(|entries| entries.flatten().any(is_csharp_project))
     };
-    let mut outward = folder.ancestors().take_while(|folder| !is_installed(folder));
+    let outward = folder.ancestors().take_while(|folder| !is_installed(folder));
     let packages = outward.clone().filter(|folder| folder.join("__init__.py").exists());
     let is_home = |root: &&Path| std::env::home_dir().is_some_and(|home| home == *root);
     // A folder of scripts without a manifest is most likely the one that the command runs in.
     let here = std::env::current_dir().ok().filter(|_| is_file_named);
     let working = || folder.ancestors().take(4).find(|outer| Some(*outer) == here.as_deref());
-    outward
-        .find(has_mark)
-        .filter(|root| !is_home(root))
+    // A crate or a package is often one of several in a repository, which use each other.
+    let mut marked = outward.filter(|root| !is_home(root)).filter(has_mark);
+    let repository = marked.clone().find(|root| root.join(".git").exists());
+    let is_python =
+        |root: &&Path| ["pyproject.toml", "setup.py"].iter().any(|mark| root.join(mark).exists());
+    let nearest = marked.next();
+    nearest
+        .filter(is_python)
+        .or(repository)
+        .or_else(|| marked.find(|root| root.join("Cargo.toml").exists()))
+        .or(nearest)
         .or_else(|| packages.last())
         .or_else(|| working().filter(|root| !is_home(root) && root.parent().is_some()))
         .unwrap_or(folder)
@@ -196,6 +232,8 @@ fn reason_in_name(name: &OsStr, is_dir: bool) -> Option<&'static str> {
     let name = name.to_str().unwrap_or_default();
     if name.starts_with('.') && name != ".github" {
         Some("hidden")
+    } else if !is_dir && entry.file_type().is_some_and(|kind| !kind.is_file()) {
+        Some("not a regular file")
     } else if is_dir && VENDORED.contains(&name) {
         Some("vendored")
     } else if is_dir && RECORDED.contains(&name) {

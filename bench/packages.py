@@ -1,0 +1,59 @@
+"""What the benchmarks share: the release binary, a cache, and pinned public packages."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+import tempfile
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "judge-lint-bench")
+
+
+def binary() -> str:
+    """$JUDGE_LINT, or else a fresh release build."""
+    if given := os.environ.get("JUDGE_LINT"):
+        return given
+    subprocess.run(["cargo", "build", "-q", "--release", "-p", "judge-lint"], cwd=ROOT, check=True)
+    return str(ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release/judge-lint")
+
+
+def results(command: list[str], cwd: Path | None = None) -> Any:
+    done = subprocess.run([*command, "--format", "json"], cwd=cwd, capture_output=True, check=False)
+    return json.loads(done.stdout)
+
+
+def unpacked(source: str) -> Path:
+    """The files of pypi:NAME==V, npm:NAME@V or crate:NAME@V. None of its code is run."""
+    home = CACHE / source.replace(":", "-").replace("/", "+")
+    if not home.exists():
+        CACHE.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
+            shutil.move(fetch(source, Path(scratch)), home)
+    return home
+
+
+def fetch(source: str, scratch: Path) -> Path:
+    def run(*command: str) -> None:
+        subprocess.run(command, cwd=scratch, check=True, capture_output=True)
+
+    registry, name = source.split(":", 1)
+    files = scratch / "files"
+    if registry == "pypi":
+        run(sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:", name)
+        shutil.unpack_archive(next(scratch.glob("*.whl")), files, "zip")
+        return files
+    if registry == "npm":
+        run("npm", "pack", "--ignore-scripts", name)
+        archive = next(scratch.glob("*.tgz"))
+    else:
+        run("cargo", "info", "--registry", "crates-io", name)
+        cargo = Path(os.environ.get("CARGO_HOME", Path.home() / ".cargo"))
+        archive = next(cargo.glob(f"registry/cache/*/{name.replace('@', '-')}.crate"))
+    with tarfile.open(archive) as opened:
+        opened.extractall(files, filter="data")
+    return next(files.iterdir())
