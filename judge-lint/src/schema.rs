@@ -6,7 +6,7 @@ use serde_json::Value;
 /// Past this, a schema is recursive or far deeper than any provider takes.
 const MAX_DEPTH: usize = 24;
 /// `$ref` can make a small schema expand without bound.
-const MAX_STEPS: usize = 100_000;
+const MAX_STEPS: usize = 20_000;
 
 /// A JSON value, or an expression in source code that stands for one.
 pub trait Json: Sized + Clone {

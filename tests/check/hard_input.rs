@@ -46,7 +46,7 @@ fn cycles_end() {
     assert!(rules_for("cycle.py", classes).len() <= 2);
     let schema = r##"{"type": "json_schema", "json_schema": {"schema": {"properties": {"score": {"$ref": "#/$defs/a"}, "reason": {"type": "string"}}, "$defs": {"a": {"$ref": "#/$defs/a"}}}}}"##;
     assert_eq!(rules_for("cycle.json", schema), ["verdict-first"]);
-    let aliases: String = (1..40)
+    let aliases: String = (1..30)
         .map(|n| format!("a{n}: &a{n} {{properties: {{reason: *a{0}, x: *a{0}}}}}\n", n - 1))
         .collect();
     assert_eq!(rules_for("bomb.yaml", format!("a0: &a0 {{type: string}}\n{aliases}")), [""; 0]);

@@ -48,7 +48,7 @@ impl Scope<'_> {
             let project = Project::open(self.paths, self.config, overlay, self.parse_all)?;
             let result = then(&project, &judges::find(&project));
             // Freeing the syntax trees takes a while, and nothing waits for it.
-            std::thread::spawn(project.into_garbage());
+            rayon::spawn(project.into_garbage());
             Ok(result)
         })
     }

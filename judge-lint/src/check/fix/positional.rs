@@ -27,7 +27,7 @@ fn declined(found: Option<(Doc, usize)>) -> Result<(), String> {
 /// The first `fixed` fields keep their places, so a call may give those by position.
 pub fn check_python<'p>(at: Loc<'p>, fixed: usize, survey: &Survey<'p>) -> Result<(), String> {
     // A TypedDict is called with a whole dict, and a written constructor has its own order.
-    let is_typed_dict = at.class().is_some_and(|it| it.inheritance == Inheritance::FirstBaseFirst);
+    let is_typed_dict = at.class().is_some_and(|it| it.inheritance == Inheritance::BasesInOrder);
     let has_constructor = at.class_member("__init__", 1).is_some();
     let (mentions, inside) = (survey.mentions(at, false), survey.inside(at));
     let calls = mentions.iter().filter(|_| !is_typed_dict && !has_constructor);

@@ -119,10 +119,11 @@ pub fn of_call(call: Loc) -> Option<Sorting> {
     let ExprKind::Call(callee, _) = call.kind() else { return None };
     let callee = call.at(*callee);
     // An encoder object or a `partial` got its options where it was made.
-    let made = [callee.receiver(), Some(callee)]
-        .into_iter()
-        .flatten()
-        .filter(|_| call.doc.file.language == Language::Python);
+    let made = [callee.receiver(), Some(callee)].into_iter().flatten().filter(|made| {
+        call.doc.file.language == Language::Python
+            && (*made != callee && ["encode", "pformat"].contains(&call.last_name())
+                || *made == callee && made.receiver().is_none())
+    });
     let mut configured =
         made.map(Loc::value).filter(|made| made.is_call()).map(|made| match made.kind() {
             ExprKind::Call(maker, _) if made.last_name() != "partial" => (made.at(*maker), made),

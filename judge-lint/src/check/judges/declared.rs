@@ -105,7 +105,7 @@ fn judge<'p>(at: Loc<'p>, form: Form, flow: Flow<'p>, is_part: bool) -> Option<J
     let evidence = match (declared, reach) {
         (Some(why), _) => Evidence::Itself(why),
         (None, Some(reach)) if reach.sink != Sink::Tool || is_judging_tool(at, &name, &shape) => {
-            Evidence::Reaches(reach.clone())
+            Evidence::Reaches(Box::new(reach.clone()))
         }
         (None, None) if names_verdict(&shape) && shows_itself(at, &name) => {
             Evidence::Itself("its name or text shows it to be a reply format")

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use judge_order::{Role, Shape, Vocabulary};
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Judge;
@@ -10,7 +11,7 @@ use crate::check::project::Loc;
 
 /// For each judge, the index of the one that leads its group: its schema, or else itself.
 pub fn link(judges: &[Judge], vocabulary: &Vocabulary) -> Vec<usize> {
-    let signatures: Vec<_> = judges.iter().map(|judge| signature(judge, vocabulary)).collect();
+    let signatures: Vec<_> = judges.par_iter().map(|judge| signature(judge, vocabulary)).collect();
     let keys: Vec<_> = judges.iter().map(keys).collect();
     let mut schemas = FxHashMap::<_, Vec<usize>>::default();
     for (index, judge) in judges.iter().enumerate().filter(|(_, judge)| !judge.is_prompt()) {
@@ -44,7 +45,7 @@ pub fn link(judges: &[Judge], vocabulary: &Vocabulary) -> Vec<usize> {
         let possible = near.copied().filter(|&schema| may_meet(prompt, &judges[schema]));
         possible.min_by_key(rank).unwrap_or(index)
     };
-    judges.iter().enumerate().map(leader).collect()
+    judges.par_iter().enumerate().map(leader).collect()
 }
 
 /// The names of its verdicts and reasoning, in no order and any case style.

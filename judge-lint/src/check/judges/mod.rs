@@ -39,7 +39,7 @@ pub struct Template<'p> {
 
 /// Why a model is taken to write this.
 pub enum Evidence<'p> {
-    Reaches(Reach<'p>),
+    Reaches(Box<Reach<'p>>),
     Itself(&'static str),
 }
 

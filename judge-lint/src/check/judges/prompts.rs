@@ -168,6 +168,7 @@ fn read(start: Loc<'_>) -> Option<Judge<'_>> {
         })
         .collect();
     let evidence = reach
+        .map(Box::new)
         .map_or(Evidence::Itself("it is a prompt that spells out the reply"), Evidence::Reaches);
     (!templates.is_empty()).then(|| Judge {
         name: name_of(start),

@@ -62,6 +62,14 @@ pub fn of(doc: Doc<'_>) -> Vec<Loc<'_>> {
                     || !is_statement
                     || python_class::may_be_reply(written, &config.vocabulary))
         }
+        None if let Some(listed) = loc
+            .entry("properties")
+            .map(|entry| loc.at(entry.value))
+            .filter(|listed| matches!(listed.kind(), ExprKind::Map(..))) =>
+        {
+            is_telling(&mut listed.members().iter().filter_map(|member| member.name), false)
+                && loc.is_declaration()
+        }
         None if loc.is_declaration() => {
             is_telling(&mut loc.fields().iter().map(|field| field.name.as_str()), false)
         }

@@ -3,9 +3,11 @@
 use std::hash::BuildHasher;
 
 use memchr::memmem;
+use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
 use super::compiled::Regions;
+use super::python_imports::{self, ending, parent};
 use super::{File, Project};
 use crate::check::languages::Language;
 
@@ -26,18 +28,14 @@ const DEFINERS: &[&str] = &[
 ];
 
 /// Sorted hashes. A collision only costs a needless parse.
-pub struct Mentions {
-    hashes: Box<[u32]>,
-    /// A bit for each hash, so that most files are ruled out without a search.
-    digest: [u64; 8],
-}
-
-fn bit(hash: u32) -> (usize, u64) {
-    (hash as usize >> 6 & 7, 1 << (hash & 63))
-}
+pub struct Mentions(Box<[u32]>);
 
 fn hash(word: &str, is_definition: bool) -> u32 {
     (FxBuildHasher.hash_one((word, is_definition)) >> 16) as u32
+}
+
+fn hash_import(name: &str, from: &str) -> u32 {
+    (FxBuildHasher.hash_one((name, from)) >> 16) as u32
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -46,11 +44,17 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Mentions {
-    pub fn of(text: &str, language: Language) -> Self {
+    pub fn of(text: &str, file: &File) -> Self {
+        let language = file.language;
         let mut hashes = Vec::new();
         let mut note = |part: &str| hashes.extend(words(part).map(|word| hash(word, false)));
         match language {
-            Language::Python => python_imports(text).chain(data_files(text)).for_each(&mut note),
+            Language::Python => {
+                data_files(text).for_each(&mut note);
+                python_imports::each(text, file.folder(), |name, from| {
+                    hashes.extend([hash(name, false), hash_import(name, ending(from, 2))]);
+                });
+            }
             Language::JavaScript => {
                 script_imports(text).chain(data_files(text)).for_each(&mut note)
             }
@@ -59,14 +63,11 @@ impl Mentions {
         }
         hashes.sort_unstable();
         hashes.dedup();
-        let mut digest = [0; 8];
-        hashes.iter().map(|&hash| bit(hash)).for_each(|(index, bit)| digest[index] |= bit);
-        Mentions { hashes: hashes.into(), digest }
+        Mentions(hashes.into())
     }
 
     fn has(&self, hash: u32) -> bool {
-        let (index, bit) = bit(hash);
-        self.digest[index] & bit != 0 && self.hashes.binary_search(&hash).is_ok()
+        self.0.binary_search(&hash).is_ok()
     }
 }
 
@@ -87,22 +88,6 @@ fn identifiers(text: &str, language: Language) -> Vec<u32> {
         is_defined = word.len() <= 9 && DEFINERS.contains(&word);
     }
     hashes
-}
-
-/// What follows each `import`; for `import *`, the module before it.
-fn python_imports(text: &str) -> impl Iterator<Item = &str> {
-    memmem::find_iter(text.as_bytes(), "import ").map(|at| {
-        let rest = window(text, at + "import ".len()..at + 8000);
-        let closer = if rest.starts_with('(') { ')' } else { '\n' };
-        match rest.starts_with('*') {
-            true => window(text, at.saturating_sub(80)..at)
-                .trim_end()
-                .rsplit(['.', ' '])
-                .next()
-                .unwrap_or_default(),
-            false => rest.split(closer).next().unwrap_or_default(),
-        }
-    })
 }
 
 /// Each `import`, `export` or `require` statement that names a module.
@@ -168,29 +153,69 @@ impl Project<'_> {
     }
 
     fn matching(&self, hash: u32, language: Language) -> impl Iterator<Item = &File> + use<'_> {
-        self.files
-            .iter()
-            .filter(move |file| file.language == language && self.mentions(file).has(hash))
+        let is_listed = language.imports_by_path();
+        let from = self.by_mention.partition_point(|entry| entry.0 < hash);
+        let listed =
+            self.by_mention[from..].iter().take_while(move |entry| is_listed && entry.0 == hash);
+        let searched = self.files.iter().take_while(move |_| !is_listed);
+        let searched =
+            searched.filter(move |file| file.language == language && self.mentions(file).has(hash));
+        listed
+            .map(|entry| &self.files[entry.1 as usize])
+            .filter(move |file| file.language == language)
+            .chain(searched)
+    }
+
+    /// Lists the Python and JavaScript files by what they import, which is little and asked often.
+    pub(super) fn list_mentions(&mut self) {
+        let scripts =
+            self.files.par_iter().enumerate().filter(|(_, file)| file.language.imports_by_path());
+        let entries = scripts.flat_map_iter(|(index, file)| {
+            self.mentions(file).0.iter().map(move |&hash| (hash, index as u32))
+        });
+        let mut entries: Vec<_> = entries.collect();
+        entries.par_sort_unstable();
+        self.by_mention = entries;
     }
 }
 
 impl Project<'_> {
+    /// The files that may import `name` from `file`, or that file as a whole.
+    pub fn importing<'p>(&'p self, name: &str, file: &'p File) -> Vec<&'p File> {
+        let by_path = file.language.imports_by_path();
+        let plain =
+            [name, file.stem()].map(|name| hash(words(name).last().unwrap_or_default(), false));
+        // A package may pass on the names of its modules with `import *`.
+        let outward =
+            std::iter::successors(Some(file.module.as_str()), |module| Some(parent(module)))
+                .take(5);
+        let sources =
+            outward.map(|module| (name, module)).chain([(file.stem(), parent(&file.module))]);
+        let exact: Vec<_> = sources
+            .flat_map(|(name, from)| [0, 1, 2].map(|parts| hash_import(name, ending(from, parts))))
+            .collect();
+        let is_exact = |other: &File| exact.iter().any(|&hash| self.mentions(other).has(hash));
+        let mut files: Vec<_> = plain[..1 + usize::from(by_path)]
+            .iter()
+            .flat_map(|&hash| self.matching(hash, file.language))
+            .collect();
+        files.retain(|other| {
+            !std::ptr::eq(*other, file) && (file.language != Language::Python || is_exact(other))
+        });
+        files.sort_by_key(|other| std::ptr::from_ref(*other));
+        files.dedup_by_key(|other| std::ptr::from_ref(*other));
+        files
+    }
+
     /// Whether a Python file may hand a class on, which its text shows too.
     pub fn may_pass_on(&self, file: &File, class: &str) -> bool {
         let passes_on =
             |text: &str| super::python_text::may_pass_on(text, class, file.is_package_root());
-        match file.parsed.get() {
-            _ if file.is_notebook() => true,
-            Some(parsed) => passes_on(parsed.text()),
-            None => self.text(&file.absolute).is_some_and(|text| passes_on(&text)),
-        }
+        file.is_notebook() || self.peek(file, passes_on)
     }
 
     /// Whether a file's text holds `name`, which is quicker to see than to parse it.
     pub fn may_use(&self, file: &File, name: &str) -> bool {
-        file.is_suspect
-            || self
-                .text(&file.absolute)
-                .is_some_and(|text| memmem::find(text.as_bytes(), name.as_bytes()).is_some())
+        self.peek(file, |text| memmem::find(text.as_bytes(), name.as_bytes()).is_some())
     }
 }

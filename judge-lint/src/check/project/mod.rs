@@ -6,6 +6,7 @@ mod field_text;
 mod loc;
 mod mentions;
 pub mod python_class;
+mod python_imports;
 mod python_text;
 mod script_text;
 mod skim;
@@ -23,6 +24,7 @@ use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use loc::{Doc, Loc, same_name};
+pub use python_imports::parent;
 pub use walk::{Skipped, ignored};
 
 use super::languages::{Language, notebook};
@@ -48,6 +50,8 @@ pub struct Project<'a> {
     pub skipped: Vec<Skipped>,
     overlay: &'a Overlay,
     by_stem: FxHashMap<String, Vec<usize>>,
+    /// Each name that a script imports, as a hash, with the script's index; sorted.
+    by_mention: Vec<(u32, u32)>,
     /// The folders with an `__init__.py`.
     packages: FxHashSet<String>,
     pub manifests: cargo::Manifests,
@@ -65,7 +69,7 @@ pub struct File {
     pub is_suspect: bool,
     /// Classes that make it a suspect if some other file passes one on.
     classes: Vec<String>,
-    parsed: OnceLock<Parsed>,
+    parsed: OnceLock<Box<Parsed>>,
     mentions: OnceLock<Mentions>,
 }
 
@@ -109,8 +113,9 @@ impl<'a> Project<'a> {
             skipped.extend(why.map(|why| Skipped { path: file.path.clone(), why }));
             why.is_none()
         });
-        let (by_stem, packages, manifests) = Default::default();
-        let mut project = Project { config, files, skipped, overlay, by_stem, packages, manifests };
+        let (by_stem, by_mention, packages, manifests) = Default::default();
+        let mut project =
+            Project { config, files, skipped, overlay, by_stem, by_mention, packages, manifests };
         if project.files.iter().any(|file| file.is_suspect || !file.classes.is_empty()) {
             project.widen(paths);
             project.suspect_passed_on();
@@ -119,15 +124,17 @@ impl<'a> Project<'a> {
     }
 
     fn suspect_passed_on(&mut self) {
-        if self.files.iter().any(|file| !file.classes.is_empty()) {
-            self.index_mentions(|language| language == Language::Python);
+        let needs_scripts = |file: &File| {
+            file.is_suspect && !file.language.is_compiled() || !file.classes.is_empty()
+        };
+        if self.files.iter().any(needs_scripts) {
+            self.list_mentions();
         }
         let is_passed_on = |file: &File| {
             file.classes.iter().any(|class| {
-                let importers = self
-                    .mentioning(class, file.language)
-                    .chain(self.mentioning(file.stem(), file.language));
-                importers.into_iter().any(|importer| self.may_pass_on(importer, class))
+                self.importing(class, file)
+                    .into_iter()
+                    .any(|importer| self.may_pass_on(importer, class))
             })
         };
         let suspects: Vec<_> = self.files.par_iter().map(is_passed_on).collect();
@@ -182,15 +189,23 @@ impl<'a> Project<'a> {
         self.packages.contains(folder)
     }
 
+    /// Hands a file's text to `look`, without keeping it.
+    fn peek(&self, file: &File, look: impl FnOnce(&str) -> bool) -> bool {
+        match file.parsed.get() {
+            Some(parsed) => look(&parsed.source.text),
+            None => read(&file.absolute, self.overlay, &mut Vec::new())
+                .is_ok_and(|(text, _)| look(&text)),
+        }
+    }
+
     /// The text of any file, such as a manifest.
     pub fn text(&self, absolute: &Path) -> Option<String> {
         Some(read(absolute, self.overlay, &mut Vec::new()).ok()?.0.into_owned())
     }
 
     fn mentions<'p>(&'p self, file: &'p File) -> &'p Mentions {
-        file.mentions.get_or_init(|| {
-            Mentions::of(&self.text(&file.absolute).unwrap_or_default(), file.language)
-        })
+        file.mentions
+            .get_or_init(|| Mentions::of(&self.text(&file.absolute).unwrap_or_default(), file))
     }
 }
 
@@ -234,6 +249,11 @@ impl File {
         self.module.rsplit('/').next().unwrap_or_default()
     }
 
+    /// The package that its relative imports start from.
+    pub fn folder(&self) -> &str {
+        if self.is_package_root() { &self.module } else { parent(&self.module) }
+    }
+
     fn is_notebook(&self) -> bool {
         self.path.extension().is_some_and(|extension| extension == "ipynb")
     }
@@ -258,7 +278,7 @@ impl File {
         let text = read(&self.absolute, overlay, buffer);
         if let Ok((text, _)) = &text {
             if self.language.imports_by_path() {
-                self.mentions = Mentions::of(text, self.language).into();
+                self.mentions = Mentions::of(text, self).into();
             }
             let mut classes = Vec::new();
             if !is_named && !parse_all && !skimmer.may_hold_judge(text, self, &mut classes) {
@@ -273,10 +293,10 @@ impl File {
 
     /// The file as it would be with another text.
     pub fn parse_text(&self, text: String) -> Parsed {
-        self.parse(Ok((text.into(), false)))
+        *self.parse(Ok((text.into(), false)))
     }
 
-    fn parse(&self, text: io::Result<(Cow<str>, bool)>) -> Parsed {
+    fn parse(&self, text: io::Result<(Cow<str>, bool)>) -> Box<Parsed> {
         let failed = |why: String| {
             let mut builder = Builder::default();
             builder.fail(0, why);
@@ -297,7 +317,7 @@ impl File {
             (None, None) => (self.language.parse(&self.path, &text), None),
         };
         let source = Arc::new(Source::new(self.path.clone(), text));
-        Parsed { source, module, code, is_lossy, talks_to_models: OnceLock::new() }
+        Box::new(Parsed { source, module, code, is_lossy, talks_to_models: OnceLock::new() })
     }
 }
 

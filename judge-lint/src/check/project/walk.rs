@@ -1,7 +1,6 @@
 //! Finds the files to check, and the rest of the project around them.
 
 use std::ffi::OsStr;
-use std::ffi::OsStr;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -222,9 +221,11 @@ fn under(
 
 fn reason_to_skip(entry: &DirEntry, standing: Standing, config: &Config) -> Option<&'static str> {
     let is_dir = entry.file_type().is_some_and(|kind| kind.is_dir());
+    let is_file = entry.file_type().is_some_and(|kind| kind.is_file());
     let is_excluded = || standing != Standing::Context && config.excludes(entry.path(), is_dir);
     reason_in_name(entry.file_name(), is_dir)
         .or_else(|| entry.path_is_symlink().then_some("a symbolic link"))
+        .or_else(|| (!is_dir && !is_file).then_some("not a regular file"))
         .or_else(|| is_excluded().then_some("excluded by the config"))
 }
 
@@ -232,8 +233,6 @@ fn reason_in_name(name: &OsStr, is_dir: bool) -> Option<&'static str> {
     let name = name.to_str().unwrap_or_default();
     if name.starts_with('.') && name != ".github" {
         Some("hidden")
-    } else if !is_dir && entry.file_type().is_some_and(|kind| !kind.is_file()) {
-        Some("not a regular file")
     } else if is_dir && VENDORED.contains(&name) {
         Some("vendored")
     } else if is_dir && RECORDED.contains(&name) {

@@ -3,17 +3,13 @@
 use std::path::Path;
 
 use crate::check::languages::Language;
-use crate::check::project::{Doc, File};
+use crate::check::project::{Doc, File, parent};
 
 /// How many folders two paths share.
 pub(super) fn closeness(a: &Path, b: &Path) -> usize {
     let (a, b) = (a.as_os_str().as_encoded_bytes(), b.as_os_str().as_encoded_bytes());
     let shared = a.iter().chain(b"/").zip(b.iter().chain(b"/")).take_while(|(a, b)| a == b);
     shared.filter(|&(&byte, _)| std::path::is_separator(byte.into())).count()
-}
-
-fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
 impl<'p> Doc<'p> {
@@ -23,8 +19,7 @@ impl<'p> Doc<'p> {
     }
 
     pub(super) fn imported_file(self, module: &str) -> Option<&'p File> {
-        let own = self.file.module.as_str();
-        let folder = if self.file.is_package_root() { own } else { parent(own) };
+        let folder = self.file.folder();
         match self.file.language {
             Language::Python => self.python_module(folder, module),
             _ => self.script_module(folder, module),

@@ -86,14 +86,8 @@ impl<'p> Doc<'p> {
     }
 
     fn importers(self, imported: &str, is_user: impl Fn(&File) -> bool + Sync) -> Vec<Doc<'p>> {
-        let (project, language) = (self.project, self.file.language);
-        let by_module =
-            project.mentioning(self.file.stem(), language).filter(|_| language.imports_by_path());
-        let mut files: Vec<&File> =
-            project.mentioning(imported, language).chain(by_module).collect();
-        files.sort_by_key(|file| std::ptr::from_ref(*file));
-        files.dedup_by_key(|file| std::ptr::from_ref(*file));
-        files.retain(|file| !std::ptr::eq(*file, self.file));
+        let project = self.project;
+        let mut files = project.importing(imported, self.file);
         self.keep_in_sight(imported, &mut files);
         let users = files.into_par_iter().filter(|file| is_user(file));
         users.map(|file| project.doc(file)).chain([self]).collect()

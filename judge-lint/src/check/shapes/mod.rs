@@ -14,7 +14,7 @@ use super::project::Loc;
 use super::syntax::{ExprKind, Span};
 
 /// Types that refer to each other can spell out a tree of any size.
-const MAX_STEPS: usize = 200_000;
+const MAX_STEPS: usize = 40_000;
 const MAX_DEPTH: usize = 24;
 
 /// Where a field comes from.

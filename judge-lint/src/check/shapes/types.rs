@@ -101,7 +101,7 @@ impl<'p> Reader<'p> {
             }
         }
         let inheritance = inheritance(loc, class, 8);
-        if inheritance == Inheritance::LastBaseFirst {
+        if inheritance == Inheritance::BasesReversed {
             bases.reverse();
         }
         let mut fields = Vec::new();

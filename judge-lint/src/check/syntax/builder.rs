@@ -380,6 +380,8 @@ impl Builder {
         }
         self.index_writes(targets.iter().map(|&(write, _)| write));
         self.module.vars.iter_mut().for_each(|var| var.writes.sort_unstable());
+        self.module.exprs.shrink_to_fit();
+        self.module.writes.shrink_to_fit();
         self.module
     }
 

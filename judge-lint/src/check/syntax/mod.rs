@@ -139,9 +139,9 @@ pub struct Class {
 pub enum Inheritance {
     /// Pydantic and dataclasses: `C(A, B)` gives B, A, C.
     #[default]
-    LastBaseFirst,
+    BasesReversed,
     /// TypedDict and Java: A, B, C.
-    FirstBaseFirst,
+    BasesInOrder,
     /// System.Text.Json: C, A.
     OwnFirst,
 }

@@ -67,7 +67,7 @@ impl Lowering<'_> {
         let has_option = |name, to| options.iter().any(|arguments| is_set(arguments, name, to));
         for name in def.bases().iter().chain(decorators).map(last_name) {
             match name {
-                "TypedDict" => class.inheritance = Inheritance::FirstBaseFirst,
+                "TypedDict" => class.inheritance = Inheritance::BasesInOrder,
                 "NamedTuple" => {
                     class.pinned = Some("a named tuple is unpacked and compared by position")
                 }

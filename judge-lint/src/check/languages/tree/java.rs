@@ -118,7 +118,7 @@ fn quoted<'a>(java: &Lowering<'a>, annotation: Node) -> impl Iterator<Item = &'a
 
 fn read_class(java: &mut Lowering, node: Node, class: &mut Class) {
     class.is_enum = node.kind() == "enum_declaration";
-    class.inheritance = Inheritance::FirstBaseFirst;
+    class.inheritance = Inheritance::BasesInOrder;
     class.bases = java.all(parts_of(node, "superclass"));
     for component in parts_of(node, "parameters") {
         class.fields.extend(field(java, component, component));
