@@ -224,6 +224,11 @@ impl<'p> Follower<'p> {
         {
             return;
         }
+        if let (None, Some(variable)) = (keyword, trail.keys.last())
+            && self.rendered(&trail, call, variable)
+        {
+            return;
+        }
         let reached = self.flow.reaches.len();
         let mut wrapped = self.under_key(trail.clone(), call);
         if keyword.is_none() {
@@ -239,7 +244,9 @@ impl<'p> Follower<'p> {
                 && (trail.keys.is_empty() || !trail.is_text())
                 && sinks::takes_body(None, call)
             {
-                return self.reach(&trail, Sink::Format, name, call, here.span());
+                self.reach(&trail, Sink::Format, name, call, here.span());
+                self.enter(&trail, call);
+                return;
             }
         }
         let is_sent = self.flow.reaches.len() > reached;
@@ -256,7 +263,12 @@ impl<'p> Follower<'p> {
         let is_constructor = call.last_name().starts_with(char::is_uppercase);
         match trail.form {
             _ if sinks::is_request(call) && call.last_name() != "parse" => return,
-            Form::Type if makes_schema(call) => trail.form = Form::Schema,
+            Form::Type if makes_schema(call) => {
+                trail = Trail {
+                    form: Form::Schema,
+                    ..trail.sorted_by(sorters::of_schema_maker(call, self.start))
+                };
+            }
             Form::Type if reads_data(call) && !is_sent => return self.flow.validates = true,
             Form::Type => {}
             _ if has_word(call, &["validate", "validator", "compile"]) => {

@@ -8,7 +8,7 @@ use crate::check::languages::Language;
 use crate::check::project::Loc;
 use crate::check::project::cargo::Feature;
 use crate::check::shapes::Origin;
-use crate::check::syntax::{Entry, ExprKind, MapOrder, Op, Span};
+use crate::check::syntax::{Entry, ExprKind, Inheritance, MapOrder, Op, Span};
 
 /// When a call sorts.
 #[derive(Clone, Copy)]
@@ -197,6 +197,15 @@ fn holds_flag(value: Loc, flag: &str, depth: usize) -> bool {
     value.import_path().ends_with(flag)
         || matches!(value.value().kind(), ExprKind::Either(flags) if depth > 0
             && flags.iter().any(|&id| holds_flag(value.value().at(id), flag, depth - 1)))
+}
+
+/// msgspec lists a Struct's fields in order, but a TypedDict's by name.
+pub fn of_schema_maker<'p>(call: Loc<'p>, declaration: Loc) -> Option<Sorting<'p>> {
+    let is_typed_dict = declaration.class()?.inheritance == Inheritance::BasesInOrder;
+    let ExprKind::Call(callee, _) = call.kind() else { return None };
+    (is_typed_dict && call.at(*callee).import_path() == "msgspec.json.schema").then(|| {
+        Sorting::by_name(call, "`msgspec.json.schema`", "declare it as a `msgspec.Struct`")
+    })
 }
 
 /// Flask sorts what `jsonify` is given and what a route returns, unless the app turns that off.

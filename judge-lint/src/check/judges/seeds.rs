@@ -3,7 +3,7 @@
 use judge_order::{Hint, Role, Vocabulary};
 
 use crate::check::languages::Language;
-use crate::check::project::{Doc, Loc, Standing, python_class, same_name};
+use crate::check::project::{Doc, Loc, Standing, python_class, python_text, same_name};
 use crate::check::syntax::ExprKind;
 
 /// What providers call a model's own thinking in their API types, which every client declares.
@@ -60,7 +60,8 @@ pub fn of(doc: Doc<'_>) -> Vec<Loc<'_>> {
             is_telling(&mut class.fields.iter().map(|field| &*field.name), false)
                 && (takes_verdicts
                     || !is_statement
-                    || python_class::may_be_reply(written, &config.vocabulary))
+                    || python_class::may_be_reply(written, &config.vocabulary)
+                    || python_text::is_given_as_format(doc.parsed.text(), &class.name))
         }
         None if let Some(listed) = loc
             .entry("properties")

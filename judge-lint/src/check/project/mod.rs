@@ -7,7 +7,7 @@ mod loc;
 mod mentions;
 pub mod python_class;
 mod python_imports;
-mod python_text;
+pub mod python_text;
 mod script_text;
 mod skim;
 mod walk;
@@ -344,7 +344,8 @@ impl Parsed {
         static WORDS: LazyLock<Regex> = LazyLock::new(|| {
             let words = "llm|open_?ai|anthropic|gemini|claude|gpt-|ollama|bedrock|mistral|genai|vertex|prompt|\
                          judge|grader|chat.?(completion|client|model|message|option)|langchain|instructor|\
-                         dspy|\\bagents?\\b|agent\\(|aiagent|kernel|\\brig::|generate_?content|[._]ai\\b";
+                         dspy|\\bagents?\\b|agent\\(|aiagent|kernel|\\brig::|generate_?content|model\\.(a_)?generate|\
+                         (responses|messages|completions)\\.(create|parse)|[._]ai\\b";
             Regex::new(&format!("(?i-u){words}").replace(".?", "[._]?")).expect("a fixed pattern")
         });
         *self.talks_to_models.get_or_init(|| WORDS.is_match(self.text()))

@@ -4,6 +4,11 @@ use std::ops::Range;
 
 use memchr::{memchr, memchr2, memchr3, memmem, memrchr};
 
+const BLOCKS: &[&str] = &[
+    "class ", "def ", "async ", "if ", "elif ", "else:", "for ", "while ", "with ", "try:",
+    "except", "finally:", "match ", "case ",
+];
+
 /// The contents of each string, docstrings left out.
 pub fn strings(text: &[u8]) -> Vec<Range<usize>> {
     let (mut strings, mut at) = (Vec::new(), 0);
@@ -80,17 +85,40 @@ pub fn openers(text: &[u8], at: usize) -> impl Iterator<Item = (&[u8], bool)> {
             end = memrchr(b'\n', &text[floor..line_end]).map(|end| floor + end);
             let line = &text[end.map_or(floor, |end| end + 1)..line_end];
             let (code, own) = (line.trim_ascii(), line.len() - line.trim_ascii_start().len());
-            // The text of a long string can stand further left than its statement.
-            let opens = code.last().is_some_and(|last| b":([{,".contains(last))
-                || code.starts_with(b"class ")
-                || code.starts_with(b"def ");
-            is_block |= own < indent && code.ends_with(b":");
-            if own < indent && opens && !code.starts_with(b")") && !code.starts_with(b"#") {
+            if own >= indent {
+                continue;
+            }
+            // Neither test takes the text of a long string, which can stand further left.
+            let is_heading = BLOCKS.iter().any(|keyword| code.starts_with(keyword.as_bytes()));
+            let opens_bracket = || {
+                let count =
+                    |brackets: &[u8]| code.iter().filter(|byte| brackets.contains(byte)).count();
+                count(b"([{") > count(b")]}") && !code.starts_with(b"#")
+            };
+            is_block |= code.ends_with(b":") && (is_heading || code.starts_with(b")"));
+            if is_heading && is_block
+                || !code.starts_with(b")") && (opens_bracket() || code.starts_with(b"class "))
+            {
                 indent = own;
                 return Some((code, is_block));
             }
         }
         None
+    })
+}
+
+/// Whether a class is plainly the value of a keyword such as `response_format`, outside a route.
+pub fn is_given_as_format(text: &str, class: &str) -> bool {
+    memmem::find_iter(text.as_bytes(), class).any(|at| {
+        let before = text[text.floor_char_boundary(at.saturating_sub(200))..at]
+            .rsplit('\n')
+            .next()
+            .unwrap_or_default();
+        let keywords =
+            ["format=", "schema=", "output_type=", "response_model=", "structured_output("];
+        keywords.iter().any(|keyword| before.ends_with(keyword))
+            && !before.trim_start().starts_with('@')
+            && !openers(text.as_bytes(), at).next().is_some_and(|(line, _)| line.starts_with(b"@"))
     })
 }
 

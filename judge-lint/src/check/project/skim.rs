@@ -156,13 +156,14 @@ impl<'a> Skimmer<'a> {
         {
             return true;
         }
-        let is_reply = python_class::may_be_reply(class, &self.config.vocabulary);
-        classes.extend(is_reply.then(|| name.to_owned()));
+        if !python_class::may_be_reply(class, &self.config.vocabulary) {
+            return python_text::is_given_as_format(text, name);
+        }
+        classes.push(name.to_owned());
         // Each class costs a search of the file, so past a few it is quicker to parse it.
-        is_reply
-            && (classes.len() > 20
-                || class.contains("cls.model_json_schema")
-                || python_text::may_pass_on(text, name, false))
+        classes.len() > 20
+            || class.contains("cls.model_json_schema")
+            || python_text::may_pass_on(text, name, false)
     }
 
     /// Whether the strings around some word for reasoning could make a judge's prompt.
