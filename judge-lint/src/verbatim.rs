@@ -1,30 +1,12 @@
 //! Tells whether a description asks for a word-for-word quotation.
 
 const VERBATIM: &[&str] = &[
-    "verbatim",
-    "word for word",
-    "word-for-word",
-    "exact quot",
-    "exact span",
-    "exact substring",
-    "exact text",
-    "exact words",
-    "exact excerpt",
-    "direct quot",
-    "copied exactly",
-    "copy exactly",
-    "quoted exactly",
-    "quote exactly",
-    "exactly as it appears",
-    "exactly as written",
+    "verbatim", "word for word", "word-for-word", "exact quot", "exact span", "exact substring",
+    "exact text", "exact words", "exact excerpt", "direct quot", "copied exactly", "copy exactly",
+    "quoted exactly", "quote exactly", "exactly as it appears", "exactly as written",
 ];
 const LOOSER: &[&str] = &[
-    "not verbatim",
-    "not be verbatim",
-    "need not",
-    "or paraphras",
-    "or summar",
-    "or a paraphras",
+    "not verbatim", "not be verbatim", "need not", "or paraphras", "or summar", "or a paraphras",
     "if possible",
 ];
 

@@ -13,12 +13,9 @@ fn the_table_comes_first_and_then_the_findings() {
 
 #[test]
 fn json_has_the_findings_the_summary_and_the_table() {
-    assert_snapshot!(Project::fixture("audit").run(&[
-        "audit",
-        "recordings/cassette.yaml",
-        "--format",
-        "json"
-    ]));
+    assert_snapshot!(
+        Project::fixture("audit").run(&["audit", "recordings/cassette.yaml", "--format", "json"])
+    );
 }
 
 #[test]

@@ -38,11 +38,7 @@ fn the_crates_own_dependencies_turn_it_on() {
     let renamed = "json = { package = \"serde_json\", features = [\"preserve_order\"] }";
     let schemars = "schemars = { version = \"1\", features = [\"preserve_order\"] }";
     for dependency in [
-        ORDERED,
-        renamed,
-        schemars,
-        "judge-derive = \"1\"",
-        "genai = \"0.7\"",
+        ORDERED, renamed, schemars, "judge-derive = \"1\"", "genai = \"0.7\"",
         "ollama-rs = \"0.3\"",
     ] {
         assert_eq!(rule(&format!("[dependencies]\n{dependency}"), &[LOCK_ON]), ON, "{dependency}");

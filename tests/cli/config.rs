@@ -115,14 +115,8 @@ fn no_pedantic_overrides_the_config() {
 #[test]
 fn the_audit_takes_the_same_flags() {
     let project = Project::new(&[("reply.json", r#"{"score": 1, "reason": "It is off topic."}"#)]);
-    let ran = project.run(&[
-        "audit",
-        "reply.json",
-        "--rule",
-        "verdict-first=warning",
-        "--format",
-        "json",
-    ]);
+    let ran = project
+        .run(&["audit", "reply.json", "--rule", "verdict-first=warning", "--format", "json"]);
     assert_eq!((ran.code, reported(&ran)), (0, vec!["reply.json warning".to_owned()]));
 }
 

@@ -90,13 +90,7 @@ fn users_text_stays_text_in_every_format() {
         );
         assert_eq!(ran.code, 1, "{ran}");
         let obeyed = [
-            "\u{1b}[2J",
-            "\u{7f}",
-            "\u{9b}",
-            "\u{202e}",
-            "\u{200f}",
-            "\u{2028}",
-            "\r",
+            "\u{1b}[2J", "\u{7f}", "\u{9b}", "\u{202e}", "\u{200f}", "\u{2028}", "\r",
             "\n::error::",
         ];
         assert!(!obeyed.iter().any(|text| ran.stdout.contains(text)), "{format}: {:?}", ran.stdout);

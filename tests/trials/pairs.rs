@@ -29,12 +29,8 @@ fn always_the_first_position_is_half_right_and_never_consistent() {
         [("standard", 1.0), ("structured", 1.0), ("evidence-lock", 2.0), ("pointwise-lock", 3.0)]
     {
         let keys = [
-            "agreement",
-            "order_inconsistency",
-            "first_position_rate",
-            "tie_rate",
-            "calls_per_judgment",
-            "output_tokens_per_judgment",
+            "agreement", "order_inconsistency", "first_position_rate", "tie_rate",
+            "calls_per_judgment", "output_tokens_per_judgment",
         ];
         let figures = keys.map(|key| report["arms"][arm][key].as_f64().unwrap());
         assert_eq!(figures, [0.5, 1.0, 1.0, 0.0, calls, 10.0 * calls], "{arm}");

@@ -4,57 +4,24 @@ use crate::reply::{Arena, Json, json};
 
 /// Keys under which SDKs and tracers keep a request's settings.
 const SETTINGS: &[&str] = &[
-    "kwargs",
-    "config",
-    "extra",
-    "extra_body",
-    "invocation_params",
-    "model_parameters",
-    "modelParameters",
-    "optional_params",
-    "generationConfig",
-    "generation_config",
+    "kwargs", "config", "extra", "extra_body", "invocation_params", "model_parameters",
+    "modelParameters", "optional_params", "generationConfig", "generation_config",
 ];
 /// Keys on the way to the schema of a text reply, in any provider's request.
 const FORMATS: &[&str] = &[
-    "response_format",
-    "json_schema",
-    "schema",
-    "text",
-    "format",
-    "output_config",
-    "output_format",
-    "responseSchema",
-    "response_schema",
-    "responseJsonSchema",
-    "response_json_schema",
-    "responseFormat",
-    "outputConfig",
-    "textFormat",
-    "structure",
-    "jsonSchema",
-    "guided_json",
-    "structured_outputs",
-    "json",
+    "response_format", "json_schema", "schema", "text", "format", "output_config", "output_format",
+    "responseSchema", "response_schema", "responseJsonSchema", "response_json_schema",
+    "responseFormat", "outputConfig", "textFormat", "structure", "jsonSchema", "guided_json",
+    "structured_outputs", "json",
 ];
 /// Keys on the way to a tool's definition.
 const TOOLS: &[&str] = &[
-    "tools",
-    "functions",
-    "function",
-    "functionDeclarations",
-    "function_declarations",
-    "toolConfig",
-    "toolSpec",
-    "json_schema",
+    "tools", "functions", "function", "functionDeclarations", "function_declarations",
+    "toolConfig", "toolSpec", "json_schema",
 ];
 /// Keys on the way from there to its schema.
 const PARAMETERS: &[&str] = &[
-    "parameters",
-    "input_schema",
-    "inputSchema",
-    "json",
-    "parametersJsonSchema",
+    "parameters", "input_schema", "inputSchema", "json", "parametersJsonSchema",
     "parameters_json_schema",
 ];
 const TURNS: &[&str] = &["messages", "contents", "input", "prompt"];
@@ -62,37 +29,11 @@ const OTHER_TEXT: &[&str] =
     &["system", "systemInstruction", "system_instruction", "instructions", "documents"];
 /// Keys and block types that bring in text which the recording does not hold.
 const UNSEEN: &[&str] = &[
-    "previous_response_id",
-    "conversation",
-    "cachedContent",
-    "cached_content",
-    "context",
-    "image",
-    "images",
-    "image_url",
-    "input_image",
-    "file",
-    "input_file",
-    "fileData",
-    "file_data",
-    "inlineData",
-    "inline_data",
-    "document",
-    "input_audio",
-    "audio",
-    "video",
-    "item_reference",
-    "web_search",
-    "web_search_options",
-    "web_fetch",
-    "file_search",
-    "googleSearch",
-    "google_search",
-    "urlContext",
-    "url_context",
-    "code_interpreter",
-    "mcp",
-    "variables",
+    "previous_response_id", "conversation", "cachedContent", "cached_content", "context", "image",
+    "images", "image_url", "input_image", "file", "input_file", "fileData", "file_data",
+    "inlineData", "inline_data", "document", "input_audio", "audio", "video", "item_reference",
+    "web_search", "web_search_options", "web_fetch", "file_search", "googleSearch",
+    "google_search", "urlContext", "url_context", "code_interpreter", "mcp", "variables",
 ];
 /// What loggers leave where they cut or hid a prompt.
 const ELISIONS: &[&str] = &["attachment://", "redacted", "REDACTED", "truncated", "TRUNCATED"];

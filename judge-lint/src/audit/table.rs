@@ -14,14 +14,7 @@ const MAX_ROWS_SHOWN: usize = 20;
 const MAX_ORDERS: usize = 16;
 const MAX_CELL_BYTES: usize = 36;
 const HEADER: [&str; 8] = [
-    "judge",
-    "model",
-    "declared",
-    "sent",
-    "emitted",
-    "reasoning-first",
-    "verdict-first",
-    "unknown",
+    "judge", "model", "declared", "sent", "emitted", "reasoning-first", "verdict-first", "unknown",
 ];
 const FIRST_COUNT_COLUMN: usize = 5;
 

@@ -13,18 +13,8 @@ pub const COLLECTIONS: &[&str] =
     &["entries", "interactions", "http_interactions", "samples", "results"];
 /// Lists that only make sense beside their siblings.
 const PARTS_OF_A_CALL: &[&str] = &[
-    "events",
-    "messages",
-    "calls",
-    "choices",
-    "candidates",
-    "content",
-    "contents",
-    "output",
-    "input",
-    "parts",
-    "chunks",
-    "response",
+    "events", "messages", "calls", "choices", "candidates", "content", "contents", "output",
+    "input", "parts", "chunks", "response",
 ];
 /// Once a frame is this large, any other list is split too.
 const LARGE_FRAME: usize = 2 << 20;

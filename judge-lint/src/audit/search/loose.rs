@@ -6,21 +6,8 @@ use crate::reply::{Json, Reply, Response};
 
 /// Keys that show an object to be a program's record. A model does not write them.
 const RECORD_KEYS: &[&str] = &[
-    "model",
-    "usage",
-    "timestamp",
-    "created",
-    "created_at",
-    "latency",
-    "latency_ms",
-    "messages",
-    "prompt",
-    "input",
-    "metadata",
-    "$schema",
-    "custom_id",
-    "gradingResult",
-    "request",
+    "model", "usage", "timestamp", "created", "created_at", "latency", "latency_ms", "messages",
+    "prompt", "input", "metadata", "$schema", "custom_id", "gradingResult", "request",
 ];
 
 impl<'a> Search<'_, 'a> {

@@ -10,19 +10,8 @@ use crate::reply::{Json, json};
 
 /// Keys on the way from a recorded request down to its body.
 const WRAPPERS: &[&str] = &[
-    "body",
-    "parsed_body",
-    "string",
-    "base64_string",
-    "postData",
-    "text",
-    "json",
-    "params",
-    "kwargs",
-    "inputBodyJson",
-    "content",
-    "request",
-    "value",
+    "body", "parsed_body", "string", "base64_string", "postData", "text", "json", "params",
+    "kwargs", "inputBodyJson", "content", "request", "value",
 ];
 const SORTS: [SortOrder; 2] = [SortOrder::Name, SortOrder::Length];
 const MAX_WRAPPERS: usize = 6;

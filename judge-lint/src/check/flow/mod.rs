@@ -1,12 +1,14 @@
 //! Follows a declaration forward through the program, to see whether it reaches a model and what
 //! reorders it on the way.
 
+mod call_names;
 mod calls;
 mod references;
 mod sdks;
 mod sinks;
 pub mod sorters;
 mod typed;
+mod variables;
 
 use std::collections::VecDeque;
 
@@ -15,19 +17,12 @@ use rustc_hash::FxHashSet;
 pub use sinks::Sink;
 use sorters::{Effect, Sorting};
 
-use super::languages::Language;
 use super::project::Loc;
 use super::resolve::Symbol;
-use super::syntax::{ExprKind, Key, MapOrder, Op, Parent, Span};
+use super::syntax::{ExprKind, Key, MapOrder, Parent, Span};
 
 /// A value that has not reached a model in this many steps is plumbing.
 const MAX_STEPS: usize = 4000;
-const MAX_EXPORTS: usize = 4;
-/// The last words in the names of classes that a program runs on, which every other file imports.
-const MACHINERY: &[&str] = &[
-    "Event", "Request", "Config", "Params", "Context", "Metric", "Agent", "Span", "Trace", "Body",
-    "Block",
-];
 const MAX_KEYS: usize = 12;
 /// In [`Trail::keys`], a function that must be called to get the value.
 const CALL: &str = "()";
@@ -115,10 +110,6 @@ pub fn follow(start: Loc<'_>, form: Form) -> Flow<'_> {
         follower.step(trail);
     }
     follower.flow
-}
-
-fn is_machinery(value: Loc) -> bool {
-    value.class().is_some_and(|class| MACHINERY.iter().any(|word| class.name.ends_with(word)))
 }
 
 impl Trail<'_> {
@@ -220,7 +211,7 @@ impl<'p> Follower<'p> {
                 ) {
                     trail.keys.push(CALL);
                 }
-                if !calls::is_dead_end(parent) && !calls::reads_data(parent) {
+                if !call_names::is_dead_end(parent) && !call_names::reads_data(parent) {
                     self.go(trail, parent);
                 }
             }
@@ -270,7 +261,7 @@ impl<'p> Follower<'p> {
         if trail.form == Form::PrintedExample && words.len() > 20 {
             trail.form = Form::Prose;
         }
-        let is_message = string.parent().is_some_and(calls::is_dead_end);
+        let is_message = string.parent().is_some_and(call_names::is_dead_end);
         if trail.form == Form::Printed
             && !is_message
             && super::prompt::asks_for_reply(&words)
@@ -290,86 +281,5 @@ impl<'p> Follower<'p> {
         } else if let Some(call) = call {
             self.method(trail, call);
         }
-    }
-
-    fn written(&mut self, mut trail: Trail<'p>, write: usize) {
-        let (here, module) = (trail.at, trail.at.module());
-        let write = &module.writes[write];
-        let (Some(var), Some(name), Op::Assign | Op::Append) =
-            (write.var, module.written_name(write), write.op)
-        else {
-            return;
-        };
-        let is_attribute =
-            !write.path.is_empty() || module.scope(module.var(var).scope).class.is_some();
-        let is_own_name = here.class().is_some() || matches!(here.kind(), ExprKind::Import { .. });
-        let span = write.span.start..here.span().end.clamp(write.span.start, write.span.end);
-        // In `body["response_format"]["schema"] = ...`, the sink is not the last key.
-        let outer =
-            write.path.iter().map(|key| &**key).find(|key| sinks::assigned(key, here).is_some());
-        let name = outer.unwrap_or(name);
-        if let Some(sink) = sinks::assigned(name, here).filter(|_| is_attribute && !is_own_name) {
-            self.reach(&trail, sink, name, here, span);
-            trail.is_request = true;
-        } else if trail.is_text() && sinks::names_prompt(name) && !is_own_name {
-            self.reach(&trail, Sink::Prompt, name, here, span);
-        }
-        trail.keys.extend(write.path.iter().rev().map(|key| &**key));
-        for &user in module.var(var).uses.iter().filter(|&&user| module.sees(user, write)) {
-            self.go(trail.clone(), here.at(user));
-        }
-        self.export(trail, Symbol { doc: here.doc, var });
-    }
-
-    /// Goes on wherever a variable is used from outside its scope.
-    fn export(&mut self, mut trail: Trail<'p>, symbol: Symbol<'p>) {
-        let is_import = matches!(trail.at.kind(), ExprKind::Import { .. });
-        let is_spent = match trail.form {
-            // Whether a prompt is sent only tips a close call, which is not worth a search.
-            Form::Prose => return,
-            // A Python class keeps its order in any SDK, so a sink is the end of its way.
-            Form::Type => {
-                trail.at.doc.file.language == Language::Python
-                    && (trail.is_request || is_machinery(trail.at))
-            }
-            _ => false,
-        };
-        // Inside a callee, only the instance that was given the value holds it.
-        let stays =
-            is_spent || trail.exports >= MAX_EXPORTS && !is_import || !trail.callers.is_empty();
-        if !self.exported.insert((symbol, trail.form, trail.sorting.is_some())) {
-            return;
-        }
-        trail.exports += usize::from(!is_import);
-        trail.callers.clear();
-        let users = match stays {
-            true => symbol.uses_in([symbol.doc]),
-            false => symbol.outside_uses(is_import, trail.form == Form::Type),
-        };
-        users.into_iter().for_each(|user| self.go(trail.clone(), user));
-    }
-
-    fn returned(&mut self, mut trail: Trail<'p>, function: Loc<'p>) {
-        let heading = function.doc.written(&function.span()).lines().next().unwrap_or_default();
-        if self.returns_data(&trail, heading) {
-            return;
-        }
-        if let Some(call) = trail.callers.pop() {
-            return self.go(trail, call);
-        }
-        let is_route = heading.starts_with('@')
-            && [".route(", ".get(", ".post("].iter().any(|verb| heading.contains(verb));
-        if is_route
-            && trail.is_request
-            && !trail.is_text()
-            && function.doc.parsed.text().contains("flask")
-        {
-            let trail = trail.clone().sorted_by(sorters::flask(trail.at));
-            self.reach(&trail, Sink::Format, "a route's reply", trail.at, trail.at.span());
-        }
-        if !(heading.starts_with('@') && heading.ends_with("property")) {
-            trail.keys.push(CALL);
-        }
-        self.go(trail, function);
     }
 }

@@ -226,7 +226,7 @@ pub fn takes_prompt(name: Option<&str>, holder: Loc) -> bool {
 
 /// Whether the key `name` of `holder` (or, for `None`, an argument of it) is an HTTP body.
 pub fn takes_body(name: Option<&str>, holder: Loc) -> bool {
-    let is_logged = holder.ancestors().take(3).any(super::calls::is_dead_end);
+    let is_logged = holder.ancestors().take(3).any(super::call_names::is_dead_end);
     !is_logged && name.map_or_else(|| lists_call(SENDERS, holder), |name| lists(BODY_KEYS, name))
 }
 

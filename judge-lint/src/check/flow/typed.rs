@@ -1,7 +1,8 @@
 //! The steps that a value takes only in Go, Java, C# and Rust: into methods, type parameters and
 //! the fields of structs.
 
-use super::calls::{MAX_CALL_DEPTH, reads_data};
+use super::call_names::reads_data;
+use super::calls::MAX_CALL_DEPTH;
 use super::{Follower, Form, Sink, Trail, sdks, sinks};
 use crate::check::languages::Language;
 use crate::check::project::Loc;

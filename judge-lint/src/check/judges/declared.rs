@@ -19,25 +19,9 @@ const MAX_ROUNDS: usize = 8;
 const MAX_REPLY_SCHEMA_BYTES: usize = 6000;
 /// Words that show a schema, by its name or description, to be a judge's reply.
 const JUDGING: &[&str] = &[
-    "judge",
-    "judgment",
-    "judgement",
-    "grader",
-    "grading",
-    "grade",
-    "verdict",
-    "eval",
-    "evaluate",
-    "evaluation",
-    "evaluator",
-    "llm",
-    "rubric",
-    "scorer",
-    "scoring",
-    "critic",
-    "classify",
-    "classifier",
-    "guardrail",
+    "judge", "judgment", "judgement", "grader", "grading", "grade", "verdict", "eval", "evaluate",
+    "evaluation", "evaluator", "llm", "rubric", "scorer", "scoring", "critic", "classify",
+    "classifier", "guardrail",
 ];
 
 pub fn find<'p>(project: &'p Project<'p>) -> Vec<Judge<'p>> {

@@ -8,16 +8,9 @@ use crate::check::syntax::ExprKind;
 
 /// What providers call a model's own thinking in their API types, which every client declares.
 const THINKING: &[&str] = &[
-    "reasoning_content",
-    "reasoning_items",
-    "reasoning_details",
-    "thinking_blocks",
-    "thinking_config",
-    "thinking_budget",
-    "thought_signature",
-    "thought_signatures",
-    "include_thoughts",
-    "include_reasoning",
+    "reasoning_content", "reasoning_items", "reasoning_details", "thinking_blocks",
+    "thinking_config", "thinking_budget", "thought_signature", "thought_signatures",
+    "include_thoughts", "include_reasoning",
 ];
 /// A class with more fields than this, and no reasoning among them, is a service or its settings.
 const MAX_HOLDER_FIELDS: usize = 24;

@@ -47,21 +47,8 @@ const EXTENSIONS: &[(Language, &[&str])] = &[
     (
         Language::Text,
         &[
-            "txt",
-            "md",
-            "j2",
-            "jinja",
-            "jinja2",
-            "prompty",
-            "prompt",
-            "tmpl",
-            "tpl",
-            "hbs",
-            "handlebars",
-            "mustache",
-            "liquid",
-            "st",
-            "poml",
+            "txt", "md", "j2", "jinja", "jinja2", "prompty", "prompt", "tmpl", "tpl", "hbs",
+            "handlebars", "mustache", "liquid", "st", "poml",
         ],
     ),
 ];

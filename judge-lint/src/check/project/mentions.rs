@@ -13,18 +13,8 @@ use crate::check::languages::Language;
 
 /// Words after which a name is being defined.
 const DEFINERS: &[&str] = &[
-    "struct",
-    "enum",
-    "type",
-    "fn",
-    "const",
-    "static",
-    "func",
-    "var",
-    "class",
-    "record",
-    "interface",
-    "trait",
+    "struct", "enum", "type", "fn", "const", "static", "func", "var", "class", "record",
+    "interface", "trait",
 ];
 
 /// Sorted hashes. A collision only costs a needless parse.

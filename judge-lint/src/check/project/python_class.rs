@@ -8,30 +8,13 @@ use crate::check::judges;
 const NOT_DATA: &[&str] = &["Error", "Exception", "Protocol", "Enum", "Settings"];
 /// In an annotation, these mark a value that code reads, or that is no free text.
 const NOT_PROSE: &[&str] = &[
-    "ReadOnly",
-    "Final",
-    "ClassVar",
-    "Literal",
-    "Callable",
-    "Mapping",
-    "bool",
-    "object",
+    "ReadOnly", "Final", "ClassVar", "Literal", "Callable", "Mapping", "bool", "object",
     "JsonValue",
 ];
 /// A class with one of these fields is a request, a provider's response, a client or a stored record.
 const PLUMBING: &[&str] = &[
-    "messages",
-    "api_key",
-    "max_tokens",
-    "tool_choice",
-    "tool_calls",
-    "finish_reason",
-    "stop_reason",
-    "signature",
-    "usage",
-    "trace_id",
-    "project_name",
-    "evaluation_model",
+    "messages", "api_key", "max_tokens", "tool_choice", "tool_calls", "finish_reason",
+    "stop_reason", "signature", "usage", "trace_id", "project_name", "evaluation_model",
 ];
 /// A class with more methods than this does work, and is not filled in by a model.
 const MAX_METHODS: usize = 12;

@@ -14,30 +14,15 @@ use crate::check::languages::Language;
 use crate::config::Config;
 
 const VENDORED: &[&str] = &[
-    "node_modules",
-    "bower_components",
-    "vendor",
-    "_vendor",
-    "vendored",
-    "third_party",
-    "site-packages",
-    "venv",
-    "__pycache__",
-    "_next",
+    "node_modules", "bower_components", "vendor", "_vendor", "vendored", "third_party",
+    "site-packages", "venv", "__pycache__", "_next",
 ];
 /// Folders of recorded replies, which are `audit`'s to read.
 const RECORDED: &[&str] = &["cassettes", "vcr_cassettes", "__snapshots__", "__recordings__"];
 const GENERATED: &[&str] = &[".d.ts", ".d.mts", ".d.cts", "-lock.json", "-lock.yaml"];
 const PROJECT_MARKS: &[&str] = &[
-    ".git",
-    "pyproject.toml",
-    "setup.py",
-    "package.json",
-    "Cargo.toml",
-    "go.mod",
-    "pom.xml",
-    "build.gradle",
-    "build.gradle.kts",
+    ".git", "pyproject.toml", "setup.py", "package.json", "Cargo.toml", "go.mod", "pom.xml",
+    "build.gradle", "build.gradle.kts",
 ];
 
 /// A file or folder that was not checked.

@@ -7,27 +7,9 @@ use crate::check::syntax::{Entry, ExprId, ExprKind, Key, MapOrder, Span};
 
 /// Methods and constructors that hand on what they are given.
 const PASSES_ON: &[&str] = &[
-    "Some",
-    "Ok",
-    "clone",
-    "cloned",
-    "into",
-    "to_owned",
-    "to_string",
-    "unwrap",
-    "expect",
-    "as_str",
-    "as_ref",
-    "as_object",
-    "as_object_mut",
-    "Object",
-    "String",
-    "Array",
-    "trim",
-    "context",
-    "map_err",
-    "unwrap_or_default",
-    "into_iter",
+    "Some", "Ok", "clone", "cloned", "into", "to_owned", "to_string", "unwrap", "expect", "as_str",
+    "as_ref", "as_object", "as_object_mut", "Object", "String", "Array", "trim", "context",
+    "map_err", "unwrap_or_default", "into_iter",
 ];
 /// Types whose constructors do the same.
 const HOLDERS: &[&str] = &["String", "Box", "Arc", "Rc", "LazyLock", "Lazy"];

@@ -7,13 +7,7 @@ use crate::check::syntax::{Class, ClassField, Entry, ExprId, ExprKind, Inheritan
 
 /// Types whose static methods turn one value into the same JSON in another type.
 const CONVERTERS: &[&str] = &[
-    "BinaryData",
-    "JsonDocument",
-    "JsonNode",
-    "JsonElement",
-    "JsonObject",
-    "JObject",
-    "JSchema",
+    "BinaryData", "JsonDocument", "JsonNode", "JsonElement", "JsonObject", "JObject", "JSchema",
     "KernelJsonSchema",
 ];
 

@@ -12,11 +12,7 @@ const MAPS: &[(MapOrder, &[&str])] = &[
     (
         MapOrder::Kept,
         &[
-            "LinkedHashMap",
-            "ImmutableMap",
-            "JsonObject",
-            "JSONObject",
-            "createObjectNode",
+            "LinkedHashMap", "ImmutableMap", "JsonObject", "JSONObject", "createObjectNode",
             "objectNode",
         ],
     ),
