@@ -37,6 +37,9 @@ fn deep_nesting_is_refused_in_every_language() {
             );
         }
     }
+    for chain in [nested("new ", ""), nested("if (a) b; else ", "")] {
+        assert_eq!(rules_for("deep.js", chain), ["unreadable-input"]);
+    }
     assert_eq!(rules_for("deep.yaml", nested("[", "]")), ["unreadable-input"]);
 }
 
@@ -86,6 +89,12 @@ fn files_as_windows_saves_them_give_the_same_finding() {
                 .starts_with("JUDGE.PY:3:5: error[verdict-first]")
         );
     }
+}
+
+#[test]
+fn an_extension_in_capitals_picks_the_same_dialect() {
+    let source = "const R: T = z.object({ score: z.number(), reason: z.string() });\nzodResponseFormat(R);\n";
+    assert_eq!(rules_for("JUDGE.TS", source), ["verdict-first"]);
 }
 
 #[test]

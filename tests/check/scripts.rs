@@ -76,6 +76,32 @@ fn a_class_is_found_when_passed_under_a_heading_of_several_lines() {
 }
 
 #[test]
+fn a_class_that_is_plainly_sent_counts_however_it_looks() {
+    let body = "    score: int = Field(\n        description=\"\"\"Rate it,\nfrom 1 to 5:\nas you like.\"\"\",\n    )\n    reason: str\n";
+    for more in ["", "    usage: str\n", "    def __init__(self): ...\n"] {
+        let source =
+            format!("class Reply(BaseModel):\n{body}{more}client.parse(response_format=Reply)\n");
+        assert_eq!(Project::new(&[("judge.py", &source)]).run(&["check"]).code, 1, "{source}");
+    }
+}
+
+#[test]
+fn a_body_is_followed_into_the_helper_that_sorts_it() {
+    let project = Project::fixture("demo");
+    let sorted = "body = json.dumps(request, sort_keys=True).encode()";
+    project.write(
+        "tone.py",
+        project.read("tone.py").replace(sorted, "from net import send\n    body = send(request)"),
+    );
+    project.write(
+        "net.py",
+        "import json\ndef send(body):\n    post(data=json.dumps(body, sort_keys=True))\n",
+    );
+    let found = project.run(&["check", "tone.py", "--format", "json"]).json();
+    assert_eq!(found["findings"][0]["rule"], "sorted-schema");
+}
+
+#[test]
 fn a_service_that_hands_itself_to_a_tool_is_no_reply() {
     let agent = "from pydantic import BaseModel\n\nclass Agent(BaseModel):\n    verbose: bool\n    reasoning: str\n\n    def run(self, llm):\n        llm.call(prompt='go', tools=[Delegate(agents=[self])])\n";
     assert_eq!(

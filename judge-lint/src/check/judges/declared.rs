@@ -39,7 +39,7 @@ pub fn find<'p>(project: &'p Project<'p>) -> Vec<Judge<'p>> {
     let mut seen: FxHashSet<_> = round.iter().copied().collect();
     let mut judges = Vec::new();
     for _ in 0..MAX_ROUNDS {
-        let followed: Vec<_> = round.into_par_iter().map(examine).collect();
+        let followed: Vec<_> = round.into_par_iter().with_max_len(1).map(examine).collect();
         let (found, holders): (Vec<_>, Vec<_>) = followed.into_iter().unzip();
         judges.extend(found.into_iter().flatten());
         round = holders

@@ -66,8 +66,7 @@ fn appended(start: Loc<'_>) -> impl Iterator<Item = Loc<'_>> {
         Parent::Write(write) => Some(&module.writes[write]),
         _ => None,
     };
-    let all = first.and_then(|first| first.var).into_iter().flat_map(|var| module.writes_of(var));
-    let later = all.skip_while(move |write| write.value != start.id).skip(1);
+    let later = first.into_iter().flat_map(|first| module.writes_after(first));
     let added = later.take_while(move |write| {
         write.op == Op::Append && first.is_some_and(|first| first.path == write.path)
     });

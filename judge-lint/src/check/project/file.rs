@@ -18,6 +18,8 @@ use crate::source::Source;
 const MAX_BYTES: usize = 16 << 20;
 /// A larger file is not read even to see whether it may hold a judge.
 const MAX_SKIMMED_BYTES: u64 = 256 << 20;
+/// A larger JSON or text file is a data set, and no schema or prompt.
+const MAX_DATA_BYTES: u64 = 1 << 20;
 const PACKAGE_ROOTS: &[&str] = &["/__init__", "/index", "/mod"];
 
 pub struct File {
@@ -107,7 +109,7 @@ impl File {
     }
 
     pub(super) fn is_notebook(&self) -> bool {
-        self.path.extension().is_some_and(|extension| extension == "ipynb")
+        self.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ipynb"))
     }
 
     /// Whether it stands for its folder, as `__init__.py` does.
@@ -126,6 +128,11 @@ impl File {
         let is_named = self.standing == Standing::Named;
         if !is_named && walk::is_minified(self) {
             return Some("minified");
+        }
+        let is_large =
+            || fs::metadata(&self.absolute).is_ok_and(|file| file.len() > MAX_DATA_BYTES);
+        if !is_named && matches!(self.language, Language::Json | Language::Text) && is_large() {
+            return Some("a data file of more than 1 MiB");
         }
         let text = read(&self.absolute, overlay, buffer);
         if let Ok((text, _)) = &text {

@@ -147,7 +147,7 @@ impl Project<'_> {
         let from = self.by_mention.partition_point(|entry| entry.0 < hash);
         let listed =
             self.by_mention[from..].iter().take_while(move |entry| is_listed && entry.0 == hash);
-        let searched = self.files.iter().take_while(move |_| !is_listed);
+        let searched = self.files.iter().take_while(move |_| !is_listed && !language.is_data());
         let searched =
             searched.filter(move |file| file.language == language && self.mentions(file).has(hash));
         listed

@@ -31,6 +31,9 @@ use crate::config::Config;
 use mentions::Mentions;
 use skim::Skimmer;
 
+/// Files differ a thousandfold in cost, so a core takes only a few at a time.
+const BATCH: usize = 32;
+
 /// Texts to read in place of files, by absolute path.
 pub type Overlay = FxHashMap<PathBuf, String>;
 
@@ -55,10 +58,12 @@ impl<'a> Project<'a> {
         overlay: &'a Overlay,
         parse_all: bool,
     ) -> Result<Self> {
-        let (mut files, mut skipped) = walk::checked(paths, config)?;
-        let skimmer = Skimmer::new(config);
+        let (walked, skimmer) =
+            rayon::join(|| walk::checked(paths, config), || Skimmer::new(config));
+        let (mut files, mut skipped) = walked?;
         let passed_over: Vec<_> = files
             .par_iter_mut()
+            .with_max_len(BATCH)
             .map_init(Vec::new, |buffer, file| file.skim(&skimmer, overlay, buffer, parse_all))
             .collect();
         let mut reasons = passed_over.into_iter();
@@ -91,7 +96,8 @@ impl<'a> Project<'a> {
                     .any(|importer| self.may_pass_on(importer, class))
             })
         };
-        let suspects: Vec<_> = self.files.par_iter().map(is_passed_on).collect();
+        let suspects: Vec<_> =
+            self.files.par_iter().with_max_len(BATCH).map(is_passed_on).collect();
         self.files
             .iter_mut()
             .zip(suspects)
@@ -126,7 +132,11 @@ impl<'a> Project<'a> {
     }
 
     pub fn suspects(&self) -> impl ParallelIterator<Item = Doc<'_>> {
-        self.files.par_iter().filter(|file| file.is_suspect).map(|file| self.doc(file))
+        self.files
+            .par_iter()
+            .with_max_len(BATCH)
+            .filter(|file| file.is_suspect)
+            .map(|file| self.doc(file))
     }
 
     pub fn with_stem(&self, stem: &str) -> impl Iterator<Item = &File> + use<'_, 'a> {
@@ -158,7 +168,9 @@ impl<'a> Project<'a> {
     }
 
     fn mentions<'p>(&'p self, file: &'p File) -> &'p Mentions {
-        file.mentions
-            .get_or_init(|| Mentions::of(&self.text(&file.absolute).unwrap_or_default(), file))
+        file.mentions.get_or_init(|| {
+            let code = (!file.language.is_data()).then(|| self.text(&file.absolute)).flatten();
+            Mentions::of(&code.unwrap_or_default(), file)
+        })
     }
 }

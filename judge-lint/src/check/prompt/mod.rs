@@ -80,7 +80,7 @@ pub struct Template {
 /// The reply formats that `text` asks a model for, in either order; none if it is no judge's prompt.
 pub fn read(text: &str, setting: &Setting, vocabulary: &Vocabulary) -> Vec<Template> {
     let text = phrases::after(text, 0, MAX_BYTES);
-    if !audience::may_name_a_role(text, vocabulary) || audience::is_document(text, setting) {
+    if audience::is_document(text, setting) || !audience::may_name_a_role(text, vocabulary) {
         return Vec::new();
     }
     let examples: Vec<_> = json::examples(text).collect();

@@ -52,11 +52,7 @@ impl<'p> Loc<'p> {
             _ => None,
         };
         path.splice(0..0, first.iter().flat_map(|first| first.path.iter().map(|key| &**key)));
-        let all =
-            first.and_then(|first| first.var).into_iter().flat_map(|var| module.writes_of(var));
-        let later = all
-            .skip_while(move |write| first.is_some_and(|first| !std::ptr::eq(*write, first)))
-            .skip(1);
+        let later = first.into_iter().flat_map(|first| module.writes_after(first));
         later.take_while(|write| !write.replaces()).filter_map(move |write| {
             let (inside, key) = match write.op {
                 Op::Append => (&write.path[..], None),

@@ -29,6 +29,15 @@ impl Module {
         self.var(var).writes.iter().map(|&write| &self.writes[write])
     }
 
+    /// The later writes to the variable of one of this module's writes.
+    pub fn writes_after<'a>(&'a self, write: &Write) -> impl Iterator<Item = &'a Write> + use<'a> {
+        let all = write.var.map_or(&[][..], |var| &self.var(var).writes);
+        let own = self.writes.element_offset(write);
+        all[all.partition_point(|&other| Some(other) <= own)..]
+            .iter()
+            .map(|&later| &self.writes[later])
+    }
+
     /// The assignments whose value a use may see, last first. `None` is a use from outside.
     pub fn assignments(&self, var: VarId, user: Option<ExprId>) -> Vec<&Write> {
         let mut seen = Vec::new();
@@ -53,7 +62,7 @@ impl Module {
                 && (write.rules.start + 1..=at).contains(&later.rules.start)
                 && at <= later.rules.end
         };
-        write.rules.start <= at && !write.var.is_some_and(|var| self.writes_of(var).any(overwrites))
+        write.rules.start <= at && !self.writes_after(write).any(overwrites)
     }
 
     /// A use in another function runs after the code that holds the write.

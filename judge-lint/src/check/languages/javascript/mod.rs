@@ -15,7 +15,7 @@ use crate::check::syntax::{Builder, Class, ExprId, ExprKind, Span};
 
 pub fn lower(builder: &mut Builder, path: &Path, source: &str) {
     let allocator = Allocator::default();
-    let dialect = SourceType::from_path(path).unwrap_or_default();
+    let dialect = SourceType::from_path(path.as_os_str().to_ascii_lowercase()).unwrap_or_default();
     let dialect = if dialect.is_javascript() { dialect.with_jsx(true) } else { dialect };
     let options = ParseOptions { allow_return_outside_function: true, ..ParseOptions::default() };
     let parsed = Parser::new(&allocator, source, dialect).with_options(options).parse();
