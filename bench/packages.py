@@ -11,19 +11,27 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
-CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "judge-lint-bench")
+CACHE = Path(
+    os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "judge-lint-bench"
+)
 
 
 def binary() -> str:
     """$JUDGE_LINT, or else a fresh release build."""
     if given := os.environ.get("JUDGE_LINT"):
         return given
-    subprocess.run(["cargo", "build", "-q", "--release", "-p", "judge-lint"], cwd=ROOT, check=True)
-    return str(ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release/judge-lint")
+    subprocess.run(
+        ["cargo", "build", "-q", "--release", "-p", "judge-lint"], cwd=ROOT, check=True
+    )
+    return str(
+        ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release/judge-lint"
+    )
 
 
 def results(command: list[str], cwd: Path | None = None) -> Any:
-    done = subprocess.run([*command, "--format", "json"], cwd=cwd, capture_output=True, check=False)
+    done = subprocess.run(
+        [*command, "--format", "json"], cwd=cwd, capture_output=True, check=False
+    )
     return json.loads(done.stdout)
 
 
@@ -44,7 +52,15 @@ def fetch(source: str, scratch: Path) -> Path:
     registry, name = source.split(":", 1)
     files = scratch / "files"
     if registry == "pypi":
-        run(sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:", name)
+        run(
+            sys.executable,
+            "-m",
+            "pip",
+            "download",
+            "--no-deps",
+            "--only-binary=:all:",
+            name,
+        )
         shutil.unpack_archive(next(scratch.glob("*.whl")), files, "zip")
         return files
     if registry == "npm":

@@ -27,7 +27,17 @@ TREE = [
 ]
 PEERS = ["ruff==0.17.8", "orjson==3.13.0", "duckdb==2.0.1"]
 BATCH_BYTES = 300_000_000
-WORDS = ["the", "answer", "cites", "criterion", "passage", "policy", "does", "not", "quote"]
+WORDS = [
+    "the",
+    "answer",
+    "cites",
+    "criterion",
+    "passage",
+    "policy",
+    "does",
+    "not",
+    "quote",
+]
 
 ORJSON = """
 import orjson, sys
@@ -54,7 +64,10 @@ def peers() -> Path:
 
 def batch_line(number: int, chance: random.Random) -> str:
     fields = [
-        ("reasoning", " ".join(chance.choices(WORDS, k=chance.randint(110, 160))) + ' "30 days".'),
+        (
+            "reasoning",
+            " ".join(chance.choices(WORDS, k=chance.randint(110, 160))) + ' "30 days".',
+        ),
         ("verdict", chance.choice(["pass", "fail"])),
     ]
     reply = json.dumps(dict(fields[::-1] if number % 10 == 0 else fields))
@@ -63,12 +76,23 @@ def batch_line(number: int, chance: random.Random) -> str:
         "object": "chat.completion",
         "model": "gpt-4o-mini-2024-07-18",
         "choices": [
-            {"index": 0, "message": {"role": "assistant", "content": reply}, "finish_reason": "stop"}
+            {
+                "index": 0,
+                "message": {"role": "assistant", "content": reply},
+                "finish_reason": "stop",
+            }
         ],
         "usage": {"prompt_tokens": 812, "completion_tokens": 170, "total_tokens": 982},
     }
-    response = {"status_code": 200, "request_id": f"{chance.getrandbits(128):032x}", "body": body}
-    return json.dumps({"custom_id": f"case-{number}", "response": response, "error": None}) + "\n"
+    response = {
+        "status_code": 200,
+        "request_id": f"{chance.getrandbits(128):032x}",
+        "body": body,
+    }
+    return (
+        json.dumps({"custom_id": f"case-{number}", "response": response, "error": None})
+        + "\n"
+    )
 
 
 def batch() -> Path:
@@ -86,9 +110,15 @@ def batch() -> Path:
 def measure(command: list[str]) -> tuple[float, float, float]:
     """Wall seconds, CPU seconds and peak megabytes."""
     start = time.perf_counter()
-    child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    child = subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
     usage = os.wait4(child.pid, 0)[2]
-    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+    return (
+        time.perf_counter() - start,
+        usage.ru_utime + usage.ru_stime,
+        usage.ru_maxrss / 1024,
+    )
 
 
 def main() -> None:
@@ -97,21 +127,33 @@ def main() -> None:
     job, tools = parser.parse_args().job, peers()
     if job == "check":
         inputs = [str(unpacked(f"pypi:{name}")) for name in TREE]
-        ruff = [str(tools / "ruff"), "check", "--no-cache", "--isolated", "--select", "E9"]
+        ruff = [
+            str(tools / "ruff"),
+            "check",
+            "--no-cache",
+            "--isolated",
+            "--select",
+            "E9",
+        ]
         commands = {"ruff": ruff + inputs}
     else:
         inputs = [str(batch())]
         scripts = {"orjson": ORJSON, "duckdb": DUCKDB}
         commands = {
-            name: [str(tools / "python"), "-c", code, *inputs] for name, code in scripts.items()
+            name: [str(tools / "python"), "-c", code, *inputs]
+            for name, code in scripts.items()
         }
     commands["judge-lint"] = [binary(), job, *inputs]
     print(results(commands["judge-lint"])["summary"])
 
-    turns = [{name: measure(command) for name, command in commands.items()} for _ in range(5)]
+    turns = [
+        {name: measure(command) for name, command in commands.items()} for _ in range(5)
+    ]
     walls = {}
     for name in commands:
-        wall, cpu, peak = (statistics.median(turn[name][at] for turn in turns) for at in range(3))
+        wall, cpu, peak = (
+            statistics.median(turn[name][at] for turn in turns) for at in range(3)
+        )
         print(f"{name:11} wall {wall:6.2f} s   cpu {cpu:6.2f} s   peak {peak:5.0f} MB")
         walls[name] = wall
     ours = walls.pop("judge-lint")

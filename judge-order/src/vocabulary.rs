@@ -49,7 +49,7 @@ const LAST: &[(Hint, &str)] = &[
         Hint::Given,
         "threshold weight scale rubric criterion criteria dimension aspect metric name key \
          effort tokens temperature model url path prompt step line page turn start end offset \
-         column year date time timestamp version price cost amount quantity age duration",
+         column year date time timestamp version price cost amount quantity age duration limit",
     ),
 ];
 

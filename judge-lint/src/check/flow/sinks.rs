@@ -24,10 +24,10 @@ const KEYS: &[(Needs, &str)] = &[
     (
         Needs::ModelFile,
         "response_model response_schema response_cls output_type output_cls output_class \
-         output_model output_schema output_format output_json output_config result_type \
+         output_model output_schema output_format output_json output_config \
          schema_cls structured_model structured_output_model pydantic_schema",
     ),
-    (Needs::ModelCall, "schema json_schema format response_type target_type signature"),
+    (Needs::ModelCall, "schema json_schema format response_type result_type target_type signature"),
     (
         Needs::Tool,
         "parameters input_schema parameters_json_schema params_json_schema args_schema tools functions",
@@ -55,9 +55,10 @@ const REQUESTS: &str = "create acreate parse stream chat completion acompletion 
                         stream_object generate_text stream_text invoke ainvoke converse create_chat_completion \
                         generate agenerate a_generate output.object output.array";
 const REQUEST_KEYS: &str = "messages prompt system system_prompt instructions contents llm create_prompt max_tokens temperature";
-/// Calls whose `response_model` or `outputSchema` describes what code returns.
+/// Calls whose `response_model` or `outputSchema` describes what code, or a person, returns.
 const SERVED: &str = "get post put patch delete route api_route add_api_route state_graph tool create_tool \
-                      define_tool register_tool function_tool create_step create_workflow define_flow";
+                      define_tool register_tool function_tool create_step create_workflow define_flow \
+                      interrupt elicit";
 const SERVED_KEYS: &str = "execute handler status_code endpoint methods";
 const PROMPT_KEYS: &str = "system preamble system_message";
 const MESSAGE_KEYS: &str = "content text input contents messages message";
@@ -142,7 +143,8 @@ fn is_format_wrapper(map: Loc) -> bool {
 
 fn is_in_request(holder: Loc) -> bool {
     holder.ancestors().take(4).any(|outer| {
-        let is_named_request = outer.is_call() && lists_call(REQUESTS, outer);
+        let is_named_request =
+            outer.is_call() && (lists_call(REQUESTS, outer) || outer.last_name() == "Agent");
         has_key(outer, REQUEST_KEYS)
             || (is_named_request || has_key(outer, "model")) && outer.doc.parsed.talks_to_models()
     })
