@@ -37,7 +37,7 @@ fn deep_nesting_is_refused_in_every_language() {
             );
         }
     }
-    for chain in [nested("new ", ""), nested("if (a) b; else ", "")] {
+    for chain in [nested("new ", ""), nested("if (a) b; else ", ""), nested("if (a)\n", "")] {
         assert_eq!(rules_for("deep.js", chain), ["unreadable-input"]);
     }
     assert_eq!(rules_for("deep.yaml", nested("[", "]")), ["unreadable-input"]);

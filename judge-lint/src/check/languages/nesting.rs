@@ -31,6 +31,7 @@ pub fn too_deep(text: &str, language: Language) -> Option<usize> {
             b' ' => depth += usize::from(bytes[..at].last().is_some_and(u8::is_ascii_lowercase)),
             b'\t' | b'\r' => {}
             b'\n' if is_open_ended => is_open_ended = false,
+            b'\n' if awaits_more(&bytes[..at]) => depth += 1,
             b'\n' | b',' | b';' => depth = floors.last().map_or(outermost, |floor| floor + 1),
             b'(' | b'[' | b'{' => {
                 floors.push(depth);
@@ -60,6 +61,16 @@ pub fn too_deep(text: &str, language: Language) -> Option<usize> {
         at += 1;
     }
     None
+}
+
+/// Whether the last line ends in a keyword, or in a heading whose body is yet to come.
+fn awaits_more(text: &[u8]) -> bool {
+    let near = &text[text.len().saturating_sub(40)..];
+    let line = near.rsplit(|&byte| byte == b'\n').next().unwrap_or_default().trim_ascii();
+    let keywords = ["not", "new", "await", "typeof", "void", "delete", "yield", "else", "do"];
+    let headings = ["if", "while", "for", "with"];
+    keywords.iter().any(|keyword| line == keyword.as_bytes())
+        || line.ends_with(b")") && headings.iter().any(|word| line.starts_with(word.as_bytes()))
 }
 
 /// The closing quote, for a string that is plain to see without a lexer.
