@@ -18,29 +18,28 @@ pub fn too_deep(text: &str, language: Language) -> Option<usize> {
     if language == Language::Python && text.len() < 64 * LIMIT && is_plain() {
         return None;
     }
-    let (mut depth, mut outermost, mut floors) = (0, 0, Vec::new());
-    let mut opened_at = Vec::new();
+    // `floor` is the depth at which the next statement starts; `open` keeps both for each bracket.
+    let (mut depth, mut floor, mut open) = (0, 0, Vec::new());
     let mut is_open_ended = false;
     let mut at = 0;
     while at < bytes.len() {
         match bytes[at] {
-            // So do keywords: `new new x`, and a chain of `else if` however its branches end.
-            b' ' if bytes[..at].ends_with(b"else") && language != Language::Python => {
-                *floors.last_mut().unwrap_or(&mut outermost) += 1;
-            }
+            // Keywords nest too: `new new x`, and a chain of `else if` however its branches end.
+            b' ' if bytes[..at].ends_with(b"else") && language != Language::Python => floor += 1,
             b' ' => depth += usize::from(bytes[..at].last().is_some_and(u8::is_ascii_lowercase)),
             b'\t' | b'\r' => {}
             b'\n' if is_open_ended => is_open_ended = false,
             b'\n' if awaits_more(&bytes[..at]) => depth += 1,
-            b'\n' | b',' | b';' => depth = floors.last().map_or(outermost, |floor| floor + 1),
+            b'\n' | b',' | b';' => depth = floor,
             b'(' | b'[' | b'{' => {
-                floors.push(depth);
-                opened_at.push(depth);
+                open.push((depth, floor));
                 depth += 1;
+                floor = depth;
             }
             b')' | b']' | b'}' => {
-                floors.pop();
-                depth = opened_at.pop().map_or(depth, |outer| outer + 1);
+                if let Some((opened_at, outer_floor)) = open.pop() {
+                    (depth, floor) = (opened_at + 1, outer_floor);
+                }
                 is_open_ended = false;
             }
             b'\'' if language == Language::Rust => {}

@@ -1,6 +1,6 @@
 //! Which names a file may take from other files, kept small so that no file is parsed to find out.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash};
 
 use memchr::memmem;
 use rayon::prelude::*;
@@ -20,12 +20,13 @@ const DEFINERS: &[&str] = &[
 /// Sorted hashes. A collision only costs a needless parse.
 pub struct Mentions(Box<[u32]>);
 
-fn hash(word: &str, is_definition: bool) -> u32 {
-    (FxBuildHasher.hash_one((word, is_definition)) >> 16) as u32
+/// `tag` says whether the word is being defined, or which module it is imported from.
+fn hash(word: &str, tag: impl Hash) -> u32 {
+    (FxBuildHasher.hash_one((word, tag)) >> 16) as u32
 }
 
-fn hash_import(name: &str, from: &str) -> u32 {
-    (FxBuildHasher.hash_one((name, from)) >> 16) as u32
+fn hash_of_last_word(name: &str) -> u32 {
+    hash(words(name).last().unwrap_or_default(), false)
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -42,7 +43,7 @@ impl Mentions {
             Language::Python => {
                 data_files(text).for_each(&mut note);
                 python_imports::each(text, file.folder(), |name, from| {
-                    hashes.extend([hash(name, false), hash_import(name, ending(from, 2))]);
+                    hashes.extend([hash(name, false), hash(name, ending(from, 2))]);
                 });
             }
             Language::JavaScript => {
@@ -122,7 +123,7 @@ impl Project<'_> {
         name: &str,
         language: Language,
     ) -> impl Iterator<Item = &File> + use<'_> {
-        self.matching(hash(words(name).last().unwrap_or_default(), false), language)
+        self.matching(hash_of_last_word(name), language)
     }
 
     /// The files that seem to define `name`, in a language whose files share names unasked.
@@ -167,14 +168,11 @@ impl Project<'_> {
         entries.par_sort_unstable();
         self.by_mention = entries;
     }
-}
 
-impl Project<'_> {
     /// The files that may import `name` from `file`, or that file as a whole.
     pub fn importing<'p>(&'p self, name: &str, file: &'p File) -> Vec<&'p File> {
         let by_path = file.language.imports_by_path();
-        let plain =
-            [name, file.stem()].map(|name| hash(words(name).last().unwrap_or_default(), false));
+        let plain = [name, file.stem()].map(hash_of_last_word);
         // A package may pass on the names of its modules with `import *`.
         let outward =
             std::iter::successors(Some(file.module.as_str()), |module| Some(parent(module)))
@@ -182,7 +180,7 @@ impl Project<'_> {
         let sources =
             outward.map(|module| (name, module)).chain([(file.stem(), parent(&file.module))]);
         let exact: Vec<_> = sources
-            .flat_map(|(name, from)| [0, 1, 2].map(|parts| hash_import(name, ending(from, parts))))
+            .flat_map(|(name, from)| [0, 1, 2].map(|parts| hash(name, ending(from, parts))))
             .collect();
         let is_exact = |other: &File| exact.iter().any(|&hash| self.mentions(other).has(hash));
         let mut files: Vec<_> = plain[..1 + usize::from(by_path)]
