@@ -24,6 +24,8 @@ pub struct Scope<'a> {
     pub config: &'a Config,
     /// Parse even the files whose text suggests no judge.
     pub parse_all: bool,
+    /// The process ends soon, which frees the syntax trees far quicker than dropping them.
+    pub is_last_job: bool,
 }
 
 pub struct Analysis {
@@ -47,8 +49,9 @@ impl Scope<'_> {
         rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build()?.install(|| {
             let project = Project::open(self.paths, self.config, overlay, self.parse_all)?;
             let result = then(&project, &judges::find(&project));
-            // Freeing the syntax trees takes a while, and nothing waits for it.
-            rayon::spawn(project.into_garbage());
+            if self.is_last_job {
+                std::mem::forget(project);
+            }
             Ok(result)
         })
     }

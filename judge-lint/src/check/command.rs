@@ -83,7 +83,7 @@ impl Input {
     }
 
     fn scope<'a>(&'a self, config: &'a Config) -> Scope<'a> {
-        Scope { paths: &self.paths, config, parse_all: self.parse_all }
+        Scope { paths: &self.paths, config, parse_all: self.parse_all, is_last_job: true }
     }
 }
 
@@ -100,8 +100,9 @@ pub fn run(args: &Args) -> Result<Outcome> {
             "this would also fix the findings that the baseline accepts; run --fix first, and then --write-baseline"
         );
     }
-    let scope = args.input.scope(&config);
-    let mut analysis = scope.analyse(&Overlay::default(), args.fix || args.diff)?;
+    let is_fixing = args.fix || args.diff;
+    let scope = Scope { is_last_job: !is_fixing, ..args.input.scope(&config) };
+    let mut analysis = scope.analyse(&Overlay::default(), is_fixing)?;
     if args.input.show_skipped {
         show_skipped(&analysis.skipped, scope.paths);
     }

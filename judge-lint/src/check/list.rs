@@ -50,7 +50,8 @@ pub struct Declaration {
 
 /// The schemas under a folder, then its prompts.
 pub fn declarations(folder: &Path, config: &Config) -> Result<Vec<Declaration>> {
-    let mut found = find(Scope { paths: &[folder.to_owned()], config, parse_all: false }, false)?.0;
+    let paths = &[folder.to_owned()];
+    let mut found = find(Scope { paths, config, parse_all: false, is_last_job: false }, false)?.0;
     found.sort_by_key(|declaration| declaration.is_prompt);
     Ok(found)
 }

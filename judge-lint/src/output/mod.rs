@@ -88,7 +88,13 @@ impl OutputArgs {
 
 /// Writes to standard output, in colour only on a terminal.
 pub fn print(text: &str) -> io::Result<()> {
-    write(anstream::stdout(), text)
+    match anstream::AutoStream::choice(&io::stdout()) {
+        // The stream would strip it too, but with a system call for each line.
+        anstream::ColorChoice::Never => {
+            print_exactly(&anstream::adapter::strip_str(text).to_string())
+        }
+        _ => write(anstream::stdout(), text),
+    }
 }
 
 /// Writes to standard output with every byte kept, as a patch needs.

@@ -42,6 +42,10 @@ pub fn plan<'p>(
     deliberate: &FxHashSet<usize>,
     thorough: bool,
 ) -> Vec<Plan> {
+    if let Some(judge) = judges.first().filter(|_| thorough) {
+        let languages: FxHashSet<_> = judges.iter().map(|it| it.at.doc.file.language).collect();
+        judge.at.doc.project.index_mentions(|language| languages.contains(&language));
+    }
     let (survey, groups) = (Survey::new(thorough), Groups::new(judges, leaders));
     let each = |&Reported { judge, ref fault }: &Reported<'p>| {
         let has_schema = leaders[judge] != judge;

@@ -50,7 +50,9 @@ pub fn changes<'p>(
             _ => return Err("a parser may split this text format by position".into()),
         });
     }
-    permutations.extend(wording.iter().flat_map(|wording| wording.repeats(&orders)));
+    // Repeats never decide whether a prompt can be fixed.
+    let repeating = wording.iter().filter(|_| survey.is_thorough);
+    permutations.extend(repeating.flat_map(|wording| wording.repeats(&orders)));
     permutations.retain(|(_, permutation)| !permutation.is_idle());
     if permutations.is_empty() {
         return Err(APART.into());

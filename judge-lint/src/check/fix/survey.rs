@@ -25,7 +25,7 @@ static BEFORE_BRACKET: LazyLock<Regex> = pattern!(r"(?-u)\b(\w+)(?:<[\w, ]*>)?(?
 /// Reads each file once, however many judges it holds.
 pub struct Survey<'p> {
     /// Whether to look at other files than a judge's own.
-    is_thorough: bool,
+    pub is_thorough: bool,
     traces: Mutex<FxHashMap<Doc<'p>, Arc<Traces<'p>>>>,
 }
 

@@ -58,8 +58,9 @@ impl<'p> Follower<'p> {
         if name == "ChainOfThought" {
             return self.flow.gets_reasoning = true;
         }
-        if let Some(sorting) =
-            sorters::of_call(call).filter(|_| keyword.is_none() || name == "jsonify")
+        if trail.form != Form::Prose
+            && (keyword.is_none() || name == "jsonify")
+            && let Some(sorting) = sorters::of_call(call)
         {
             return self.sorted(trail, sorting, call);
         }
@@ -195,6 +196,10 @@ impl<'p> Follower<'p> {
         else {
             return false;
         };
+        // Looking a name up may parse a file, and only a class has columns.
+        if !call.last_name().starts_with(char::is_uppercase) {
+            return false;
+        }
         let table = call.at(*table).value();
         let Some(sorting) = sorters::of_column(table, column) else { return false };
         let trail = Trail { callers: Vec::new(), ..trail.clone().sorted_by(Some(sorting)) };

@@ -99,11 +99,8 @@ fn folders<'p>(judge: &Judge<'p>) -> impl Iterator<Item = &'p Path> + use<'p> {
 
 /// Where a prompt is imported, by its own name or by its file's.
 fn importing_folders<'p>(prompt: &Judge<'p>) -> impl Iterator<Item = &'p Path> + use<'p> {
-    let (project, file) = (prompt.at.doc.project, prompt.at.doc.file);
-    let by_name = project.mentioning(&prompt.name, file.language);
-    let by_file =
-        project.mentioning(file.stem(), file.language).filter(|_| file.language.imports_by_path());
-    by_name.chain(by_file).filter_map(|importer| importer.absolute.parent())
+    let importers = prompt.at.doc.project.importing(&prompt.name, prompt.at.doc.file);
+    importers.into_iter().filter_map(|importer| importer.absolute.parent())
 }
 
 fn distance(prompt: &Judge, schema: &Judge) -> usize {

@@ -93,7 +93,8 @@ impl Spelling {
             }),
             ExprKind::Name { var: Some(var), name, .. }
                 if is_constant(name)
-                    && piece.module().var(*var).writes.len() == 1
+                    && let [only] = piece.module().var(*var).writes[..]
+                    && !piece.at(piece.module().writes[only].value).is_import()
                     && let Some(constant) = constant() =>
             {
                 self.add(constant);
@@ -145,7 +146,7 @@ fn read(start: Loc<'_>) -> Option<Judge<'_>> {
         return None;
     }
     let text = spell(start);
-    if text.value.len() < MIN_BYTES || !prompt::may_name_a_role(&text.value, vocabulary) {
+    if text.value.len() < MIN_BYTES || !doc.project.skimmer.names_a_basis(&text.value) {
         return None;
     }
     let is_file = doc.file.language == Language::Text;

@@ -3,7 +3,7 @@
 use judge_order::{Hint, Role, Vocabulary};
 
 use crate::check::languages::Language;
-use crate::check::project::{Doc, Loc, Standing, python_class, python_text, same_name};
+use crate::check::project::{Doc, Loc, Standing, is_given_as_format, python_class, same_name};
 use crate::check::syntax::ExprKind;
 
 /// What providers call a model's own thinking in their API types, which every client declares.
@@ -12,8 +12,6 @@ const THINKING: &[&str] = &[
     "thinking_config", "thinking_budget", "thought_signature", "thought_signatures",
     "include_thoughts", "include_reasoning",
 ];
-/// A class with more fields than this, and no reasoning among them, is a service or its settings.
-const MAX_HOLDER_FIELDS: usize = 24;
 
 /// What a name suggests about a field in source code.
 pub fn hint(name: &str, vocabulary: &Vocabulary) -> Hint {
@@ -54,7 +52,7 @@ pub fn of(doc: Doc<'_>) -> Vec<Loc<'_>> {
                 && (takes_verdicts
                     || !is_statement
                     || python_class::may_be_reply(written, &config.vocabulary)
-                    || python_text::is_given_as_format(doc.parsed.text(), &class.name))
+                    || is_given_as_format(doc.parsed.text(), &class.name))
         }
         None if let Some(listed) = loc
             .entry("properties")
@@ -94,8 +92,6 @@ pub fn may_hold_reply(holder: Loc) -> bool {
             || python_class::is_data(holder.doc.written(&holder.span()))
     };
     holder.class().is_none_or(|class| {
-        is_data()
-            && class.fields.len() <= MAX_HOLDER_FIELDS
-            && !class.fields.iter().any(|field| python_class::is_plumbing(&field.name))
+        is_data() && python_class::may_all_be_filled_in(class.fields.iter().map(|it| &*it.name))
     })
 }

@@ -81,6 +81,7 @@ impl Language {
             builder.fail(offset, format!("it nests more than {} levels deep", nesting::LIMIT));
             return builder.finish();
         }
+        builder.reserve(text.len());
         let document = match self {
             Language::Json => javascript::lower_json(&mut builder, text)
                 .map_err(|(offset, message)| builder.fail(offset, message))

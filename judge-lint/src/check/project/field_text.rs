@@ -66,7 +66,11 @@ pub fn stance(
         }
         Language::Baml => true,
         Language::Python => {
-            around.is_python_field(text) || around.may_be_property() && is_in_schema()
+            // A bare name before a colon ends a heading, as in `if reason:`, unless it is a constant.
+            let is_key = is_quoted
+                || value.is_none()
+                || !text[word.clone()].iter().any(u8::is_ascii_lowercase);
+            around.is_python_field(text) || is_key && around.may_be_property() && is_in_schema()
         }
         Language::JavaScript => {
             around.is_builder_field() || around.may_be_property() && is_in_schema()

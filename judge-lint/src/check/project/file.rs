@@ -1,23 +1,20 @@
 //! One file: where it is, and what reading and parsing it gives.
 
-use std::borrow::Cow;
-use std::path::{Path, PathBuf};
+use std::ffi::OsStr;
+use std::path::PathBuf;
 use std::sync::{Arc, LazyLock, OnceLock};
 use std::{fs, io};
 
 use regex::Regex;
 
 use super::mentions::Mentions;
+use super::read::{Contents, Overlay, read};
 use super::skim::Skimmer;
-use super::{Overlay, parent, walk};
+use super::{parent, walk};
 use crate::check::languages::{Language, notebook};
 use crate::check::syntax::{Builder, Module, Text};
 use crate::source::Source;
 
-/// Several times the largest bundle that people publish unminified.
-const MAX_BYTES: usize = 16 << 20;
-/// A larger file is not read even to see whether it may hold a judge.
-const MAX_SKIMMED_BYTES: u64 = 256 << 20;
 /// A larger JSON or text file is a data set, and no schema or prompt.
 const MAX_DATA_BYTES: u64 = 1 << 20;
 const PACKAGE_ROOTS: &[&str] = &["/__init__", "/index", "/mod"];
@@ -32,6 +29,7 @@ pub struct File {
     pub standing: Standing,
     /// It is under check, and its text suggests a judge.
     pub is_suspect: bool,
+    is_package_root: bool,
     /// Classes that make it a suspect if some other file passes one on.
     pub(super) classes: Vec<String>,
     pub(super) parsed: OnceLock<Box<Parsed>>,
@@ -58,21 +56,6 @@ pub struct Parsed {
     talks_to_models: OnceLock<bool>,
 }
 
-/// A file's text, and whether bytes had to be replaced.
-pub(super) fn read<'b>(
-    path: &Path,
-    overlay: &'b Overlay,
-    buffer: &'b mut Vec<u8>,
-) -> io::Result<(Cow<'b, str>, bool)> {
-    if let Some(text) = overlay.get(path) {
-        return Ok((text.into(), false));
-    }
-    buffer.clear();
-    io::Read::read_to_end(&mut io::Read::take(fs::File::open(path)?, MAX_SKIMMED_BYTES), buffer)?;
-    let (text, _, is_lossy) = encoding_rs::UTF_8.decode(buffer);
-    Ok((text, is_lossy))
-}
-
 impl File {
     pub(super) fn new(
         path: PathBuf,
@@ -84,7 +67,7 @@ impl File {
         let whole = absolute.to_string_lossy();
         let bare = whole.rsplit_once('.').map_or(&*whole, |(bare, _)| bare).replace('\\', "/");
         let folder = PACKAGE_ROOTS.iter().find_map(|root| bare.strip_suffix(root));
-        let module = folder.unwrap_or(&bare).to_owned();
+        let (module, is_package_root) = (folder.unwrap_or(&bare).to_owned(), folder.is_some());
         File {
             path,
             absolute,
@@ -92,15 +75,21 @@ impl File {
             language,
             standing,
             is_suspect: false,
+            is_package_root,
             classes,
             parsed,
             mentions,
         }
     }
 
+    /// What files are sorted by.
+    pub(super) fn key(&self) -> &OsStr {
+        self.absolute.as_os_str()
+    }
+
     /// The name that other files import it by.
     pub fn stem(&self) -> &str {
-        self.module.rsplit('/').next().unwrap_or_default()
+        self.module[parent(&self.module).len()..].trim_start_matches('/')
     }
 
     /// The package that its relative imports start from.
@@ -114,7 +103,7 @@ impl File {
 
     /// Whether it stands for its folder, as `__init__.py` does.
     pub fn is_package_root(&self) -> bool {
-        self.absolute.file_stem().is_some_and(|stem| stem != self.stem())
+        self.is_package_root
     }
 
     /// Reads the file, and parses it if it may hold a judge. Returns why it was skipped, if it was.
@@ -122,7 +111,6 @@ impl File {
         &mut self,
         skimmer: &Skimmer,
         overlay: &Overlay,
-        buffer: &mut Vec<u8>,
         parse_all: bool,
     ) -> Option<&'static str> {
         let is_named = self.standing == Standing::Named;
@@ -134,41 +122,39 @@ impl File {
         if !is_named && matches!(self.language, Language::Json | Language::Text) && is_large() {
             return Some("a data file of more than 1 MiB");
         }
-        let text = read(&self.absolute, overlay, buffer);
-        if let Ok((text, _)) = &text {
-            if self.language.imports_by_path() {
-                self.mentions = Mentions::of(text, self).into();
+        let mut classes = Vec::new();
+        self.is_suspect = read(&self.absolute, overlay, |contents| {
+            if let Ok(Contents { text, .. }) = &contents {
+                if self.language.imports_by_path() {
+                    self.mentions.get_or_init(|| Mentions::of(text, self));
+                }
+                if !is_named && !parse_all && !skimmer.may_hold_judge(text, self, &mut classes) {
+                    return false;
+                }
             }
-            let mut classes = Vec::new();
-            if !is_named && !parse_all && !skimmer.may_hold_judge(text, self, &mut classes) {
-                self.classes = classes;
-                return None;
-            }
-        }
-        self.is_suspect = true;
-        self.parsed = self.parse(text).into();
+            classes.clear();
+            self.parsed.get_or_init(|| self.parse(contents));
+            true
+        });
+        self.classes = classes;
         None
     }
 
     /// The file as it would be with another text.
     pub fn parse_text(&self, text: String) -> Parsed {
-        *self.parse(Ok((text.into(), false)))
+        *self.parse(Ok(Contents { text: text.into(), is_lossy: false }))
     }
 
-    pub(super) fn parse(&self, text: io::Result<(Cow<str>, bool)>) -> Box<Parsed> {
+    pub(super) fn parse(&self, contents: io::Result<Contents>) -> Box<Parsed> {
         let failed = |why: String| {
             let mut builder = Builder::default();
             builder.fail(0, why);
             builder.finish()
         };
-        let (text, is_lossy, refusal) = match text {
-            Ok((text, _)) if text.len() > MAX_BYTES => {
-                (String::new(), false, Some(format!("it is larger than {} MiB", MAX_BYTES >> 20)))
-            }
-            Ok((text, is_lossy)) => (text.into_owned(), is_lossy, None),
+        let (text, is_lossy, refusal) = match contents.and_then(Contents::if_parsable) {
+            Ok(Contents { text, is_lossy }) => (text.into_owned(), is_lossy, None),
             Err(error) => (String::new(), false, Some(error.to_string())),
         };
-
         let (module, code) = match (refusal, self.is_notebook().then(|| notebook::code(&text))) {
             (Some(why), _) => (failed(why), None),
             (None, Some(Err(error))) => (failed(format!("it is not a notebook: {error}")), None),

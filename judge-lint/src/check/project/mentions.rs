@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
 use super::compiled::Regions;
-use super::python_imports::{self, ending, parent};
-use super::{File, Project};
+use super::python_imports::{self, Ending, last_names, parent};
+use super::{BATCH, File, Project, python_uses};
 use crate::check::languages::Language;
 
 /// Words after which a name is being defined.
@@ -43,7 +43,7 @@ impl Mentions {
             Language::Python => {
                 data_files(text).for_each(&mut note);
                 python_imports::each(text, file.folder(), |name, from| {
-                    hashes.extend([hash(name, false), hash(name, ending(from, 2))]);
+                    hashes.push(hash(name, from))
                 });
             }
             Language::JavaScript => {
@@ -144,62 +144,88 @@ impl Project<'_> {
     }
 
     fn matching(&self, hash: u32, language: Language) -> impl Iterator<Item = &File> + use<'_> {
-        let is_listed = language.imports_by_path();
-        let from = self.by_mention.partition_point(|entry| entry.0 < hash);
-        let listed =
-            self.by_mention[from..].iter().take_while(move |entry| is_listed && entry.0 == hash);
-        let searched = self.files.iter().take_while(move |_| !is_listed && !language.is_data());
+        let (listed, unlisted) = match self.by_mention.get() {
+            _ if language.is_data() => (&[][..], &[][..]),
+            Some(all) if language.imports_by_path() => {
+                (&all[all.partition_point(|entry| entry.0 < hash)..], &[][..])
+            }
+            _ => (&[][..], &self.files[..]),
+        };
+        let listed = listed.iter().take_while(move |entry| entry.0 == hash);
+        let listed = listed.map(|entry| &self.files[entry.1 as usize]);
+        let is_wanted = move |file: &&File| file.language == language;
         let searched =
-            searched.filter(move |file| file.language == language && self.mentions(file).has(hash));
-        listed
-            .map(|entry| &self.files[entry.1 as usize])
-            .filter(move |file| file.language == language)
-            .chain(searched)
+            unlisted.iter().filter(is_wanted).filter(move |file| self.mentions(file).has(hash));
+        listed.filter(is_wanted).chain(searched)
     }
 
-    /// Lists the Python and JavaScript files by what they import, which is little and asked often.
-    pub(super) fn list_mentions(&mut self) {
-        let scripts =
-            self.files.par_iter().enumerate().filter(|(_, file)| file.language.imports_by_path());
-        let entries = scripts.flat_map_iter(|(index, file)| {
-            self.mentions(file).0.iter().map(move |&hash| (hash, index as u32))
+    /// Reads on all cores what files of these languages mention, ahead of the first question.
+    pub fn index_mentions(&self, is_wanted: impl Fn(Language) -> bool + Sync) {
+        let wants_scripts = is_wanted(Language::Python) || is_wanted(Language::JavaScript);
+        let is_listed = |file: &File| file.language.imports_by_path() && wants_scripts;
+        let unread = self.files.iter().filter(|file| {
+            file.mentions.get().is_none() && (is_listed(file) || is_wanted(file.language))
         });
-        let mut entries: Vec<_> = entries.collect();
-        entries.par_sort_unstable();
-        self.by_mention = entries;
+        let unread: Vec<_> = unread.collect();
+        unread.par_iter().with_max_len(BATCH).for_each(|file| _ = self.mentions(file));
+        if wants_scripts && self.by_mention.get().is_none() {
+            let scripts = self.files.iter().zip(0..).filter(|(file, _)| is_listed(file));
+            let entries = scripts.flat_map(|(file, index)| {
+                self.mentions(file).0.iter().map(move |&hash| (hash, index))
+            });
+            let mut entries: Vec<_> = entries.collect();
+            entries
+                .par_sort_unstable_by_key(|&(hash, file)| u64::from(hash) << 32 | u64::from(file));
+            self.by_mention.get_or_init(|| entries);
+        }
+    }
+
+    fn mentions<'p>(&'p self, file: &'p File) -> &'p Mentions {
+        file.mentions.get_or_init(|| match file.language.is_data() {
+            true => Mentions::of("", file),
+            false => self.peek(file, |text| Mentions::of(text, file)),
+        })
     }
 
     /// The files that may import `name` from `file`, or that file as a whole.
     pub fn importing<'p>(&'p self, name: &str, file: &'p File) -> Vec<&'p File> {
-        let by_path = file.language.imports_by_path();
-        let plain = [name, file.stem()].map(hash_of_last_word);
-        // A package may pass on the names of its modules with `import *`.
-        let outward =
-            std::iter::successors(Some(file.module.as_str()), |module| Some(parent(module)))
-                .take(5);
-        let sources =
-            outward.map(|module| (name, module)).chain([(file.stem(), parent(&file.module))]);
-        let exact: Vec<_> = sources
-            .flat_map(|(name, from)| [0, 1, 2].map(|parts| hash(name, ending(from, parts))))
-            .collect();
-        let is_exact = |other: &File| exact.iter().any(|&hash| self.mentions(other).has(hash));
-        let mut files: Vec<_> = plain[..1 + usize::from(by_path)]
-            .iter()
-            .flat_map(|&hash| self.matching(hash, file.language))
-            .collect();
-        files.retain(|other| {
-            !std::ptr::eq(*other, file) && (file.language != Language::Python || is_exact(other))
-        });
+        let mut files: Vec<_> = match file.language {
+            Language::Python => {
+                // A package may pass on the names of its modules with `import *`.
+                let outward = std::iter::successors(Some(&*file.module), |at| Some(parent(at)));
+                let sources = outward.take(5).map(|module| (name, module));
+                let sources = sources.chain([(file.stem(), parent(&file.module))]);
+                sources.flat_map(|(name, module)| self.importing_from(name, module)).collect()
+            }
+            language => {
+                let stem = Some(file.stem()).filter(|_| language.imports_by_path());
+                let names = stem.into_iter().chain([name]);
+                names.flat_map(|name| self.mentioning(name, language)).collect()
+            }
+        };
+        files.retain(|other| !std::ptr::eq(*other, file));
         files.sort_by_key(|other| std::ptr::from_ref(*other));
         files.dedup_by_key(|other| std::ptr::from_ref(*other));
         files
     }
 
+    /// The Python files that take `name` from the module at this path, however they spell it.
+    fn importing_from(&self, name: &str, module: &str) -> impl Iterator<Item = &File> {
+        let [_, outer, inner] = last_names("", module);
+        let by = move |ending: Ending| self.matching(hash(name, ending), Language::Python);
+        // `import types` means a package's own `types.py` only to the files beside it.
+        let short = [(["", inner], parent(module)), (["", ""], module)];
+        let by_short_path = short.into_iter().flat_map(move |(ending, root)| {
+            let is_top = !self.is_package(root);
+            by(ending).filter(move |file| is_top || file.folder() == root)
+        });
+        by([outer, inner]).chain(by_short_path)
+    }
+
     /// Whether a Python file may hand a class on, which its text shows too.
     pub fn may_pass_on(&self, file: &File, class: &str) -> bool {
-        let passes_on =
-            |text: &str| super::python_text::may_pass_on(text, class, file.is_package_root());
-        file.is_notebook() || self.peek(file, passes_on)
+        file.is_notebook()
+            || self.peek(file, |text| python_uses::may_pass_on(text, class, file.is_package_root()))
     }
 
     /// Whether a file's text holds `name`, which is quicker to see than to parse it.

@@ -8,43 +8,46 @@ mod loc;
 mod mentions;
 pub mod python_class;
 mod python_imports;
-pub mod python_text;
+mod python_text;
+mod python_uses;
+mod read;
 mod script_text;
 mod skim;
 mod walk;
 mod word_search;
 
 use std::path::{Path, PathBuf};
+use std::sync::{OnceLock, mpsc};
+use std::thread;
 
 use anyhow::Result;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use file::read;
 pub use file::{File, Parsed, Standing};
 pub use loc::{Doc, Loc, same_name};
 pub use python_imports::parent;
+pub use python_uses::is_given_as_format;
+pub use read::Overlay;
+use read::read;
 pub use walk::{Skipped, ignored};
 
 use super::languages::Language;
 use crate::config::Config;
-use mentions::Mentions;
 use skim::Skimmer;
 
 /// Files differ a thousandfold in cost, so a core takes only a few at a time.
 const BATCH: usize = 32;
 
-/// Texts to read in place of files, by absolute path.
-pub type Overlay = FxHashMap<PathBuf, String>;
-
 pub struct Project<'a> {
     pub config: &'a Config,
+    pub skimmer: Skimmer<'a>,
     pub files: Vec<File>,
     pub skipped: Vec<Skipped>,
     overlay: &'a Overlay,
     by_stem: FxHashMap<String, Vec<usize>>,
     /// Each name that a script imports, as a hash, with the script's index; sorted.
-    by_mention: Vec<(u32, u32)>,
+    by_mention: OnceLock<Vec<(u32, u32)>>,
     /// The folders with an `__init__.py`.
     packages: FxHashSet<String>,
     pub manifests: cargo::Manifests,
@@ -58,23 +61,38 @@ impl<'a> Project<'a> {
         overlay: &'a Overlay,
         parse_all: bool,
     ) -> Result<Self> {
-        let (walked, skimmer) =
-            rayon::join(|| walk::checked(paths, config), || Skimmer::new(config));
-        let (mut files, mut skipped) = walked?;
-        let passed_over: Vec<_> = files
-            .par_iter_mut()
-            .with_max_len(BATCH)
-            .map_init(Vec::new, |buffer, file| file.skim(&skimmer, overlay, buffer, parse_all))
-            .collect();
-        let mut reasons = passed_over.into_iter();
-        files.retain(|file| {
-            let why = reasons.next().flatten();
-            skipped.extend(why.map(|why| Skipped { path: file.path.clone(), why }));
-            why.is_none()
+        let (found, to_skim) = mpsc::channel();
+        let (skimmer, mut skimmed, skipped) = thread::scope(|scope| {
+            let walk = scope.spawn(move || walk::checked(paths, config, &found));
+            let skimmer = Skimmer::new(config);
+            let skim = |(argument, mut file): (usize, File)| {
+                let skipped_as = file.skim(&skimmer, overlay, parse_all);
+                (Box::new(file), argument, skipped_as)
+            };
+            let skimmed: Vec<_> = to_skim.into_iter().par_bridge().map(skim).collect();
+            (skimmer, skimmed, walk.join().expect("the walk does not panic"))
         });
+        let (mut files, mut skipped) = (Vec::with_capacity(skimmed.len()), skipped?);
+        skimmed.par_sort_unstable_by(|a, b| (a.0.key(), a.1).cmp(&(b.0.key(), b.1)));
+        skimmed.dedup_by(|a, b| a.0.key() == b.0.key());
+        for (file, _, skipped_as) in skimmed {
+            match skipped_as {
+                Some(why) => skipped.push(Skipped { path: file.path, why }),
+                None => files.push(*file),
+            }
+        }
         let (by_stem, by_mention, packages, manifests) = Default::default();
-        let mut project =
-            Project { config, files, skipped, overlay, by_stem, by_mention, packages, manifests };
+        let mut project = Project {
+            config,
+            skimmer,
+            files,
+            skipped,
+            overlay,
+            by_stem,
+            by_mention,
+            packages,
+            manifests,
+        };
         if project.files.iter().any(|file| file.is_suspect || !file.classes.is_empty()) {
             project.widen(paths);
             project.suspect_passed_on();
@@ -83,25 +101,17 @@ impl<'a> Project<'a> {
     }
 
     fn suspect_passed_on(&mut self) {
-        let needs_scripts = |file: &File| {
-            file.is_suspect && !file.language.is_compiled() || !file.classes.is_empty()
-        };
-        if self.files.iter().any(needs_scripts) {
-            self.list_mentions();
-        }
-        let is_passed_on = |file: &File| {
+        let is_open = |file: &File| !file.classes.is_empty();
+        let open: Vec<_> = (0..self.files.len()).filter(|&at| is_open(&self.files[at])).collect();
+        self.index_mentions(|language| language == Language::Python && !open.is_empty());
+        let is_passed_on = |&index: &usize| {
+            let file = &self.files[index];
             file.classes.iter().any(|class| {
-                self.importing(class, file)
-                    .into_iter()
-                    .any(|importer| self.may_pass_on(importer, class))
+                self.importing(class, file).into_iter().any(|user| self.may_pass_on(user, class))
             })
         };
-        let suspects: Vec<_> =
-            self.files.par_iter().with_max_len(BATCH).map(is_passed_on).collect();
-        self.files
-            .iter_mut()
-            .zip(suspects)
-            .for_each(|(file, is_suspect)| file.is_suspect |= is_suspect);
+        let passed_on: Vec<_> = open.into_par_iter().with_max_len(1).filter(is_passed_on).collect();
+        passed_on.into_iter().for_each(|index| self.files[index].is_suspect = true);
     }
 
     /// Adds the rest of the projects that `paths` lie in, so that names resolve as they would
@@ -117,60 +127,38 @@ impl<'a> Project<'a> {
         }
     }
 
-    /// Notes which names the files of these languages mention, on all cores.
-    pub fn index_mentions(&self, wanted: impl Fn(Language) -> bool + Sync) {
-        self.files.par_iter().filter(|file| wanted(file.language)).for_each(|file| {
-            self.mentions(file);
-        });
-    }
-
     pub fn doc<'p>(&'p self, file: &'p File) -> Doc<'p> {
         let parsed = file
             .parsed
-            .get_or_init(|| file.parse(read(&file.absolute, self.overlay, &mut Vec::new())));
+            .get_or_init(|| read(&file.absolute, self.overlay, |contents| file.parse(contents)));
         Doc { project: self, file, parsed }
     }
 
     pub fn suspects(&self) -> impl ParallelIterator<Item = Doc<'_>> {
-        self.files
-            .par_iter()
-            .with_max_len(BATCH)
-            .filter(|file| file.is_suspect)
-            .map(|file| self.doc(file))
+        let suspects: Vec<_> = self.files.iter().filter(|file| file.is_suspect).collect();
+        suspects.into_par_iter().with_max_len(1).map(|file| self.doc(file))
     }
 
     pub fn with_stem(&self, stem: &str) -> impl Iterator<Item = &File> + use<'_, 'a> {
         self.by_stem.get(stem).into_iter().flatten().map(|&index| &self.files[index])
     }
 
-    /// A job that frees what was parsed.
-    pub fn into_garbage(self) -> impl FnOnce() + Send + use<> {
-        let files = self.files;
-        move || drop(files)
-    }
-
     pub fn is_package(&self, folder: &str) -> bool {
         self.packages.contains(folder)
     }
 
-    /// Hands a file's text to `look`, without keeping it.
-    fn peek(&self, file: &File, look: impl FnOnce(&str) -> bool) -> bool {
+    /// Hands a file's text to `look`, without keeping it. One that cannot be read is empty.
+    fn peek<T>(&self, file: &File, look: impl FnOnce(&str) -> T) -> T {
         match file.parsed.get() {
             Some(parsed) => look(&parsed.source.text),
-            None => read(&file.absolute, self.overlay, &mut Vec::new())
-                .is_ok_and(|(text, _)| look(&text)),
+            None => read(&file.absolute, self.overlay, |contents| {
+                look(contents.as_ref().map_or("", |contents| &contents.text))
+            }),
         }
     }
 
     /// The text of any file, such as a manifest.
     pub fn text(&self, absolute: &Path) -> Option<String> {
-        Some(read(absolute, self.overlay, &mut Vec::new()).ok()?.0.into_owned())
-    }
-
-    fn mentions<'p>(&'p self, file: &'p File) -> &'p Mentions {
-        file.mentions.get_or_init(|| {
-            let code = (!file.language.is_data()).then(|| self.text(&file.absolute)).flatten();
-            Mentions::of(&code.unwrap_or_default(), file)
-        })
+        read(absolute, self.overlay, |contents| Some(contents.ok()?.text.into_owned()))
     }
 }

@@ -18,11 +18,17 @@ const PLUMBING: &[&str] = &[
 ];
 /// A class with more methods than this does work, and is not filled in by a model.
 const MAX_METHODS: usize = 12;
+/// A class with more fields than this, and no reasoning among them, is a service or its settings.
+const MAX_HOLDER_FIELDS: usize = 24;
+/// What a class is shows well within this much of it.
+const MAX_BYTES: usize = 32 << 10;
 /// Reasoning with no verdict beside it is a step or a mixin, and those are small.
 const MAX_PART_FIELDS: usize = 8;
 
-/// The name of the class that `text` starts with, and its text to the end of its body.
-pub fn starting(text: &str, indent: usize) -> (&str, &str) {
+/// The name of the class whose keyword stands at `start`, and its text to the end of its body.
+pub fn at(file: &str, start: usize) -> (&str, &str) {
+    let indent = start - file[..start].trim_end_matches([' ', '\t']).len();
+    let text = &file[start..file.floor_char_boundary(start + MAX_BYTES)];
     let name = text.trim_start_matches("class ").split(['(', ':', '[']).next().unwrap_or_default();
     let ends = |line: &&str| {
         let code = line.trim_start();
@@ -55,7 +61,7 @@ fn fields(class: &str) -> Vec<(&str, &str)> {
         .collect()
 }
 
-pub fn is_plumbing(field: &str) -> bool {
+fn is_plumbing(field: &str) -> bool {
     PLUMBING.iter().any(|name| super::same_name(name, field)) || field.ends_with("_at")
 }
 
@@ -67,6 +73,23 @@ pub fn is_data(class: &str) -> bool {
     !NOT_DATA.iter().any(|base| bases(class).contains(base))
         && methods.take(MAX_METHODS + 1).count() <= MAX_METHODS
         && !class.contains("def __init__")
+}
+
+/// Whether a class that nests or extends a reply could be one itself.
+pub fn may_hold_reply(class: &str) -> bool {
+    is_data(class) && may_all_be_filled_in(fields(class).iter().map(|field| field.0))
+}
+
+/// Whether a model could be asked for all of a class's fields, in any language.
+pub fn may_all_be_filled_in<'a>(mut names: impl ExactSizeIterator<Item = &'a str>) -> bool {
+    names.len() <= MAX_HOLDER_FIELDS && !names.any(is_plumbing)
+}
+
+/// Whether its heading or its fields show that a model writes it.
+pub fn shows_itself(name: &str, class: &str) -> bool {
+    name.ends_with("ResponseFormat")
+        || bases(class).contains("OpenAISchema")
+        || class.contains("OutputField")
 }
 
 fn bases(class: &str) -> &str {

@@ -1,72 +1,88 @@
 //! The imports of a Python file, read from its text.
 
-use memchr::{memmem, memrchr};
+use std::sync::LazyLock;
 
-/// Calls `note` with each imported name and the path of the module or package that it is taken
-/// from. `from a.b import *` and `import a.b` both take `b` from `a`. `package` is the file's own.
-pub fn each(text: &str, package: &str, mut note: impl FnMut(&str, &str)) {
-    let mut from = String::new();
-    for at in memmem::find_iter(text.as_bytes(), "import ") {
+use memchr::memmem::Finder;
+use memchr::memrchr;
+
+/// The last two names of a module's path, which tell most modules of one name apart. Where the
+/// path is shorter, the first or both are empty.
+pub type Ending<'a> = [&'a str; 2];
+
+const IMPORT: &str = "import ";
+
+/// Calls `note` with each imported name and the module or package that it is taken from.
+/// `from a.b import *` and `import a.b` both take `b` from `a`. `package` is the file's own.
+pub fn each(text: &str, package: &str, mut note: impl FnMut(&str, Ending)) {
+    static KEYWORD: LazyLock<Finder> = LazyLock::new(|| Finder::new(IMPORT));
+    for at in KEYWORD.find_iter(text.as_bytes()) {
         let floor = text.floor_char_boundary(at.saturating_sub(300));
         let line_start =
             memrchr(b'\n', &text.as_bytes()[floor..at]).map_or(floor, |end| floor + end + 1);
-        let rest = &text[at + "import ".len()..text.floor_char_boundary(at + 16_000)];
-        let module = text[line_start..at]
-            .trim_ascii()
-            .trim_start_matches('"')
-            .strip_prefix("from ")
-            .unwrap_or_default();
+        let module = text[line_start..at].trim_ascii().trim_start_matches('"');
+        let module = module.strip_prefix("from ").unwrap_or_default();
         let dotted = module.trim_start_matches('.');
-        let levels = (module.len() - dotted.len()).checked_sub(1);
-        let base =
-            levels.map_or("", |levels| (0..levels).fold(package, |folder, _| parent(folder)));
-        from.clear();
-        from.push_str(base);
-        dotted.split_terminator('.').for_each(|part| from.extend(["/", part]));
-        for name in names(rest) {
-            if name != "*" && !name.contains('.') {
-                note(name, &from);
-                continue;
+        let base = match module.len() - dotted.len() {
+            0 => "",
+            dots => (1..dots).fold(package, |folder, _| parent(folder)),
+        };
+        let [.., outermost, outer, inner] = last_names(dotted, base);
+        for name in names(&text[at + IMPORT.len()..text.floor_char_boundary(at + 16_000)]) {
+            match name {
+                "*" => note(inner, [outermost, outer]),
+                _ if dotted.is_empty() && base.is_empty() => {
+                    let [outer, inner, name] = last_names(name, "");
+                    note(name, [outer, inner]);
+                }
+                _ => note(name, [outer, inner]),
             }
-            let whole = format!("{from}/{}", name.replace('.', "/"));
-            let (from, name) = whole.trim_end_matches("/*").rsplit_once('/').unwrap_or_default();
-            note(name, from);
         }
     }
 }
 
+/// The last three names of the module that `dotted` leads to from the folder `base`.
+pub fn last_names<'a>(mut dotted: &'a str, mut base: &'a str) -> [&'a str; 3] {
+    let mut names = [""; 3];
+    for name in names.iter_mut().rev() {
+        let (path, separator) =
+            if dotted.is_empty() { (&mut base, b'/') } else { (&mut dotted, b'.') };
+        let end = path.bytes().rposition(|byte| byte == separator);
+        (*path, *name) = end.map_or(("", *path), |end| (&path[..end], &path[end + 1..]));
+    }
+    names
+}
+
 /// The words of the list of imports that `list` starts with, comments left out.
 fn names(list: &str) -> impl Iterator<Item = &str> {
+    const IS_IN_NAME: [bool; 256] = {
+        let (mut table, mut byte) = ([true; 256], 0u8);
+        while byte < 128 {
+            table[byte as usize] =
+                byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'*');
+            byte += 1;
+        }
+        table
+    };
     let (mut at, bytes) = (0, list.as_bytes());
-    let is_name =
-        |byte: &u8| byte.is_ascii_alphanumeric() || b"_.*".contains(byte) || !byte.is_ascii();
+    let is_name = |byte: u8| IS_IN_NAME[usize::from(byte)];
     let closer = if list.starts_with('(') { b')' } else { b'\n' };
     std::iter::from_fn(move || {
         loop {
-            let start = at
-                + bytes[at..]
-                    .iter()
-                    .position(|byte| is_name(byte) || [b'#', closer].contains(byte))?;
-            if bytes[start] == closer {
-                return None;
-            }
-            let is_comment = bytes[start] == b'#';
-            let length = bytes[start..]
-                .iter()
-                .position(|byte| if is_comment { *byte == b'\n' } else { !is_name(byte) });
-            at = length.map_or(bytes.len(), |length| start + length);
-            if !is_comment {
-                return Some(&list[start..at]);
+            match *bytes.get(at)? {
+                b'#' => at += memchr::memchr(b'\n', &bytes[at..])?,
+                b'\\' => at += 2 + usize::from(bytes.get(at + 1) == Some(&b'\r')),
+                byte if byte == closer => return None,
+                byte if is_name(byte) => {
+                    let start = at;
+                    at += bytes[at..].iter().take_while(|&&byte| is_name(byte)).count();
+                    return list.get(start..at);
+                }
+                _ => at += 1,
             }
         }
     })
 }
 
 pub fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
-}
-
-/// The last `parts` parts of a path. Two are enough to tell most modules of one name apart.
-pub fn ending(path: &str, parts: usize) -> &str {
-    &path[(0..parts).fold(path, |path, _| parent(path)).len()..]
+    &path[..path.bytes().rposition(|byte| byte == b'/').unwrap_or(0)]
 }

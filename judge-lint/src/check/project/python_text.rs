@@ -1,4 +1,4 @@
-//! What a Python file's text shows without parsing it: its strings, and how it uses a name.
+//! What a Python file's text shows without parsing it: its strings and its blocks.
 
 use std::ops::Range;
 
@@ -88,6 +88,7 @@ pub fn openers(text: &[u8], at: usize) -> impl Iterator<Item = (&[u8], bool)> {
             if own >= indent {
                 continue;
             }
+            let code = memmem::find(code, b"  #").map_or(code, |comment| &code[..comment]);
             // Neither test takes the text of a long string, which can stand further left.
             let is_heading = BLOCKS.iter().any(|keyword| code.starts_with(keyword.as_bytes()));
             let opens_bracket = || {
@@ -104,66 +105,5 @@ pub fn openers(text: &[u8], at: usize) -> impl Iterator<Item = (&[u8], bool)> {
             }
         }
         None
-    })
-}
-
-/// Whether a class is plainly the value of a keyword such as `response_format`, outside a route.
-pub fn is_given_as_format(text: &str, class: &str) -> bool {
-    memmem::find_iter(text.as_bytes(), class).any(|at| {
-        let before = text[text.floor_char_boundary(at.saturating_sub(200))..at]
-            .rsplit('\n')
-            .next()
-            .unwrap_or_default();
-        let keywords =
-            ["format=", "schema=", "output_type=", "response_model=", "structured_output("];
-        keywords.iter().any(|keyword| before.ends_with(keyword))
-            && !before.trim_start().starts_with('@')
-            && !openers(text.as_bytes(), at).next().is_some_and(|(line, _)| line.starts_with(b"@"))
-    })
-}
-
-/// Whether a file may do more with a class than annotate with it, test for it and construct it.
-pub fn may_pass_on(text: &str, class: &str, is_package: bool) -> bool {
-    let is_word = |c: char| c.is_alphanumeric() || c == '_';
-    memmem::find_iter(text.as_bytes(), class).any(|at| {
-        let line_start = memrchr(b'\n', &text.as_bytes()[..at]).map_or(0, |end| end + 1);
-        let (before, after) = (text[line_start..at].trim_start(), &text[at + class.len()..]);
-        if before.ends_with(is_word)
-            || after.starts_with(is_word)
-            || before.starts_with('#')
-            || before == "class "
-        {
-            return false;
-        }
-        // The statement as far as the name, with the lines that open its brackets.
-        let mut statement = before.trim_end_matches(|c| is_word(c) || c == '.').to_owned();
-        let block = openers(text.as_bytes(), at).find(|&(line, is_block)| {
-            if !is_block {
-                statement.insert_str(0, &String::from_utf8_lossy(line));
-            }
-            is_block
-        });
-        let is_in_class = block.is_some_and(|(line, _)| line.starts_with(b"class "));
-        let starts = |words: &[&str]| words.iter().any(|word| statement.starts_with(word));
-        let lead = statement.trim_end();
-        if starts(&["from ", "import "]) {
-            is_package || after.starts_with(" as ")
-        } else if let Some(method) = after.strip_prefix('.') {
-            method.split(|c| !is_word(c)).next().is_some_and(|name| name.contains("schema"))
-        } else if (lead.ends_with('|') || after.trim_start().starts_with('|'))
-            && !lead.contains('(')
-            && !is_in_class
-        {
-            false
-        } else if starts(&["def ", "async def ", ") ->"]) {
-            lead.ends_with('=')
-        } else if starts(&["class "]) || is_in_class {
-            true
-        } else {
-            let is_tested =
-                ["isinstance(", "issubclass(", "cast("].iter().any(|call| lead.contains(call));
-            let is_annotation = !lead.contains(['=', '(', '{']) && !lead.starts_with("return");
-            !after.starts_with(['(', '"', '\'', '`']) && !is_tested && !is_annotation
-        }
     })
 }

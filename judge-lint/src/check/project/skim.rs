@@ -9,7 +9,7 @@ use memchr::memmem;
 use super::compiled::{self, Regions};
 use super::field_text::{self, Stance};
 use super::word_search::WordSearch;
-use super::{File, python_class, python_text, script_text};
+use super::{File, python_class, python_text, python_uses, script_text};
 use crate::check::languages::Language;
 use crate::check::prompt::{self, Setting};
 use crate::check::{allow, judges};
@@ -44,6 +44,11 @@ impl<'a> Skimmer<'a> {
         }
     }
 
+    /// Whether a text has any word that a judge's prompt needs. Most strings end here.
+    pub fn names_a_basis(&self, text: &str) -> bool {
+        self.bases.is_in(text.as_bytes())
+    }
+
     /// If not, `classes` gets the names of those that would count if another file passed them on.
     pub fn may_hold_judge(&self, text: &str, file: &File, classes: &mut Vec<String>) -> bool {
         let holds = |needle: &str| memmem::find(text.as_bytes(), needle.as_bytes()).is_some();
@@ -61,7 +66,8 @@ impl<'a> Skimmer<'a> {
             let setting =
                 Setting { name: &file.path.to_string_lossy(), is_file: true, ..Setting::default() };
             return holds(allow::MARK)
-                || !prompt::read(text, &setting, &self.config.vocabulary).is_empty();
+                || self.names_a_basis(text)
+                    && !prompt::read(text, &setting, &self.config.vocabulary).is_empty();
         }
         let words: Vec<_> = self.bases.find(text.as_bytes()).collect();
         holds(allow::MARK)
@@ -147,24 +153,21 @@ impl<'a> Skimmer<'a> {
 
     /// Whether the Python class at `at` may reach a model by what its own file does.
     fn may_be_sent(&self, text: &str, at: usize, classes: &mut Vec<String>) -> bool {
-        let indent = text[..at].len() - text[..at].trim_end_matches([' ', '\t']).len();
-        let (name, class) = python_class::starting(&text[at..], indent);
+        let (name, class) = python_class::at(text, at);
         if self.config.wants_advice()
             || self.config.judges.iter().any(|judge| judge == name)
-            || ["OutputField", "OpenAISchema", "ResponseFormat"]
-                .iter()
-                .any(|sign| class.contains(sign))
+            || python_class::shows_itself(name, class)
         {
             return true;
         }
         if !python_class::may_be_reply(class, &self.config.vocabulary) {
-            return python_text::is_given_as_format(text, name);
+            return python_uses::is_given_as_format(text, name);
         }
         classes.push(name.to_owned());
         // Each class costs a search of the file, so past a few it is quicker to parse it.
         classes.len() > 20
             || class.contains("cls.model_json_schema")
-            || python_text::may_pass_on(text, name, false)
+            || python_uses::may_pass_on(text, name, false)
     }
 
     /// Whether the strings around some word for reasoning could make a judge's prompt.

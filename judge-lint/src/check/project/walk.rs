@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::mpsc::{self, Sender};
 
 use anyhow::{Context, Result};
 use ignore::{DirEntry, WalkBuilder, WalkState};
@@ -36,11 +36,16 @@ impl Skipped {
     pub const UNREADABLE: &str = "it could not be opened";
 }
 
-/// The files in and under `paths`, in a stable order.
-pub fn checked(paths: &[PathBuf], config: &Config) -> Result<(Vec<File>, Vec<Skipped>)> {
-    let (mut files, mut skipped) = (Vec::new(), Vec::new());
+/// Sends each file in and under `paths`, with the index of its path, as soon as it is found.
+pub fn checked(
+    paths: &[PathBuf],
+    config: &Config,
+    found: &Sender<(usize, File)>,
+) -> Result<Vec<Skipped>> {
+    let mut skipped = Vec::new();
     let named = if config.force_exclude { Standing::Found } else { Standing::Named };
-    for path in paths {
+    for (index, path) in paths.iter().enumerate() {
+        let send = |file| _ = found.send((index, file));
         let absolute = dunce::canonicalize(path)
             .with_context(|| format!("cannot check {}", path.display()))?;
         let mut skip = |why| skipped.push(Skipped { path: path.clone(), why });
@@ -52,17 +57,15 @@ pub fn checked(paths: &[PathBuf], config: &Config) -> Result<(Vec<File>, Vec<Ski
                 skip(why)
             }
             _ if absolute.is_dir() => {
-                under(path, &absolute, Standing::Found, config, &mut files, &mut skipped)
+                skipped.extend(under(path, &absolute, Standing::Found, config, send))
             }
             _ if !absolute.is_file() => skip("not a regular file"),
-            Some(language) => files.push(File::new(path.clone(), absolute, language, named)),
+            Some(language) => send(File::new(path.clone(), absolute, language, named)),
             None => skip("no front end reads this kind of file"),
         }
     }
-    files.sort_by(|a, b| a.absolute.as_os_str().cmp(b.absolute.as_os_str()));
-    files.dedup_by(|a, b| a.absolute.as_os_str() == b.absolute.as_os_str());
     skipped.sort_by(|a, b| a.path.cmp(&b.path));
-    Ok((files, skipped))
+    Ok(skipped)
 }
 
 /// What an ignore file such as `.gitignore` hides under `paths`. The walk never sees those.
@@ -107,13 +110,13 @@ pub fn context(paths: &[PathBuf], known: &[File], config: &Config) -> Vec<File> 
     roots.retain(|root| !absolute.iter().any(|path| path == root));
 
     let here = dunce::canonicalize(".").unwrap_or_default();
-    let mut files = Vec::new();
-    for root in roots {
-        under(root, root, Standing::Context, config, &mut files, &mut Vec::new());
+    let (found, files) = mpsc::channel();
+    for root in &roots {
+        under(root, root, Standing::Context, config, |file| _ = found.send(file));
     }
-    let known: FxHashSet<_> = known.iter().map(|file| file.absolute.as_os_str()).collect();
-    files.retain(|file| !known.contains(file.absolute.as_os_str()));
-    files.sort_by(|a, b| a.absolute.as_os_str().cmp(b.absolute.as_os_str()));
+    let known: FxHashSet<_> = known.iter().filter(|_| !roots.is_empty()).map(File::key).collect();
+    let mut files: Vec<_> = files.try_iter().filter(|file| !known.contains(file.key())).collect();
+    files.sort_unstable_by(|a, b| a.key().cmp(b.key()));
     for file in &mut files {
         file.path = file.absolute.strip_prefix(&here).unwrap_or(&file.absolute).to_owned();
     }
@@ -158,10 +161,9 @@ fn under(
     root: &Path,
     standing: Standing,
     config: &Config,
-    files: &mut Vec<File>,
-    skipped: &mut Vec<Skipped>,
-) {
-    let found = Mutex::new((files, skipped));
+    found: impl Fn(File) + Sync,
+) -> Vec<Skipped> {
+    let (skip, skipped) = mpsc::channel();
     let show = |path: &Path| {
         let inside = path.strip_prefix(root).unwrap_or(path);
         if shown == Path::new(".") { inside.to_owned() } else { shown.join(inside) }
@@ -190,10 +192,9 @@ fn under(
             }
             Err(_) => return WalkState::Continue,
         };
-        let (files, skipped) = &mut *found.lock().expect("no visit panics");
         match outcome {
-            Ok(file) => files.push(file),
-            Err(passed_over) => skipped.push(passed_over),
+            Ok(file) => found(file),
+            Err(passed_over) => _ = skip.send(passed_over),
         }
         WalkState::Skip
     };
@@ -202,6 +203,7 @@ fn under(
         .require_git(false)
         .build_parallel()
         .run(|| Box::new(&visit));
+    skipped.try_iter().collect()
 }
 
 fn reason_to_skip(entry: &DirEntry, standing: Standing, config: &Config) -> Option<&'static str> {

@@ -2,33 +2,52 @@
 
 use std::ops::Range;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind, Input};
+use rustc_hash::FxHashMap;
 
 const TABLE_BITS: u32 = 18;
 /// Letters from the most common in code to the least.
 const BY_FREQUENCY: &[u8] = b"etraosinlcdpumfghyvbkwxqjz";
+/// Runs are tried at every second offset, a block at a time, and the last reaches past its block.
+const BLOCK: usize = 16;
+const REACH: usize = BLOCK + 2;
+
+/// Four bytes, the same in either letter case.
+type Run = u32;
 
 pub struct WordSearch {
-    automaton: AhoCorasick,
-    /// A bit for each run of four bytes that may be part of a word. Only those reach the automaton.
-    runs: Box<[u64; 1 << (TABLE_BITS - 6)]>,
+    words: Vec<Box<[u8]>>,
+    /// Each word that a run may be part of, and how far into the word the run ends.
+    by_run: FxHashMap<Run, Vec<(usize, usize)>>,
+    /// A bit for each run in `by_run`.
+    filter: Box<[u64; 1 << (TABLE_BITS - 6)]>,
+    /// Those of one or two letters, which no run stands for.
+    short: Vec<usize>,
 }
 
-fn slot(run: [u8; 4]) -> (usize, u64) {
-    let lower = u32::from_le_bytes(run) | 0x2020_2020;
-    let hash = lower.wrapping_mul(0x9e37_79b1) >> (32 - TABLE_BITS);
-    (hash as usize >> 6, 1 << (hash & 63))
+fn run(bytes: [u8; 4]) -> Run {
+    u32::from_le_bytes(bytes) | 0x2020_2020
 }
 
-/// Runs of which one must stand at an even offset wherever the word does.
-fn runs_of(word: &[u8]) -> Vec<[u8; 4]> {
+fn slot(run: Run) -> (usize, u32) {
+    let hash = run.wrapping_mul(0x9e37_79b1) >> (32 - TABLE_BITS);
+    (hash as usize >> 6, hash & 63)
+}
+
+/// Runs of which one must stand at an even offset wherever the word does, and where each ends.
+fn runs_of(word: &[u8]) -> Vec<(Run, usize)> {
     let rarity = |letter: &u8| BY_FREQUENCY.iter().position(|known| known == letter).unwrap_or(0);
-    let rarest =
-        word.array_windows::<5>().max_by_key(|part| part.iter().map(rarity).sum::<usize>());
+    let parts = word.array_windows::<5>().enumerate();
+    let rarest = parts.max_by_key(|(_, part)| part[1..4].iter().map(rarity).sum::<usize>());
+    let anything = (0..=255).filter(|byte| byte & 0x20 != 0);
     match (rarest, word) {
-        (Some(&[a, b, c, d, e]), _) => vec![[a, b, c, d], [b, c, d, e]],
-        (None, &[a, b, c, ..]) => {
-            (0..=255).flat_map(|any| [[a, b, c, any], [any, a, b, c]]).collect()
+        (Some((at, &[a, b, c, d, e])), _) => {
+            vec![(run([a, b, c, d]), at + 4), (run([b, c, d, e]), at + 5)]
+        }
+        (None, &[a, b, c, d]) => {
+            anything.map(|any| (run([b, c, d, any]), 5)).chain([(run([a, b, c, d]), 4)]).collect()
+        }
+        (None, &[a, b, c]) => {
+            anything.flat_map(|any| [(run([a, b, c, any]), 4), (run([any, a, b, c]), 3)]).collect()
         }
         _ => Vec::new(),
     }
@@ -36,16 +55,16 @@ fn runs_of(word: &[u8]) -> Vec<[u8; 4]> {
 
 impl WordSearch {
     pub fn new(words: &[&str]) -> Self {
-        let mut runs = Box::new([0; _]);
-        for (index, bit) in words.iter().flat_map(|word| runs_of(word.as_bytes())).map(slot) {
-            runs[index] |= bit;
+        let words: Vec<Box<[u8]>> = words.iter().map(|word| word.as_bytes().into()).collect();
+        let (mut by_run, mut filter) = (FxHashMap::<_, Vec<_>>::default(), Box::new([0; _]));
+        for (index, word) in words.iter().enumerate() {
+            for (run, end) in runs_of(word) {
+                by_run.entry(run).or_default().push((index, end));
+                filter[slot(run).0] |= 1 << slot(run).1;
+            }
         }
-        if words.iter().any(|word| word.len() < 3) {
-            runs.fill(u64::MAX);
-        }
-        let mut builder = AhoCorasick::builder();
-        builder.ascii_case_insensitive(true).kind(Some(AhoCorasickKind::DFA));
-        WordSearch { automaton: builder.build(words).expect("a few short words"), runs }
+        let short = (0..words.len()).filter(|&index| words[index].len() < 3).collect();
+        WordSearch { words, by_run, filter, short }
     }
 
     pub fn is_in(&self, text: &[u8]) -> bool {
@@ -54,34 +73,63 @@ impl WordSearch {
 
     /// A match in each identifier that has one, widened to the whole identifier.
     pub fn find(&self, text: &[u8]) -> impl Iterator<Item = Range<usize>> {
-        let mut at = 0;
+        let mut from = 0;
         std::iter::from_fn(move || {
-            while at < text.len() {
-                at = self.next_run(text, at);
-                let word = identifier(text, (at + 1).min(text.len()));
-                at = word.end.max(at + 2);
-                if self.automaton.is_match(Input::new(text).span(word.clone())) {
-                    return Some(word);
-                }
-            }
-            None
+            let word = identifier(text, self.next_match(text, from)?);
+            from = word.end.max(from + 1);
+            Some(word)
         })
     }
 
-    /// The next offset, in steps of two, at which a word may stand; at worst the last bytes.
-    fn next_run(&self, text: &[u8], mut at: usize) -> usize {
-        while let Some(&run) = text[at..].first_chunk() {
-            let (index, bit) = slot(run);
-            if self.runs[index] & bit != 0 {
-                break;
+    /// Where the first word at or after `from` starts.
+    fn next_match(&self, text: &[u8], from: usize) -> Option<usize> {
+        let text = text.get(from..)?;
+        let mut at = 0;
+        while at < text.len() {
+            while let Some(block) = text[at..].first_chunk().filter(|_| self.short.is_empty())
+                && !self.may_be_in(block)
+            {
+                at += BLOCK;
             }
-            at += 2;
+            let mut offsets = (at..text.len().min(at + BLOCK)).step_by(2);
+            if let Some(start) = offsets.find_map(|offset| self.match_at(text, offset)) {
+                return Some(from + start);
+            }
+            at += BLOCK;
         }
-        at
+        None
+    }
+
+    #[inline(always)]
+    fn passes(&self, run: Run) -> u64 {
+        let (index, bit) = slot(run);
+        self.filter[index] >> bit
+    }
+
+    #[inline(always)]
+    fn may_be_in(&self, block: &[u8; REACH]) -> bool {
+        let runs = block.array_windows().step_by(2);
+        runs.fold(0, |any, &bytes| any | self.passes(run(bytes))) & 1 == 1
+    }
+
+    /// The start of a word that has its run at `at`.
+    #[inline(always)]
+    fn match_at(&self, text: &[u8], at: usize) -> Option<usize> {
+        let padded = || std::array::from_fn(|index| text.get(at + index).copied().unwrap_or(b' '));
+        let run = run(text[at..].first_chunk().copied().unwrap_or_else(padded));
+        if self.passes(run) & 1 == 0 && self.short.is_empty() {
+            return None;
+        }
+        let short = self.short.iter().flat_map(|&index| [(index, 4), (index, 3)]);
+        let mut words = self.by_run.get(&run).into_iter().flatten().copied().chain(short);
+        words.find_map(|(index, end)| {
+            let (word, start) = (&self.words[index], (at + 4).checked_sub(end)?);
+            text.get(start..start + word.len())?.eq_ignore_ascii_case(word).then_some(start)
+        })
     }
 }
 
-/// The identifier that holds the byte at `at`, or that ends just before it.
+/// The identifier that holds the byte at `at`.
 fn identifier(text: &[u8], at: usize) -> Range<usize> {
     let is_part = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_' || !byte.is_ascii();
     let before = text[..at].iter().rev().take(80).take_while(is_part).count();
@@ -96,16 +144,19 @@ mod tests {
     use super::WordSearch;
 
     const WORDS: &[&str] = &["reason", "why", "pass", "explanation", "理由"];
+    const WITH_SHORT: &[&str] = &["reason", "ab"];
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
 
         #[test]
         fn finds_what_a_plain_search_finds(text in "(reason|WHY|Pass|explanation|理由|reas|wh|[a-c_ :\n]){0,12}") {
-            let holds = |part: &&str| WORDS.iter().any(|word| part.to_lowercase().contains(word));
-            let expected: Vec<_> = text.split([' ', ':', '\n']).filter(holds).collect();
-            let found: Vec<_> = WordSearch::new(WORDS).find(text.as_bytes()).map(|word| &text[word]).collect();
-            prop_assert_eq!(found, expected);
+            for words in [WORDS, WITH_SHORT] {
+                let holds = |part: &&str| words.iter().any(|word| part.to_lowercase().contains(word));
+                let expected: Vec<_> = text.split([' ', ':', '\n']).filter(holds).collect();
+                let found: Vec<_> = WordSearch::new(words).find(text.as_bytes()).map(|word| &text[word]).collect();
+                prop_assert_eq!(found, expected);
+            }
         }
     }
 }

@@ -1,12 +1,9 @@
 //! Tells a prompt from the strings that quote a reply too: canned replies, messages and docs.
 
-use std::sync::LazyLock;
-
-use aho_corasick::AhoCorasick;
-use judge_order::{Hint, Vocabulary, words};
+use judge_order::words;
 
 use super::Setting;
-use super::phrases::{Phrases, after, before, searcher};
+use super::phrases::{Phrases, after, before};
 
 /// What only someone who briefs a model says.
 static ADDRESS: Phrases = Phrases::new(
@@ -79,20 +76,6 @@ static CODE_FENCE: Phrases = Phrases::new(
     "```py*|```ts|```typescript|```js|```javascript|```rust|```go|```java|```csharp|```bash|\
      ```sh|```shell|```console|pip install|npm install",
 );
-
-/// Whether `text` holds any word that could give a field a role. Most strings end here.
-pub fn may_name_a_role(text: &str, vocabulary: &Vocabulary) -> bool {
-    static ROLE_WORDS: LazyLock<AhoCorasick> = LazyLock::new(|| {
-        let built_in = Vocabulary::default();
-        let hints = [Hint::Reasoning, Hint::Evidence, Hint::Verdict];
-        searcher(hints.into_iter().flat_map(|hint| built_in.words_for(hint)))
-    });
-    let holds = |word: &str| {
-        let mut windows = text.as_bytes().windows(word.len());
-        windows.any(|window| window.eq_ignore_ascii_case(word.as_bytes()))
-    };
-    ROLE_WORDS.is_match(text) || vocabulary.added_words().any(holds)
-}
 
 /// How sure we are that a model reads a string.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -21,7 +21,7 @@ use std::ops::Range;
 use judge_order::{Field, Vocabulary};
 
 use audience::Audience;
-pub use audience::{asks_for_reply, may_name_a_role};
+pub use audience::asks_for_reply;
 pub use reorder::{lead_examples_with, objects, reorder_examples};
 
 /// A longer text is data, and only its start could be a prompt.
@@ -80,7 +80,7 @@ pub struct Template {
 /// The reply formats that `text` asks a model for, in either order; none if it is no judge's prompt.
 pub fn read(text: &str, setting: &Setting, vocabulary: &Vocabulary) -> Vec<Template> {
     let text = phrases::after(text, 0, MAX_BYTES);
-    if audience::is_document(text, setting) || !audience::may_name_a_role(text, vocabulary) {
+    if audience::is_document(text, setting) {
         return Vec::new();
     }
     let examples: Vec<_> = json::examples(text).collect();

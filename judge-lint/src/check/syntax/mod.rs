@@ -20,7 +20,7 @@ pub use text::Text;
 pub use typed::{CONSTRUCTOR, Dispatch};
 
 pub type Span = Range<usize>;
-pub type Word = Box<str>;
+pub type Word = compact_str::CompactString;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ExprId(u32);
@@ -65,8 +65,8 @@ pub enum ExprKind {
     },
     /// A module, or one name from it.
     Import {
-        module: Word,
-        name: Option<Word>,
+        module: Box<str>,
+        name: Option<Box<str>>,
     },
     /// `a.b`, `a::b` and `a["b"]`.
     Member(ExprId, Word),
@@ -346,14 +346,13 @@ impl Module {
         let index = self.references.get_or_init(|| {
             let mut index = FxHashMap::<Word, Vec<ExprId>>::default();
             for (id, expr) in self.exprs() {
-                if let ExprKind::Name { name, var: None, .. }
-                | ExprKind::Member(_, name)
-                | ExprKind::Import { name: Some(name), .. } = &expr.kind
-                {
-                    index.entry(name.clone()).or_default().push(id);
-                } else if let Some(pointer) = self.text(id).filter(|text| text.starts_with("#/")) {
-                    index.entry(pointer.into()).or_default().push(id);
-                }
+                let name = match &expr.kind {
+                    ExprKind::Name { name, var: None, .. } | ExprKind::Member(_, name) => &**name,
+                    ExprKind::Import { name: Some(name), .. } => name,
+                    ExprKind::Text(pointer) if pointer.starts_with("#/") => pointer,
+                    _ => continue,
+                };
+                index.entry(name.into()).or_default().push(id);
             }
             index
         });

@@ -66,8 +66,18 @@ impl<'ast> Visitor<'ast> for Lowering<'_> {
         self.out.leave(outer);
     }
 
+    /// The value goes nowhere from here, so only what may be done inside it is kept.
     fn visit_expr(&mut self, expr: &'ast Expr) {
-        self.expr(expr);
+        match expr {
+            Expr::Attribute(_)
+            | Expr::BoolOp(_)
+            | Expr::Compare(_)
+            | Expr::UnaryOp(_)
+            | Expr::NoneLiteral(_)
+            | Expr::BooleanLiteral(_)
+            | Expr::NumberLiteral(_) => visitor::walk_expr(self, expr),
+            _ => drop(self.expr(expr)),
+        }
     }
 
     fn visit_with_item(&mut self, item: &'ast ast::WithItem) {
@@ -170,6 +180,9 @@ impl Lowering<'_> {
         let kind = match expr {
             Expr::Name(name) => return self.out.name(&name.id, at),
             Expr::StringLiteral(string) => {
+                if let Some(only) = string.as_single_part_string() {
+                    return self.literal(only);
+                }
                 let parts = string.value.iter().map(|part| self.literal(part)).collect();
                 return self.out.concat(parts, at);
             }
@@ -204,7 +217,7 @@ impl Lowering<'_> {
             Expr::BinOp(union) => ExprKind::Either(self.all([&*union.left, &*union.right])),
             Expr::BoolOp(fallback) => ExprKind::Either(self.all(&fallback.values)),
             Expr::If(choice) => {
-                self.expr(&choice.test);
+                self.visit_expr(&choice.test);
                 ExprKind::Either(self.all([&*choice.body, &*choice.orelse]))
             }
             Expr::List(list) => ExprKind::List(self.all(list)),
@@ -297,7 +310,7 @@ impl Lowering<'_> {
             return model;
         }
         let callee = self.expr(&call.func);
-        let mut args: Vec<Entry> = Vec::new();
+        let mut args = Vec::with_capacity(call.arguments.len());
         for arg in &call.arguments.args {
             let value = self.expr(arg);
             args.push(self.out.positional(value));

@@ -47,6 +47,12 @@ impl std::ops::Deref for Builder {
 }
 
 impl Builder {
+    /// Makes room for what this many bytes of code usually hold.
+    pub fn reserve(&mut self, bytes: usize) {
+        self.module.exprs.reserve(bytes / 20);
+        self.module.writes.reserve(bytes / 200);
+    }
+
     pub fn push(&mut self, kind: ExprKind, span: Span) -> ExprId {
         let id = ExprId(self.module.exprs.len() as u32);
         let exprs = &mut self.module.exprs;
@@ -146,7 +152,7 @@ impl Builder {
     }
 
     pub fn import(&mut self, local: &str, module: &str, name: Option<&str>, span: Span) {
-        let import = ExprKind::Import { module: module.into(), name: name.map(Word::from) };
+        let import = ExprKind::Import { module: module.into(), name: name.map(Box::from) };
         let import = self.push(import, span.clone());
         self.bind_item(local, import, span);
     }
