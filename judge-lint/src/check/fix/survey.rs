@@ -1,6 +1,6 @@
 //! Where a declaration is used, and what each file does that may rest on the order of fields.
 
-use std::sync::{Arc, LazyLock, Mutex};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
 use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -9,7 +9,7 @@ use super::pattern;
 use crate::check::languages::Language;
 use crate::check::project::{Doc, Loc};
 use crate::check::resolve::Symbol;
-use crate::check::syntax::{ExprKind, Parent};
+use crate::check::syntax::{ExprKind, Parent, line_end};
 
 /// A longer line is a prompt or minified code.
 const MAX_PATTERN_BYTES: usize = 400;
@@ -19,14 +19,14 @@ static UNPACKING: LazyLock<Regex> =
     pattern!(r"(?m)^[ \t]*([\w ,*()\[\]]+,[\w ,*()\[\]]+)=[^=].*(?:\.values\(\)|Object\.values\()");
 /// A group of a regular expression.
 pub static CAPTURE: LazyLock<Regex> =
-    pattern!(r"\((?:\?P?<\w+>)?(?:\\+[dw]|\.[*+]|\[[\^\\0]|true\|)");
+    pattern!(r"\((?:\?P?<(?-u:\w)+>)?(?:\\+[dw]|\.[*+]|\[[\^\\0]|true\|)");
 static BEFORE_BRACKET: LazyLock<Regex> = pattern!(r"(?-u)\b(\w+)(?:<[\w, ]*>)?(?:[({]|::new\b)");
 
 /// Reads each file once, however many judges it holds.
 pub struct Survey<'p> {
     /// Whether to look at other files than a judge's own.
     pub is_thorough: bool,
-    traces: Mutex<FxHashMap<Doc<'p>, Arc<Traces<'p>>>>,
+    traces: Mutex<FxHashMap<Doc<'p>, Arc<OnceLock<Arc<Traces<'p>>>>>>,
 }
 
 #[derive(Default)]
@@ -49,8 +49,8 @@ impl<'p> Survey<'p> {
     }
 
     pub fn traces(&self, doc: Doc<'p>) -> Arc<Traces<'p>> {
-        let mut known = self.traces.lock().expect("reading a file's traces does not panic");
-        known.entry(doc).or_insert_with(|| Arc::new(Traces::of(doc))).clone()
+        let slot = self.traces.lock().expect("nothing panics here").entry(doc).or_default().clone();
+        slot.get_or_init(|| Arc::new(Traces::of(doc))).clone()
     }
 
     /// The expressions that are written within another.
@@ -104,10 +104,14 @@ impl<'p> Traces<'p> {
             traces.log_probabilities =
                 doc.exprs().filter_map(asking_for_log_probabilities).collect();
         }
-        let lines =
-            text.lines().filter(|line| line.len() < MAX_PATTERN_BYTES && CAPTURE.is_match(line));
-        traces.patterns =
-            lines.map(|line| (line.as_ptr().addr() - text.as_ptr().addr(), line)).collect();
+        let (mut end, bytes) = (0, text.as_bytes());
+        while let Some(group) = CAPTURE.find_at(text, end) {
+            let start = memchr::memrchr(b'\n', &bytes[..group.start()]).map_or(0, |at| at + 1);
+            end = line_end(text, group.start()).max(group.end());
+            traces
+                .patterns
+                .extend((end - start < MAX_PATTERN_BYTES).then(|| (start, &text[start..end])));
+        }
         if text.contains(".values(") {
             let targets = UNPACKING.captures_iter(text).filter_map(|line| line.get(1));
             traces.unpackings = targets.map(|found| (found.start(), found.as_str())).collect();

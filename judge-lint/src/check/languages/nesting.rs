@@ -14,7 +14,7 @@ pub fn too_deep(text: &str, language: Language) -> Option<usize> {
     }
     let bytes = text.as_bytes();
     // Ruff's parser grows its own stack, so in Python only the tree of a huge file can be too deep.
-    let is_plain = || text.lines().all(|line| line.len() < LIMIT / 4);
+    let is_plain = || bytes.chunks(LIMIT / 8).rev().skip(1).all(|part| part.contains(&b'\n'));
     if language == Language::Python && text.len() < 64 * LIMIT && is_plain() {
         return None;
     }

@@ -205,7 +205,7 @@ impl<'a> Skimmer<'a> {
 
     /// Python's strings are plain to see, so the prompt reader itself can be asked.
     fn may_prompt_in_python(&self, text: &str, words: &[Range<usize>]) -> bool {
-        let strings = python_text::strings(text.as_bytes());
+        let strings = LazyCell::new(|| python_text::strings(text.as_bytes()));
         let written = |range: Range<usize>| text.get(range).unwrap_or_default();
         let joint = |before: usize| {
             python_text::joint(written(strings[before].end..strings.get(before + 1)?.start))
@@ -229,11 +229,11 @@ impl<'a> Skimmer<'a> {
         };
         let mut read = 0;
         words.iter().any(|word| {
-            let Some(index) = holder(&strings, word)
-                .filter(|&index| index >= read && self.is_role_word(text, word))
-            else {
+            let is_read = read > 0 && word.end <= strings[read - 1].end;
+            if is_read || !self.is_role_word(text, word) {
                 return false;
-            };
+            }
+            let Some(index) = holder(&strings, word) else { return false };
             let first = (read..index)
                 .rev()
                 .take_while(|&before| joint(before).is_some())

@@ -7,6 +7,9 @@ use rustc_hash::FxHashMap;
 const TABLE_BITS: u32 = 18;
 /// Letters from the most common in code to the least.
 const BY_FREQUENCY: &[u8] = b"etraosinlcdpumfghyvbkwxqjz";
+/// Words that code is full of, whose runs would keep stopping the search.
+const COMMON: &str = "provide value except optional operation command module import string \
+                      explicit through though marked class return request response valid";
 /// Runs are tried at every second offset, a block at a time, and the last reaches past its block.
 const BLOCK: usize = 16;
 const REACH: usize = BLOCK + 2;
@@ -37,7 +40,10 @@ fn slot(run: Run) -> (usize, u32) {
 fn runs_of(word: &[u8]) -> Vec<(Run, usize)> {
     let rarity = |letter: &u8| BY_FREQUENCY.iter().position(|known| known == letter).unwrap_or(0);
     let parts = word.array_windows::<5>().enumerate();
-    let rarest = parts.max_by_key(|(_, part)| part[1..4].iter().map(rarity).sum::<usize>());
+    let is_rare = |run: &[u8]| memchr::memmem::find(COMMON.as_bytes(), run).is_none();
+    let rarest = parts.max_by_key(|(_, part)| {
+        (part.windows(4).all(is_rare), part[1..4].iter().map(rarity).sum::<usize>())
+    });
     let anything = (0..=255).filter(|byte| byte & 0x20 != 0);
     match (rarest, word) {
         (Some((at, &[a, b, c, d, e])), _) => {
@@ -55,7 +61,10 @@ fn runs_of(word: &[u8]) -> Vec<(Run, usize)> {
 
 impl WordSearch {
     pub fn new(words: &[&str]) -> Self {
-        let words: Vec<Box<[u8]>> = words.iter().map(|word| word.as_bytes().into()).collect();
+        let is_needed =
+            |word: &&&str| !words.iter().any(|part| part != *word && word.contains(part));
+        let words = words.iter().filter(is_needed).map(|word| word.as_bytes().into());
+        let words: Vec<Box<[u8]>> = words.collect();
         let (mut by_run, mut filter) = (FxHashMap::<_, Vec<_>>::default(), Box::new([0; _]));
         for (index, word) in words.iter().enumerate() {
             for (run, end) in runs_of(word) {
