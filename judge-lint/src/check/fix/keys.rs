@@ -9,18 +9,19 @@ use crate::check::syntax::{Span, line_end, past_deeper_lines};
 
 const MARKUP: [char; 4] = ['*', '"', '\'', '`'];
 
-static BULLET: LazyLock<Regex> = pattern!(r"^[ \t]*(?:(?:[-*•+|]|\d+[.)])[ \t]+)?$");
-static BETWEEN_LINES: LazyLock<Regex> = pattern!(r"^[,;.]?\s*\n\s*(?:[-*•+|]|\d+[.)])?\s*$");
+static BULLET: LazyLock<Regex> = pattern!(r"^[ \t]*(?:(?:[-*•+|]|[0-9]+[.)])[ \t]+)?$");
+static BETWEEN_LINES: LazyLock<Regex> = pattern!(r"^[,;.]?\s*\n\s*(?:[-*•+|]|[0-9]+[.)])?\s*$");
 static BETWEEN_WORDS: LazyLock<Regex> = pattern!(r"^(?:,|,?\s+and)\s+$");
 static AFTER_NAME: LazyLock<Regex> = pattern!(r#"^[*"'`]*(?: \([^()\n]*\))?"#);
-static AFTER_LIST: LazyLock<Regex> =
-    pattern!(r"^(?:\.|\s*\}|[ \t]*(?:\r?\n[^a-z]|\s*$)| (?:keys|fields)\b|,? (?:and )?[\x22'`])");
+static AFTER_LIST: LazyLock<Regex> = pattern!(
+    r"^(?:\.|\s*\}|[ \t]*(?:\r?\n[^a-z]|\s*$)| (?:keys|fields)(?-u:\b)|,? (?:and )?[\x22'`])"
+);
 /// "The criteria above" and "below 3" point at nothing in the list.
 static POINTS_ELSEWHERE: LazyLock<Regex> = pattern!(
-    r"(?i)\b(?:criteria|rubric|scale|rules|guidelines|instructions) (?:above|below)|(?:above|below) \d"
+    r"(?i-u)\b(?:criteria|rubric|scale|rules|guidelines|instructions) (?:above|below)|(?:above|below) [0-9]"
 );
 static SPEAKS_OF_ORDER: LazyLock<Regex> = pattern!(
-    r"(?im)\b(?:above|below|previous|preceding|first|then|next|finally|lastly|afterwards?)\b|\band$"
+    r"(?im-u)\b(?:above|below|previous|preceding|first|then|next|finally|lastly|afterwards?)\b|\band$"
 );
 
 /// The item of each of `names`, as one part: its lines in a list, or its phrase in a sentence.

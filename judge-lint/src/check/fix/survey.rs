@@ -9,14 +9,14 @@ use super::pattern;
 use crate::check::languages::Language;
 use crate::check::project::{Doc, Loc};
 use crate::check::resolve::Symbol;
-use crate::check::syntax::{ExprKind, Parent, line_end};
+use crate::check::syntax::{ExprId, ExprKind, Parent, line_end};
 
 /// A longer line is a prompt or minified code.
 const MAX_PATTERN_BYTES: usize = 400;
 
 static LOG_PROBABILITIES: LazyLock<Regex> = pattern!(r"(?i-u)log_?probs|logprobabilities");
 static UNPACKING: LazyLock<Regex> =
-    pattern!(r"(?m)^[ \t]*([\w ,*()\[\]]+,[\w ,*()\[\]]+)=[^=].*(?:\.values\(\)|Object\.values\()");
+    pattern!(r"(?m)^[ \t]*([^=\n.#:,]+,[^=\n.#:]+)=[^=].*(?:\.values\(\)|Object\.values\()");
 /// A group of a regular expression.
 pub static CAPTURE: LazyLock<Regex> =
     pattern!(r"\((?:\?P?<(?-u:\w)+>)?(?:\\+[dw]|\.[*+]|\[[\^\\0]|true\|)");
@@ -40,7 +40,7 @@ pub struct Traces<'p> {
     /// In Go, Java and C#, where each name that is followed by a bracket starts and its bracket opens.
     pub brackets: FxHashMap<&'p str, Vec<(usize, usize)>>,
     /// Every expression, by where it starts.
-    exprs: Vec<Loc<'p>>,
+    exprs: OnceLock<Vec<ExprId>>,
 }
 
 impl<'p> Survey<'p> {
@@ -55,9 +55,14 @@ impl<'p> Survey<'p> {
 
     /// The expressions that are written within another.
     pub fn inside(&self, outer: Loc<'p>) -> Vec<Loc<'p>> {
-        let (exprs, span) = (&self.traces(outer.doc).exprs, outer.span());
-        let from = |offset| exprs.partition_point(|expr| expr.span().start < offset);
-        exprs[from(span.start)..from(span.end)].to_vec()
+        let (traces, module, span) = (self.traces(outer.doc), outer.module(), outer.span());
+        let exprs = traces.exprs.get_or_init(|| {
+            let mut all: Vec<_> = module.exprs().map(|(id, _)| id).collect();
+            all.sort_by_key(|&id| module[id].span.start);
+            all
+        });
+        let from = |offset| exprs.partition_point(|&id| module[id].span.start < offset);
+        exprs[from(span.start)..from(span.end)].iter().map(|&id| outer.at(id)).collect()
     }
 
     /// The uses of the variable that holds `at`, through any imports and aliases. With
@@ -98,8 +103,7 @@ impl<'p> Survey<'p> {
 impl<'p> Traces<'p> {
     fn of(doc: Doc<'p>) -> Self {
         let text = doc.parsed.text();
-        let mut traces = Traces { exprs: doc.exprs().collect(), ..Traces::default() };
-        traces.exprs.sort_by_key(|expr| expr.span().start);
+        let mut traces = Traces::default();
         if LOG_PROBABILITIES.is_match(text) {
             traces.log_probabilities =
                 doc.exprs().filter_map(asking_for_log_probabilities).collect();

@@ -16,9 +16,9 @@ use crate::check::syntax::{Comments, Permutation, Span, Text};
 static SEPARATORS: LazyLock<Regex> =
     pattern!(r"^(?:[\s,;，…]|\.\.\.|\\n|(?://|# |\(|<- |-- ).*|/\*(?s:.*?)\*/)*$");
 static FILLED_IN_ORDER: LazyLock<Regex> =
-    pattern!(r"%[-+#0-9.]*[sdvfqirgt]\b|(?:^|[^{])\{(?:[:!][^{}\s]*)?\}");
+    pattern!(r"%[-+#0-9.]*[sdvfqirgt](?-u:\b)|(?:^|[^{])\{(?:[:!][^{}\s]*)?\}");
 static REMARK: LazyLock<Regex> =
-    pattern!(r#"(?:["\d>\]]|true|false)(,[ \t]+(?:\(|<- |-- )[^\n]*)$"#);
+    pattern!(r#"(?:["0-9>\]]|true|false)(,[ \t]+(?:\(|<- |-- )[^\n]*)$"#);
 static NAME_LIST: LazyLock<Regex> =
     pattern!(r#"(?:required|property_?[oO]rdering)["']?\s*:\s*\[([^\]]*)\]"#);
 static NAME: LazyLock<Regex> = pattern!(r"[\w-]+");

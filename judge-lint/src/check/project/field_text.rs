@@ -7,6 +7,9 @@ use memchr::{memchr, memmem};
 use super::python_text;
 use crate::check::languages::Language;
 
+const TYPES: &[&str] =
+    &["str", "arr", "obj", "num", "int", "bool", "STR", "ARR", "OBJ", "NUM", "INT", "BOOL"];
+
 /// How the text around a word declares it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stance {
@@ -94,8 +97,11 @@ impl Surroundings<'_> {
         let is_schema = |value: &[u8]| {
             let is_constant = value.first().is_some_and(u8::is_ascii_uppercase)
                 && !opens_with(value, &["True", "False", "None"]);
+            // `"thinking": {"type": "enabled"}` is a setting.
+            let is_setting =
+                value.strip_prefix(b"{\"type\": \"").is_some_and(|name| !opens_with(name, TYPES));
             value.is_empty()
-                || opens_with(value, &["{", "dict("])
+                || opens_with(value, &["{", "dict("]) && !is_setting
                 || is_constant && self.is_quoted
                 || ["chema", "prop", "Prop", "field", "str"].iter().any(|word| holds(value, word))
                     && holds(value, "(")

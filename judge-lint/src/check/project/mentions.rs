@@ -1,14 +1,14 @@
 //! Which names a file may take from other files, kept small so that no file is parsed to find out.
 
-use std::hash::{BuildHasher, Hash};
+use std::hash::Hash;
 
 use memchr::memmem;
 use rayon::prelude::*;
-use rustc_hash::FxBuildHasher;
 
 use super::compiled::Regions;
+use super::index::{self, Index};
 use super::python_imports::{self, Ending, last_names, parent};
-use super::{BATCH, File, Project, python_uses};
+use super::{File, Project};
 use crate::check::languages::Language;
 
 /// Words after which a name is being defined.
@@ -22,7 +22,7 @@ pub struct Mentions(Box<[u32]>);
 
 /// `tag` says whether the word is being defined, or which module it is imported from.
 fn hash(word: &str, tag: impl Hash) -> u32 {
-    (FxBuildHasher.hash_one((word, tag)) >> 16) as u32
+    index::hash((word, tag))
 }
 
 fn hash_of_last_word(name: &str) -> u32 {
@@ -144,15 +144,9 @@ impl Project<'_> {
     }
 
     fn matching(&self, hash: u32, language: Language) -> impl Iterator<Item = &File> + use<'_> {
-        let (listed, unlisted) = match self.by_mention.get() {
-            _ if language.is_data() => (&[][..], &[][..]),
-            Some(all) if language.imports_by_path() => {
-                (&all[all.partition_point(|entry| entry.0 < hash)..], &[][..])
-            }
-            _ => (&[][..], &self.files[..]),
-        };
-        let listed = listed.iter().take_while(move |entry| entry.0 == hash);
-        let listed = listed.map(|entry| &self.files[entry.1 as usize]);
+        let index = self.by_mention.get().filter(|_| language.imports_by_path());
+        let listed = index.into_iter().flat_map(move |all| all.get(hash)).map(|at| &self.files[at]);
+        let unlisted = if index.is_some() || language.is_data() { &[] } else { &self.files[..] };
         let is_wanted = move |file: &&File| file.language == language;
         let searched =
             unlisted.iter().filter(is_wanted).filter(move |file| self.mentions(file).has(hash));
@@ -167,16 +161,13 @@ impl Project<'_> {
             file.mentions.get().is_none() && (is_listed(file) || is_wanted(file.language))
         });
         let unread: Vec<_> = unread.collect();
-        unread.par_iter().with_max_len(BATCH).for_each(|file| _ = self.mentions(file));
+        unread.par_iter().with_max_len(32).for_each(|file| _ = self.mentions(file));
         if wants_scripts && self.by_mention.get().is_none() {
             let scripts = self.files.iter().zip(0..).filter(|(file, _)| is_listed(file));
             let entries = scripts.flat_map(|(file, index)| {
                 self.mentions(file).0.iter().map(move |&hash| (hash, index))
             });
-            let mut entries: Vec<_> = entries.collect();
-            entries
-                .par_sort_unstable_by_key(|&(hash, file)| u64::from(hash) << 32 | u64::from(file));
-            self.by_mention.get_or_init(|| entries);
+            _ = self.by_mention.set(Index::new(entries));
         }
     }
 
@@ -220,12 +211,6 @@ impl Project<'_> {
             by(ending).filter(move |file| is_top || file.folder() == root)
         });
         by([outer, inner]).chain(by_short_path)
-    }
-
-    /// Whether a Python file may hand a class on, which its text shows too.
-    pub fn may_pass_on(&self, file: &File, class: &str) -> bool {
-        file.is_notebook()
-            || self.peek(file, |text| python_uses::may_pass_on(text, class, file.is_package_root()))
     }
 
     /// Whether a file's text holds `name`, which is quicker to see than to parse it.

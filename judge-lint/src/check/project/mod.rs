@@ -4,10 +4,12 @@ pub mod cargo;
 mod compiled;
 mod field_text;
 mod file;
+mod index;
 mod loc;
 mod mentions;
 pub mod python_class;
 mod python_imports;
+mod python_reach;
 mod python_text;
 mod python_uses;
 mod read;
@@ -22,7 +24,7 @@ use std::thread;
 
 use anyhow::Result;
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 pub use file::{File, Parsed, Standing};
 pub use loc::{Doc, Loc, same_name};
@@ -34,10 +36,8 @@ pub use walk::{Skipped, ignored};
 
 use super::languages::Language;
 use crate::config::Config;
+use index::Index;
 use skim::Skimmer;
-
-/// Files differ a thousandfold in cost, so a core takes only a few at a time.
-const BATCH: usize = 32;
 
 pub struct Project<'a> {
     pub config: &'a Config,
@@ -45,9 +45,10 @@ pub struct Project<'a> {
     pub files: Vec<File>,
     pub skipped: Vec<Skipped>,
     overlay: &'a Overlay,
-    by_stem: FxHashMap<String, Vec<usize>>,
-    /// Each name that a script imports, as a hash, with the script's index; sorted.
-    by_mention: OnceLock<Vec<(u32, u32)>>,
+    by_stem: Index,
+    /// The Python and JavaScript files, by what they import.
+    by_mention: OnceLock<Index>,
+    passed_on: python_reach::Answers,
     /// The folders with an `__init__.py`.
     packages: FxHashSet<String>,
     pub manifests: cargo::Manifests,
@@ -81,7 +82,7 @@ impl<'a> Project<'a> {
                 None => files.push(*file),
             }
         }
-        let (by_stem, by_mention, packages, manifests) = Default::default();
+        let (by_stem, by_mention, passed_on, packages, manifests) = Default::default();
         let mut project = Project {
             config,
             skimmer,
@@ -90,6 +91,7 @@ impl<'a> Project<'a> {
             overlay,
             by_stem,
             by_mention,
+            passed_on,
             packages,
             manifests,
         };
@@ -100,31 +102,16 @@ impl<'a> Project<'a> {
         Ok(project)
     }
 
-    fn suspect_passed_on(&mut self) {
-        let is_open = |file: &File| !file.classes.is_empty();
-        let open: Vec<_> = (0..self.files.len()).filter(|&at| is_open(&self.files[at])).collect();
-        self.index_mentions(|language| language == Language::Python && !open.is_empty());
-        let is_passed_on = |&index: &usize| {
-            let file = &self.files[index];
-            file.classes.iter().any(|class| {
-                self.importing(class, file).into_iter().any(|user| self.may_pass_on(user, class))
-            })
-        };
-        let passed_on: Vec<_> = open.into_par_iter().with_max_len(1).filter(is_passed_on).collect();
-        passed_on.into_iter().for_each(|index| self.files[index].is_suspect = true);
-    }
-
     /// Adds the rest of the projects that `paths` lie in, so that names resolve as they would
     /// in a check of the whole.
     fn widen(&mut self, paths: &[PathBuf]) {
         let context = walk::context(paths, &self.files, self.config);
         self.files.extend(context);
-        for (index, file) in self.files.iter().enumerate() {
-            self.by_stem.entry(file.stem().to_owned()).or_default().push(index);
-            if file.is_package_root() && file.language == Language::Python {
-                self.packages.insert(file.module.clone());
-            }
-        }
+        let files = self.files.iter();
+        self.by_stem = Index::new(files.clone().map(|file| index::hash(file.stem())).zip(0..));
+        let roots =
+            files.filter(|file| file.is_package_root() && file.language == Language::Python);
+        self.packages = roots.map(|file| file.module.clone()).collect();
     }
 
     pub fn doc<'p>(&'p self, file: &'p File) -> Doc<'p> {
@@ -139,8 +126,9 @@ impl<'a> Project<'a> {
         suspects.into_par_iter().with_max_len(1).map(|file| self.doc(file))
     }
 
-    pub fn with_stem(&self, stem: &str) -> impl Iterator<Item = &File> + use<'_, 'a> {
-        self.by_stem.get(stem).into_iter().flatten().map(|&index| &self.files[index])
+    pub fn with_stem(&self, stem: &str) -> impl Iterator<Item = &File> {
+        let files = self.by_stem.get(index::hash(stem)).map(|at| &self.files[at]);
+        files.filter(move |file| file.stem() == stem)
     }
 
     pub fn is_package(&self, folder: &str) -> bool {

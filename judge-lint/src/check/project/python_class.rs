@@ -3,6 +3,7 @@
 use judge_order::{Hint, Role, Vocabulary};
 
 use crate::check::judges;
+use crate::config::Config;
 
 /// Bases that no reply has.
 const NOT_DATA: &[&str] = &["Error", "Exception", "Protocol", "Enum", "Settings"];
@@ -85,9 +86,11 @@ pub fn may_all_be_filled_in<'a>(mut names: impl ExactSizeIterator<Item = &'a str
     names.len() <= MAX_HOLDER_FIELDS && !names.any(is_plumbing)
 }
 
-/// Whether its heading or its fields show that a model writes it.
-pub fn shows_itself(name: &str, class: &str) -> bool {
+/// Whether the config, its heading or its own methods show that a model writes it.
+pub fn shows_itself(name: &str, class: &str, config: &Config) -> bool {
     name.ends_with("ResponseFormat")
+        || config.judges.iter().any(|judge| judge == name)
+        || class.contains("cls.model_json_schema")
         || bases(class).contains("OpenAISchema")
         || class.contains("OutputField")
 }

@@ -1,10 +1,15 @@
 //! What a Python file does with a class, going by its text.
 
+use std::ops::Range;
+
 use memchr::{memmem, memrchr};
 
 use super::python_class;
 use super::python_text::openers;
+use crate::config::Config;
 
+/// Each holder costs a search of the file, so past a few it is quicker to parse it.
+const MAX_HOLDERS: usize = 20;
 const KEYWORDS: &[&str] = &[
     "return", "yield", "await", "import", "as", "if", "else", "for", "in", "is", "not", "or",
     "and", "class",
@@ -26,15 +31,46 @@ pub fn is_given_as_format(text: &str, class: &str) -> bool {
     })
 }
 
-/// Whether a file may do more with a class than annotate with it, test for it and construct it.
-pub fn may_pass_on(text: &str, class: &str, is_package: bool) -> bool {
-    memmem::find_iter(text.as_bytes(), class).any(|at| {
-        let line_start = memrchr(b'\n', &text.as_bytes()[..at]).map_or(0, |end| end + 1);
-        let (before, after) = (text[line_start..at].trim_start(), &text[at + class.len()..]);
-        is_code(before, after)
-            && !after.starts_with('(')
-            && passes_on(text, at, before, after, is_package)
-    })
+pub enum Uses {
+    /// It may do more than annotate with the class, test for it and construct it.
+    PassesOn,
+    /// These classes of its own nest or extend it, at any depth, and it passes on none of them.
+    Holds(Vec<String>),
+}
+
+/// What one mention of a class does.
+enum Use {
+    Nothing,
+    /// It is a base or a field's type in the class that starts here.
+    HeldBy(usize),
+    PassesOn,
+}
+
+pub fn of(text: &str, class: &str, is_package: bool, config: &Config) -> Uses {
+    let (mut names, mut searched) = (vec![class], 0);
+    while let Some(&name) = names.get(searched) {
+        searched += 1;
+        for at in memmem::find_iter(text.as_bytes(), name) {
+            let start = match use_at(text, at..at + name.len(), is_package) {
+                Use::Nothing => continue,
+                Use::HeldBy(start) => start,
+                Use::PassesOn => return Uses::PassesOn,
+            };
+            let (holder, body) = python_class::at(text, start);
+            if names.contains(&holder) || !python_class::may_hold_reply(body) {
+                continue;
+            }
+            let is_nested = text[..start].ends_with([' ', '\t']);
+            if is_nested
+                || names.len() > MAX_HOLDERS
+                || python_class::shows_itself(holder, body, config)
+            {
+                return Uses::PassesOn;
+            }
+            names.push(holder);
+        }
+    }
+    Uses::Holds(names[1..].iter().map(|&name| name.to_owned()).collect())
 }
 
 fn is_word(letter: char) -> bool {
@@ -53,22 +89,32 @@ fn is_code(before: &str, after: &str) -> bool {
         || before == "class "
         || is_prose(previous)
         || is_prose(next)
+        || before.ends_with('`')
         || before.ends_with(['"', '\'']) && after.starts_with(':'))
 }
 
-fn passes_on(text: &str, at: usize, before: &str, after: &str, is_package: bool) -> bool {
+fn use_at(text: &str, name: Range<usize>, is_package: bool) -> Use {
+    let at = name.start;
+    let line_start = memrchr(b'\n', &text.as_bytes()[..at]).map_or(0, |end| end + 1);
+    let (before, after) = (text[line_start..at].trim_start(), &text[name.end..]);
+    if after.starts_with('(') || !is_code(before, after) {
+        return Use::Nothing;
+    }
+    let offset = |line: &[u8]| line.as_ptr().addr() - text.as_ptr().addr();
+    let mut start = at - before.len();
     // The statement as far as the name, with the lines that open its brackets.
     let mut statement = before.trim_end_matches(|c| is_word(c) || c == '.').to_owned();
     let block = openers(text.as_bytes(), at).find(|&(line, is_block)| {
         if !is_block {
             statement.insert_str(0, &String::from_utf8_lossy(line));
+            start = offset(line);
         }
         is_block
     });
     let class = block.map(|(line, _)| line).filter(|line| line.starts_with(b"class "));
     let starts = |words: &[&str]| words.iter().any(|word| statement.starts_with(word));
     let lead = statement.trim_end();
-    if starts(&["from ", "import "]) {
+    let passes_on = if starts(&["from ", "import "]) {
         is_package || after.starts_with(" as ")
     } else if let Some(method) = after.strip_prefix('.') {
         method.split(|c| !is_word(c)).next().is_some_and(|name| name.contains("schema"))
@@ -77,11 +123,13 @@ fn passes_on(text: &str, at: usize, before: &str, after: &str, is_package: bool)
     } else if starts(&["def ", "async def ", ") ->"]) {
         lead.ends_with('=')
     } else if starts(&["class "]) {
-        true
+        return Use::HeldBy(start);
     } else if let Some(heading) = class {
-        let start = heading.as_ptr().addr() - text.as_ptr().addr();
         let is_value = lead.contains(" = ") || lead.ends_with('=');
-        is_value || !starts(&["_"]) && python_class::may_hold_reply(python_class::at(text, start).1)
+        if !is_value && !starts(&["_"]) {
+            return Use::HeldBy(offset(heading));
+        }
+        is_value
     } else {
         let is_in_union =
             (lead.ends_with('|') || after.trim_start().starts_with('|')) && !lead.contains('(');
@@ -89,5 +137,6 @@ fn passes_on(text: &str, at: usize, before: &str, after: &str, is_package: bool)
             ["isinstance(", "issubclass(", "cast("].iter().any(|call| lead.contains(call));
         let is_annotation = !lead.contains(['=', '(', '{']) && !lead.starts_with("return");
         !after.starts_with(['"', '\'', '`']) && !is_in_union && !is_tested && !is_annotation
-    }
+    };
+    if passes_on { Use::PassesOn } else { Use::Nothing }
 }

@@ -5,9 +5,11 @@ use std::ops::Range;
 
 use judge_order::Hint;
 use memchr::memmem;
+use rustc_hash::FxHashMap;
 
 use super::compiled::{self, Regions};
 use super::field_text::{self, Stance};
+use super::python_uses::Uses;
 use super::word_search::WordSearch;
 use super::{File, python_class, python_text, python_uses, script_text};
 use crate::check::languages::Language;
@@ -20,6 +22,9 @@ const PROSE: &str = "justif";
 /// How a prompt asks for a verdict without naming a field.
 const ASKS: &[&str] =
     &["json", "answer", "respond", "reply", "rate", "output", "yes", "true", "format"];
+
+/// Each class costs a search of the file, so past a few it is quicker to parse it.
+const MAX_CLASSES: usize = 40;
 
 pub struct Skimmer<'a> {
     config: &'a Config,
@@ -69,7 +74,7 @@ impl<'a> Skimmer<'a> {
                 || self.names_a_basis(text)
                     && !prompt::read(text, &setting, &self.config.vocabulary).is_empty();
         }
-        let words: Vec<_> = self.bases.find(text.as_bytes()).collect();
+        let words = self.role_words(text);
         holds(allow::MARK)
             || !words.is_empty()
                 && (file.is_notebook()
@@ -77,17 +82,38 @@ impl<'a> Skimmer<'a> {
                     || file.may_hold_prompts() && self.may_prompt(text, &words, file))
     }
 
-    fn hint(&self, text: &str, word: &Range<usize>) -> Hint {
-        // An escape runs into the word after it: `\nReason`.
-        let is_escaped = text.as_bytes()[..word.start].ends_with(b"\\");
-        let name = text.get(word.start + usize::from(is_escaped)..word.end).unwrap_or_default();
+    /// Each name or word that could be a verdict's basis, with its role.
+    fn role_words(&self, text: &str) -> Vec<(Range<usize>, Hint)> {
+        let mut hints = FxHashMap::default();
+        let words = self.bases.find(text.as_bytes()).filter_map(|word| {
+            // An escape runs into the word after it: `\nReason`.
+            let is_escaped = text.as_bytes()[..word.start].ends_with(b"\\");
+            let name = text.get(word.start + usize::from(is_escaped)..word.end).unwrap_or_default();
+            let hint = *hints.entry(name).or_insert_with(|| match self.hint(name) {
+                Hint::Confidence
+                | Hint::Counter
+                | Hint::Given
+                | Hint::None
+                | Hint::Outcome
+                | Hint::Question => {
+                    let is_prose = !name.is_ascii() || name.to_ascii_lowercase().contains(PROSE);
+                    is_prose.then_some(Hint::None)
+                }
+                hint => Some(hint),
+            });
+            Some((word, hint?))
+        });
+        words.collect()
+    }
+
+    fn hint(&self, name: &str) -> Hint {
         judges::hint(name, &self.config.vocabulary)
     }
 
     fn may_declare(
         &self,
         text: &str,
-        words: &[Range<usize>],
+        words: &[(Range<usize>, Hint)],
         language: Language,
         classes: &mut Vec<String>,
     ) -> bool {
@@ -113,24 +139,27 @@ impl<'a> Skimmer<'a> {
                 let mut near = near.map(|found| from + found.start..from + found.end);
                 near.any(|found| {
                     is_it(&found)
-                        && matches!(self.hint(text, &found), Hint::Verdict | Hint::Marked(_))
+                        && matches!(
+                            self.hint(text.get(found).unwrap_or_default()),
+                            Hint::Verdict | Hint::Marked(_)
+                        )
                 })
             };
         let is_printed = LazyCell::new(|| {
             ["dump", "stringify"].iter().any(|word| memmem::find(bytes, word.as_bytes()).is_some())
         });
         let mut last_class = None;
-        words.iter().any(|word| match stance(word) {
+        words.iter().any(|(word, hint)| match stance(word) {
             Stance::Nothing => false,
             Stance::Sample => {
-                self.hint(text, word) == Hint::Reasoning
+                *hint == Hint::Reasoning
                     && has_verdict_near(word, 300, &|verdict| {
                         field_text::has_literal_value(bytes, verdict)
                     })
                     && *is_printed
             }
             Stance::Member(at) => {
-                let is_telling = match self.hint(text, word) {
+                let is_telling = match *hint {
                     Hint::Reasoning | Hint::Marked(_) | Hint::Verdict => true,
                     Hint::Evidence | Hint::Remark => has_verdict_near(word, 2000, &|verdict| {
                         stance(verdict) == Stance::Member(at)
@@ -141,7 +170,7 @@ impl<'a> Skimmer<'a> {
                     && last_class.replace(at) != Some(at)
                     && self.may_be_sent(text, at, classes)
             }
-            Stance::Field => match self.hint(text, word) {
+            Stance::Field => match *hint {
                 Hint::Reasoning | Hint::Marked(_) | Hint::Verdict => true,
                 Hint::Evidence | Hint::Remark => {
                     has_verdict_near(word, 2000, &|verdict| stance(verdict) == Stance::Field)
@@ -154,24 +183,21 @@ impl<'a> Skimmer<'a> {
     /// Whether the Python class at `at` may reach a model by what its own file does.
     fn may_be_sent(&self, text: &str, at: usize, classes: &mut Vec<String>) -> bool {
         let (name, class) = python_class::at(text, at);
-        if self.config.wants_advice()
-            || self.config.judges.iter().any(|judge| judge == name)
-            || python_class::shows_itself(name, class)
-        {
+        if self.config.wants_advice() || python_class::shows_itself(name, class, self.config) {
             return true;
         }
         if !python_class::may_be_reply(class, &self.config.vocabulary) {
             return python_uses::is_given_as_format(text, name);
         }
-        classes.push(name.to_owned());
-        // Each class costs a search of the file, so past a few it is quicker to parse it.
-        classes.len() > 20
-            || class.contains("cls.model_json_schema")
-            || python_uses::may_pass_on(text, name, false)
+        let Uses::Holds(holders) = python_uses::of(text, name, false, self.config) else {
+            return true;
+        };
+        classes.extend(holders.into_iter().chain([name.to_owned()]));
+        classes.len() > MAX_CLASSES
     }
 
     /// Whether the strings around some word for reasoning could make a judge's prompt.
-    fn may_prompt(&self, text: &str, words: &[Range<usize>], file: &File) -> bool {
+    fn may_prompt(&self, text: &str, words: &[(Range<usize>, Hint)], file: &File) -> bool {
         const NEAR: usize = 1500;
         let (bytes, language) = (text.as_bytes(), file.language);
         let asks = |part: &[u8]| {
@@ -185,11 +211,8 @@ impl<'a> Skimmer<'a> {
             _ => script_text::outside_comments(bytes),
         };
         let mut searched = 0;
-        words.iter().any(|word| {
-            if holder(&parts, word).is_none()
-                || !script_text::stands_in_prose(bytes, word)
-                || !self.is_role_word(text, word)
-            {
+        words.iter().any(|(word, _)| {
+            if holder(&parts, word).is_none() || !script_text::stands_in_prose(bytes, word) {
                 return false;
             }
             let near = word.start.saturating_sub(NEAR).max(searched)..word.end + NEAR;
@@ -204,7 +227,7 @@ impl<'a> Skimmer<'a> {
     }
 
     /// Python's strings are plain to see, so the prompt reader itself can be asked.
-    fn may_prompt_in_python(&self, text: &str, words: &[Range<usize>]) -> bool {
+    fn may_prompt_in_python(&self, text: &str, words: &[(Range<usize>, Hint)]) -> bool {
         let strings = LazyCell::new(|| python_text::strings(text.as_bytes()));
         let written = |range: Range<usize>| text.get(range).unwrap_or_default();
         let joint = |before: usize| {
@@ -228,9 +251,9 @@ impl<'a> Skimmer<'a> {
                     && !prompt::read(&whole, &setting, &self.config.vocabulary).is_empty()
         };
         let mut read = 0;
-        words.iter().any(|word| {
+        words.iter().any(|(word, _)| {
             let is_read = read > 0 && word.end <= strings[read - 1].end;
-            if is_read || !self.is_role_word(text, word) {
+            if is_read {
                 return false;
             }
             let Some(index) = holder(&strings, word) else { return false };
@@ -245,16 +268,6 @@ impl<'a> Skimmer<'a> {
                     && (first..read)
                         .any(|alone| strings[alone].len() > 40 && is_prompt(alone..alone + 1))
         })
-    }
-
-    fn is_role_word(&self, text: &str, word: &Range<usize>) -> bool {
-        let written = text.get(word.clone()).unwrap_or_default();
-        !written.is_ascii()
-            || matches!(
-                self.hint(text, word),
-                Hint::Reasoning | Hint::Evidence | Hint::Remark | Hint::Verdict | Hint::Marked(_)
-            )
-            || written.to_ascii_lowercase().contains(PROSE)
     }
 }
 

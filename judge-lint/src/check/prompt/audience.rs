@@ -94,20 +94,23 @@ pub enum Audience {
 pub fn of(text: &str, setting: &Setting) -> Audience {
     let name = words(setting.name).join(" ");
     let is_named = PROMPT_NAME.is_in(&name);
-    let is_addressed = ADDRESS.is_in(text);
-    let is_message = !setting.is_file && !is_named && MESSAGE_NAME.is_in(&name)
-        || COMPLAINT.starts(text.trim_start())
-        || MISMATCH.is_in(text);
+    if ADDRESS.is_in(text) {
+        return Audience::Model;
+    }
+    let is_message = || {
+        !setting.is_file && !is_named && MESSAGE_NAME.is_in(&name)
+            || COMPLAINT.starts(text.trim_start())
+            || MISMATCH.is_in(text)
+    };
     let is_canned = setting.is_test || CANNED_NAME.is_in(&name);
-    if (is_message || is_canned) && !is_addressed && !setting.is_sent {
+    if !setting.is_sent && (is_canned || is_message()) {
         return Audience::People;
     }
     let is_for_model = is_named || setting.is_sent;
     let is_asked = asks_for_reply(text);
-    let is_told_to_judge = orders(&JUDGING_VERB, text).next().is_some();
-    if is_addressed
-        || is_asked && is_for_model
-        || is_told_to_judge && (is_asked || is_for_model || MATERIAL.is_in(text))
+    let is_told_to_judge = || orders(&JUDGING_VERB, text).next().is_some();
+    if is_asked && is_for_model
+        || is_told_to_judge() && (is_asked || is_for_model || MATERIAL.is_in(text))
     {
         Audience::Model
     } else if is_asked {

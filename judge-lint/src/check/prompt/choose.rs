@@ -1,5 +1,7 @@
 //! Picks, of all that looks like a format in a prompt, what sets the order of a judge's reply.
 
+use std::cell::OnceCell;
+
 use judge_order::{Field, Hint, Kind, Pair, Role, Shape, Vocabulary};
 
 use super::audience::{self, Audience};
@@ -19,7 +21,7 @@ pub struct Prompt<'a> {
     /// The text with its JSON blanked out.
     wording: &'a str,
     audience: Audience,
-    speaks_of_judging: bool,
+    speaks_of_judging: OnceCell<bool>,
     describer: Describer<'a>,
     vocabulary: &'a Vocabulary,
 }
@@ -40,7 +42,7 @@ impl<'a> Prompt<'a> {
         audience: Audience,
         vocabulary: &'a Vocabulary,
     ) -> Self {
-        let speaks_of_judging = audience::speaks_of_judging(wording);
+        let speaks_of_judging = OnceCell::new();
         let describer = Describer::new(text, wording, vocabulary);
         Prompt { text, wording, audience, speaks_of_judging, describer, vocabulary }
     }
@@ -189,6 +191,10 @@ impl<'a> Prompt<'a> {
             && (prose::puts_format_last(self.wording) || self.tags().iter().any(thinks_in_tags))
     }
 
+    fn speaks_of_judging(&self) -> bool {
+        *self.speaks_of_judging.get_or_init(|| audience::speaks_of_judging(self.wording))
+    }
+
     fn has_placeholder(&self, fields: &[Field<Spans>]) -> bool {
         fields.iter().any(|field| {
             field.kind.is_choice() && value::is_placeholder(written(self.text, field))
@@ -214,7 +220,7 @@ impl<'a> Prompt<'a> {
         let decides = |pair: Pair| {
             let (verdict, basis) = (shape.nodes()[pair.verdict], shape.nodes()[pair.basis]);
             // A price is a number too, so a number decides only in a prompt that judges.
-            let is_judged = self.speaks_of_judging && verdict.parent == basis.parent;
+            let is_judged = || verdict.parent == basis.parent && self.speaks_of_judging();
             match (verdict.name.hint, verdict.kind) {
                 _ if is_named(pair.verdict) || is_named(verdict.parent) => true,
                 // A long record with one `reason` among its flags is data.
@@ -227,13 +233,13 @@ impl<'a> Prompt<'a> {
                 }
                 (_, Kind::Boolean | Kind::Enum) => true,
                 // `index, reason` picks one of several; `section_number, title, reason` does not.
-                (Hint::Counter, _) => is_judged && basis.end == verdict.end + 1,
-                _ => is_judged,
+                (Hint::Counter, _) => is_judged() && basis.end == verdict.end + 1,
+                _ => is_judged(),
             }
         };
         if shape.pairs().any(decides) {
             Holds::Both
-        } else if self.speaks_of_judging && shape.with_role(Role::Verdict).any(is_named) {
+        } else if shape.with_role(Role::Verdict).any(is_named) && self.speaks_of_judging() {
             Holds::Verdict
         } else if shape.with_role(Role::Reasoning).next().is_some() {
             Holds::Reasoning

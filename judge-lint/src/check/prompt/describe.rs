@@ -1,5 +1,7 @@
 //! What the rest of a prompt adds to a field's name and example value.
 
+use std::cell::OnceCell;
+
 use judge_order::{Field, Hint, Kind, Role, Vocabulary, words};
 use rustc_hash::FxHashSet;
 
@@ -18,18 +20,24 @@ pub fn written<'a>(text: &'a str, field: &Field<Spans>) -> &'a str {
 pub struct Describer<'a> {
     text: &'a str,
     /// The single words that the instructions put in quotes, as they do the values to pick from.
-    options: FxHashSet<&'a str>,
+    options: OnceCell<FxHashSet<&'a str>>,
+    wording: &'a str,
     vocabulary: &'a Vocabulary,
 }
 
 impl<'a> Describer<'a> {
     pub fn new(text: &'a str, wording: &'a str, vocabulary: &'a Vocabulary) -> Self {
+        Describer { text, options: OnceCell::new(), wording, vocabulary }
+    }
+
+    fn is_option(&self, written: &str) -> bool {
         let is_word = |quoted: &&str| {
             (1..MAX_OPTION_BYTES).contains(&quoted.len())
                 && quoted.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_')
         };
-        let options = wording.split(['"', '\'', '`', '*']).filter(is_word).collect();
-        Describer { text, options, vocabulary }
+        let quoted = || self.wording.split(['"', '\'', '`', '*']).filter(is_word).collect();
+        let value = written.trim_matches(['"', '\'']);
+        is_word(&value) && self.options.get_or_init(quoted).contains(value)
     }
 
     pub fn describe(&self, fields: &mut [Field<Spans>]) {
@@ -49,9 +57,8 @@ impl<'a> Describer<'a> {
             if field.kind != Kind::Text || field.mark.is_some() {
                 continue;
             }
-            let is_option = self.options.contains(written.trim_matches(['"', '\'']));
             match hint {
-                Hint::None | Hint::Outcome if is_option => field.kind = Kind::Enum,
+                Hint::None | Hint::Outcome if self.is_option(written) => field.kind = Kind::Enum,
                 Hint::None | Hint::Remark
                     if !*has_reasoned && value::asks_for_reasoning(written) =>
                 {

@@ -47,6 +47,9 @@ static NEGATION: Phrases = Phrases::new("not|no|never|don't|without|nothing");
 
 /// The request to decide and the request to explain, in the order that the wording gives them.
 pub fn template(text: &str) -> Option<Template> {
+    if !REASONING.is_in(text) && !EXPLAIN.is_in(text) {
+        return None;
+    }
     let (decision, explanation, is_cold) = match spelled_out(text) {
         Some((decision, explanation)) => (decision, explanation, !asks_to_reason_first(text)),
         None => worded(text)?,
