@@ -69,10 +69,11 @@ pub fn stance(
         }
         Language::Baml => true,
         Language::Python => {
-            // A bare name before a colon ends a heading, as in `if reason:`, unless it is a constant.
-            let is_key = is_quoted
-                || value.is_none()
-                || !text[word.clone()].iter().any(u8::is_ascii_lowercase);
+            let is_constant = !text[word.clone()].iter().any(u8::is_ascii_lowercase);
+            // A colon also ends a heading, as in `if reason:`, and starts an annotation.
+            let is_key = value.is_none_or(|value| {
+                around.opens_member() && (is_quoted || is_constant && value.starts_with(b"{"))
+            });
             around.is_python_field(text) || is_key && around.may_be_property() && is_in_schema()
         }
         Language::JavaScript => {
@@ -124,6 +125,15 @@ impl Surroundings<'_> {
                 || holds(head, "chema")
                 || holds(head, ".shape")
         })
+    }
+
+    /// Whether what is before it on its line could be before the key of a dict.
+    fn opens_member(&self) -> bool {
+        let lead = &self.lead()[..self.lead().len() - usize::from(self.is_quoted)];
+        let lead = lead.trim_ascii();
+        matches!(lead, [] | [.., b'{' | b',']) && !lead.starts_with(b"case ")
+            || lead.ends_with(b"\\")
+            || lead.ends_with(b".")
     }
 
     fn lead(&self) -> &[u8] {

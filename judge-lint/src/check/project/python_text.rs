@@ -11,9 +11,15 @@ const BLOCKS: &[&str] = &[
 
 /// The contents of each string, docstrings left out.
 pub fn strings(text: &[u8]) -> Vec<Range<usize>> {
-    let (mut strings, mut at) = (Vec::new(), 0);
+    let mut strings = Vec::new();
+    each_string(text, |content, is_docstring| strings.extend((!is_docstring).then_some(content)));
+    strings
+}
+
+/// Calls `note` with the contents of each string, and whether it is a docstring.
+pub fn each_string(text: &[u8], mut note: impl FnMut(Range<usize>, bool)) {
     // The last byte of code, which a comment does not change.
-    let mut previous = b':';
+    let (mut at, mut previous) = (0, b':');
     while let Some(found) = text.get(at..).and_then(|rest| memchr3(b'"', b'\'', b'#', rest)) {
         let (start, code) = (at + found, text[at..at + found].trim_ascii_end());
         previous = code.last().copied().unwrap_or(previous);
@@ -25,12 +31,9 @@ pub fn strings(text: &[u8]) -> Vec<Range<usize>> {
         let is_docstring = content.start == start + 3
             && (start == 0 || text[at + code.len()..start].contains(&b'\n'))
             && !b"([{,=+\\\"%".contains(&previous);
-        if !is_docstring {
-            strings.push(content);
-        }
+        note(content, is_docstring);
         (at, previous) = (end, if is_docstring { b':' } else { b'"' });
     }
-    strings
 }
 
 /// The contents of the string that opens at `start`, and where it ends.

@@ -1,19 +1,18 @@
 //! What a Python file does with a class, going by its text.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use memchr::{memmem, memrchr};
 
 use super::python_class;
-use super::python_text::openers;
+use super::python_text::{self, openers};
 use crate::config::Config;
 
 /// Each holder costs a search of the file, so past a few it is quicker to parse it.
 const MAX_HOLDERS: usize = 20;
-const KEYWORDS: &[&str] = &[
-    "return", "yield", "await", "import", "as", "if", "else", "for", "in", "is", "not", "or",
-    "and", "class",
-];
+/// A line that starts so is inside no bracket.
+const STATEMENTS: &[&str] = &["def ", "async def ", "class ", "from ", "import ", "return ", "@"];
 const ROUTES: &[&str] = &[".get(", ".post(", ".put(", ".patch(", ".delete(", "route("];
 
 /// Whether a class is plainly the value of a keyword such as `response_format`, outside a route.
@@ -34,7 +33,7 @@ pub fn is_given_as_format(text: &str, class: &str) -> bool {
 pub enum Uses {
     /// It may do more than annotate with the class, test for it and construct it.
     PassesOn,
-    /// These classes of its own nest or extend it, at any depth, and it passes on none of them.
+    /// Other files can take it from here, or classes that nest or extend it, by these names.
     Holds(Vec<String>),
 }
 
@@ -43,17 +42,33 @@ enum Use {
     Nothing,
     /// It is a base or a field's type in the class that starts here.
     HeldBy(usize),
+    /// A package imports it for others to take.
+    Exported,
     PassesOn,
 }
 
 pub fn of(text: &str, class: &str, is_package: bool, config: &Config) -> Uses {
-    let (mut names, mut searched) = (vec![class], 0);
+    let strings = LazyCell::new(|| {
+        let mut strings = Vec::new();
+        python_text::each_string(text.as_bytes(), |content, _| strings.push(content));
+        strings
+    });
+    let is_prose = |at: usize| {
+        let string = strings.get(strings.partition_point(|string| string.end <= at));
+        string.is_some_and(|string| string.start <= at && !is_in_hole(&text[string.start..at]))
+    };
+    let (mut names, mut searched, mut is_exported) = (vec![class], 0, false);
     while let Some(&name) = names.get(searched) {
         searched += 1;
         for at in memmem::find_iter(text.as_bytes(), name) {
             let start = match use_at(text, at..at + name.len(), is_package) {
                 Use::Nothing => continue,
                 Use::HeldBy(start) => start,
+                Use::Exported => {
+                    is_exported = true;
+                    continue;
+                }
+                Use::PassesOn if is_prose(at) => continue,
                 Use::PassesOn => return Uses::PassesOn,
             };
             let (holder, body) = python_class::at(text, start);
@@ -70,34 +85,24 @@ pub fn of(text: &str, class: &str, is_package: bool, config: &Config) -> Uses {
             names.push(holder);
         }
     }
-    Uses::Holds(names[1..].iter().map(|&name| name.to_owned()).collect())
+    Uses::Holds(names[usize::from(!is_exported)..].iter().map(|&name| name.to_owned()).collect())
+}
+
+/// Whether the start of a string ends inside braces, where an f-string has code.
+fn is_in_hole(start: &str) -> bool {
+    start.rfind(['{', '}']).is_some_and(|brace| start[brace..].starts_with('{'))
 }
 
 fn is_word(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
 }
 
-/// Whether a name with this text around it is used, and is no word of a comment or a message.
-fn is_code(before: &str, after: &str) -> bool {
-    let is_prose =
-        |word: Option<&str>| word.is_some_and(|it| !it.is_empty() && !KEYWORDS.contains(&it));
-    let previous = before.strip_suffix(' ').and_then(|rest| rest.rsplit(|c| !is_word(c)).next());
-    let next = after.strip_prefix(' ').and_then(|rest| rest.split(|c| !is_word(c)).next());
-    !(before.ends_with(is_word)
-        || after.starts_with(is_word)
-        || before.starts_with('#')
-        || before == "class "
-        || is_prose(previous)
-        || is_prose(next)
-        || before.ends_with('`')
-        || before.ends_with(['"', '\'']) && after.starts_with(':'))
-}
-
 fn use_at(text: &str, name: Range<usize>, is_package: bool) -> Use {
     let at = name.start;
     let line_start = memrchr(b'\n', &text.as_bytes()[..at]).map_or(0, |end| end + 1);
     let (before, after) = (text[line_start..at].trim_start(), &text[name.end..]);
-    if after.starts_with('(') || !is_code(before, after) {
+    let is_other_name = before.ends_with(is_word) || after.starts_with(is_word);
+    if is_other_name || after.starts_with('(') || before.starts_with('#') || before == "class " {
         return Use::Nothing;
     }
     let offset = |line: &[u8]| line.as_ptr().addr() - text.as_ptr().addr();
@@ -105,17 +110,21 @@ fn use_at(text: &str, name: Range<usize>, is_package: bool) -> Use {
     // The statement as far as the name, with the lines that open its brackets.
     let mut statement = before.trim_end_matches(|c| is_word(c) || c == '.').to_owned();
     let block = openers(text.as_bytes(), at).find(|&(line, is_block)| {
-        if !is_block {
+        let is_whole = STATEMENTS.iter().any(|keyword| statement.starts_with(keyword));
+        if !is_block && !is_whole {
             statement.insert_str(0, &String::from_utf8_lossy(line));
             start = offset(line);
         }
-        is_block
+        is_block || is_whole
     });
     let class = block.map(|(line, _)| line).filter(|line| line.starts_with(b"class "));
     let starts = |words: &[&str]| words.iter().any(|word| statement.starts_with(word));
     let lead = statement.trim_end();
     let passes_on = if starts(&["from ", "import "]) {
-        is_package || after.starts_with(" as ")
+        if is_package && !after.starts_with(" as ") {
+            return Use::Exported;
+        }
+        after.starts_with(" as ")
     } else if let Some(method) = after.strip_prefix('.') {
         method.split(|c| !is_word(c)).next().is_some_and(|name| name.contains("schema"))
     } else if starts(&["@"]) {

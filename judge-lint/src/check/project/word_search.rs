@@ -96,39 +96,39 @@ impl WordSearch {
         let mut at = 0;
         while at < text.len() {
             while let Some(block) = text[at..].first_chunk().filter(|_| self.short.is_empty())
-                && !self.may_be_in(block)
+                && self.passing(block).fold(0, |any, passes| any | passes) & 1 == 0
             {
                 at += BLOCK;
             }
-            let mut offsets = (at..text.len().min(at + BLOCK)).step_by(2);
-            if let Some(start) = offsets.find_map(|offset| self.match_at(text, offset)) {
-                return Some(from + start);
+            let block = text[at..].first_chunk().copied().unwrap_or_else(|| {
+                std::array::from_fn(|index| text.get(at + index).copied().unwrap_or(b' '))
+            });
+            let mut left = self.passing(&block).rfold(0, |mask, passes| mask << 2 | passes & 1);
+            left |= if self.short.is_empty() { 0 } else { 0x5555 };
+            while left != 0 {
+                let offset = left.trailing_zeros() as usize;
+                let run = run(std::array::from_fn(|index| block[offset + index]));
+                if let Some(start) = self.word_with(run, text, at + offset) {
+                    return Some(from + start);
+                }
+                left &= left - 1;
             }
             at += BLOCK;
         }
         None
     }
 
+    /// For each run in a block, a number whose last bit says whether it passes the filter.
     #[inline(always)]
-    fn passes(&self, run: Run) -> u64 {
-        let (index, bit) = slot(run);
-        self.filter[index] >> bit
+    fn passing(&self, block: &[u8; REACH]) -> impl DoubleEndedIterator<Item = u64> {
+        (0..BLOCK / 2).map(|nth| {
+            let (index, bit) = slot(run(std::array::from_fn(|index| block[2 * nth + index])));
+            self.filter[index] >> bit
+        })
     }
 
-    #[inline(always)]
-    fn may_be_in(&self, block: &[u8; REACH]) -> bool {
-        let runs = block.array_windows().step_by(2);
-        runs.fold(0, |any, &bytes| any | self.passes(run(bytes))) & 1 == 1
-    }
-
-    /// The start of a word that has its run at `at`.
-    #[inline(always)]
-    fn match_at(&self, text: &[u8], at: usize) -> Option<usize> {
-        let padded = || std::array::from_fn(|index| text.get(at + index).copied().unwrap_or(b' '));
-        let run = run(text[at..].first_chunk().copied().unwrap_or_else(padded));
-        if self.passes(run) & 1 == 0 && self.short.is_empty() {
-            return None;
-        }
+    /// The start of a word that has this run, which stands at `at`.
+    fn word_with(&self, run: Run, text: &[u8], at: usize) -> Option<usize> {
         let short = self.short.iter().flat_map(|&index| [(index, 4), (index, 3)]);
         let mut words = self.by_run.get(&run).into_iter().flatten().copied().chain(short);
         words.find_map(|(index, end)| {
