@@ -31,6 +31,22 @@ impl<T> Field<T> {
     pub fn with_data(name: impl Into<String>, kind: Kind, data: T) -> Self {
         Field { name: name.into(), kind, optional: false, mark: None, children: Vec::new(), data }
     }
+
+    /// A copy of these fields without the caller's data.
+    pub fn bare(fields: &[Self]) -> Vec<Field> {
+        let bare = |field: &Self| Field {
+            optional: field.optional,
+            mark: field.mark,
+            children: Field::bare(&field.children),
+            ..Field::new(&field.name, field.kind)
+        };
+        fields.iter().map(bare).collect()
+    }
+
+    /// How many fields these are, with those inside them.
+    pub fn count(fields: &[Self]) -> usize {
+        fields.iter().map(|field| 1 + Field::count(&field.children)).sum()
+    }
 }
 
 /// A verdict and the reasoning (or else evidence) that it rests on, as indices into a [`Shape`].

@@ -1,6 +1,7 @@
 //! The words that give a field its role.
 
 use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, Hasher};
 use std::sync::LazyLock;
 
 use crate::{Hint, Name, Role, words};
@@ -63,7 +64,7 @@ const GIVEN: &[&str] =
 /// Words that say nothing about which verdict a reason belongs to.
 const FILLERS: &[&str] = &["for", "of", "the", "behind"];
 
-type Table = HashMap<&'static str, Hint>;
+type Table = HashMap<&'static str, Hint, BuildHasherDefault<Fnv>>;
 
 fn table(rows: &[(Hint, &'static str)]) -> Table {
     rows.iter().flat_map(|&(hint, words)| words.split(' ').map(move |word| (word, hint))).collect()
@@ -159,10 +160,30 @@ fn hint(words: &[String]) -> Hint {
     }
 }
 
-/// FNV-1a, because the macro and the program must agree on every hash.
 fn mix(hash: u64, word: &str) -> u64 {
-    let bytes = word.bytes().chain([b' ']);
-    bytes.fold(hash ^ 0xcbf2_9ce4_8422_2325, |hash, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-    })
+    let mut hasher = Fnv(hash ^ Fnv::default().0);
+    hasher.write(word.as_bytes());
+    hasher.write(b" ");
+    hasher.finish()
+}
+
+/// FNV-1a, because the macro and the program must agree on every hash, and this crate has no
+/// dependencies.
+struct Fnv(u64);
+
+impl Default for Fnv {
+    fn default() -> Self {
+        Fnv(0xcbf2_9ce4_8422_2325)
+    }
+}
+
+impl Hasher for Fnv {
+    fn write(&mut self, bytes: &[u8]) {
+        let step = |hash: u64, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+        self.0 = bytes.iter().fold(self.0, step);
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
 }

@@ -35,7 +35,7 @@ impl Contract {
     pub fn new(found: Schema, vocabulary: &Vocabulary) -> Self {
         let schema = found.json.to_value();
         let mut read = schema::fields(&&schema);
-        if count(&read) > MAX_FIELDS {
+        if Field::count(&read) > MAX_FIELDS {
             read.clear();
         }
         let shape = Shape::new(&read, vocabulary);
@@ -51,10 +51,10 @@ impl Contract {
             let is_verbatim = asks_for_verbatim(&field.name) || asks_for_verbatim(description);
             is_verbatim.then(|| (path.collect(), description.to_owned()))
         });
-        let (verbatim, fields) = (verbatim.collect(), plain(&read));
+        let (verbatim, fields) = (verbatim.collect(), Field::bare(&read));
         let mut unsorted = schema.clone();
         let as_required = (!read.is_empty() && follow_required(&mut unsorted))
-            .then(|| plain(&schema::fields(&&unsorted)));
+            .then(|| Field::bare(&schema::fields(&&unsorted)));
         Contract {
             name: found.name.map(str::to_owned),
             as_required: as_required.filter(|required| *required != fields),
@@ -77,20 +77,6 @@ impl Contract {
         };
         self.validator.get_or_init(build).as_ref()
     }
-}
-
-pub fn plain<T>(fields: &[Field<T>]) -> Vec<Field> {
-    let copy = |field: &Field<T>| Field {
-        optional: field.optional,
-        mark: field.mark,
-        children: plain(&field.children),
-        ..Field::new(&field.name, field.kind)
-    };
-    fields.iter().map(copy).collect()
-}
-
-pub fn count<T>(fields: &[Field<T>]) -> usize {
-    fields.iter().map(|field| 1 + count(&field.children)).sum()
 }
 
 fn subschemas(schema: &mut Value) -> Vec<&mut Value> {

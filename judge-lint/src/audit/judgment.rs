@@ -3,7 +3,7 @@
 use judge_order::{Field, Hint, Kind, Pair, Role, Shape, Vocabulary};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::contract::{Contract, MAX_FIELDS, count, plain};
+use super::contract::{Contract, MAX_FIELDS};
 use super::declared::Declarations;
 use super::search::{Setting, Sighting};
 use crate::config::Config;
@@ -68,13 +68,15 @@ impl Judgment {
         let (reply, words) = (sighting.reply?, &config.vocabulary);
         let written = reply.fields();
         // Each object that was written may be completed with all that was asked for.
-        let asked_for = contract.map_or(0, |contract| count(&contract.fields));
-        if count(&written) > MAX_FIELDS || count(&written) * asked_for > 100 * MAX_FIELDS {
+        let asked_for = contract.map_or(0, |contract| Field::count(&contract.fields));
+        if Field::count(&written) > MAX_FIELDS
+            || Field::count(&written) * asked_for > 100 * MAX_FIELDS
+        {
             return None;
         }
         let is_list = !reply.json.is_object();
         let name = contract.and_then(|contract| contract.name.as_deref()).or(sighting.tool);
-        let own = plain(if is_list { &written.first()?.children } else { &written });
+        let own = Field::bare(if is_list { &written.first()?.children } else { &written });
         let declaration =
             declarations.find(contract.map_or(&own, |contract| &contract.fields), name);
         let declared = declaration.map(|declaration| &declaration.fields);

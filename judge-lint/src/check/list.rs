@@ -98,22 +98,12 @@ fn describe(judge: &Judge, allowed: bool, config: &Config) -> Declaration {
     Declaration {
         name: judge.name.clone(),
         place,
-        fields: bare(shown),
+        fields: Field::bare(shown),
         allowed,
         is_prompt: judge.is_prompt(),
         standing,
         why,
     }
-}
-
-fn bare<T>(fields: &[Field<T>]) -> Vec<Field> {
-    let bare = |field: &Field<T>| Field {
-        optional: field.optional,
-        mark: field.mark,
-        children: bare(&field.children),
-        ..Field::new(&field.name, field.kind)
-    };
-    fields.iter().map(bare).collect()
 }
 
 pub fn list(args: &ListArgs) -> Result<Outcome> {

@@ -2,6 +2,7 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstream::adapter::strip_str;
+use rayon::prelude::*;
 
 use super::quote::quotes;
 use super::{Results, one_line};
@@ -11,19 +12,25 @@ use crate::rule::Severity;
 pub fn render(results: &Results) -> String {
     let mut out = results.table.clone();
     let same_judge = |a: &Finding, b: &Finding| a.group.is_some() && a.group == b.group;
-    for findings in results.findings.chunk_by(same_judge) {
-        if let [Finding { group: Some(judge), .. }, _, ..] = findings {
-            out.push_str(&format!("{} findings for {}:\n", findings.len(), one_line(judge)));
-        }
-        for finding in findings {
-            let rendered = Renderer::styled().render(&[group(finding)]);
-            // The renderer gives a quote that has no path of its own an empty heading.
-            let lines = rendered.lines().filter(|line| strip_str(line).to_string().trim() != ":::");
-            out.extend(lines.flat_map(|line| [line, "\n"]));
-        }
-        out.push('\n');
-    }
+    out.par_extend(results.findings.par_chunk_by(same_judge).map(render_judge));
     out + &results.closing_lines()
+}
+
+fn render_judge(findings: &[Finding]) -> String {
+    let mut out = String::new();
+    if let [Finding { group: Some(judge), .. }, _, ..] = findings {
+        out.push_str(&format!("{} findings for {}:\n", findings.len(), one_line(judge)));
+    }
+    for finding in findings {
+        let rendered = Renderer::styled().render(&[group(finding)]);
+        // The renderer gives a quote that has no path of its own an empty heading.
+        let is_empty_heading =
+            |line: &str| line.contains(":::") && strip_str(line).to_string().trim() == ":::";
+        out.extend(
+            rendered.lines().filter(|line| !is_empty_heading(line)).flat_map(|line| [line, "\n"]),
+        );
+    }
+    out + "\n"
 }
 
 pub fn render_concise(results: &Results) -> String {

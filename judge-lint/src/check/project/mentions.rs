@@ -1,8 +1,9 @@
 //! Which names a file may take from other files, kept small so that no file is parsed to find out.
 
 use std::hash::Hash;
+use std::sync::LazyLock;
 
-use memchr::memmem;
+use memchr::memmem::{self, Finder};
 use rayon::prelude::*;
 
 use super::compiled::Regions;
@@ -98,8 +99,8 @@ fn script_imports(text: &str) -> impl Iterator<Item = &str> {
 
 /// The last word of each JSON or YAML file's name.
 fn data_files(text: &str) -> impl Iterator<Item = &str> {
-    let ends =
-        [".json", ".y"].into_iter().flat_map(|mark| memmem::find_iter(text.as_bytes(), mark));
+    static MARKS: LazyLock<[Finder; 2]> = LazyLock::new(|| [".json", ".y"].map(Finder::new));
+    let ends = MARKS.iter().flat_map(|mark| mark.find_iter(text.as_bytes()));
     let is_ending = |&at: &usize| {
         let rest =
             [".json", ".yaml", ".yml"].iter().find_map(|ending| text[at..].strip_prefix(ending));
@@ -207,8 +208,7 @@ impl Project<'_> {
         // `import types` means a package's own `types.py` only to the files beside it.
         let short = [(["", inner], parent(module)), (["", ""], module)];
         let by_short_path = short.into_iter().flat_map(move |(ending, root)| {
-            let is_top = !self.is_package(root);
-            by(ending).filter(move |file| is_top || file.folder() == root)
+            by(ending).filter(move |file| file.folder() == root || !self.is_package(root))
         });
         by([outer, inner]).chain(by_short_path)
     }

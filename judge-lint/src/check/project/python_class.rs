@@ -12,6 +12,9 @@ const NOT_PROSE: &[&str] = &[
     "ReadOnly", "Final", "ClassVar", "Literal", "Callable", "Mapping", "bool", "object",
     "JsonValue",
 ];
+/// An annotation of these names alone is no boolean, number or enum, and holds none.
+const NO_CHOICE: &[&str] =
+    &["str", "None", "Optional", "Any", "dict", "Dict", "list", "List", "datetime", "bytes"];
 /// A class with one of these fields is a request, a provider's response, a client or a stored record.
 const PLUMBING: &[&str] = &[
     "messages", "api_key", "max_tokens", "tool_choice", "tool_calls", "finish_reason",
@@ -120,29 +123,29 @@ pub fn may_be_reply(class: &str, vocabulary: &Vocabulary) -> bool {
         return true;
     }
     let fields = fields(class);
-    let (mut has_basis, mut has_required_basis, mut has_verdict) = (false, false, false);
+    let (mut has_basis, mut has_remark, mut has_required_basis) = (false, false, false);
+    let (mut has_verdict, mut has_named_verdict) = (false, false);
     for (name, rest) in &fields {
         let annotation = rest.split(['=', '#']).next().unwrap_or_default();
         let is_optional = annotation.contains("None") || annotation.contains("Optional");
+        let is_prose = !NOT_PROSE.iter().any(|word| annotation.contains(word))
+            && (annotation.contains("str") || !is_optional);
         match judges::hint(name, vocabulary) {
             _ if is_plumbing(name) => return false,
-            Hint::Reasoning
-            | Hint::Evidence
-            | Hint::Remark
-            | Hint::Marked(Role::Reasoning | Role::Evidence)
-                if !NOT_PROSE.iter().any(|word| annotation.contains(word))
-                    && (annotation.contains("str") || !is_optional) =>
+            Hint::Remark => has_remark |= is_prose,
+            Hint::Reasoning | Hint::Evidence | Hint::Marked(Role::Reasoning | Role::Evidence)
+                if is_prose =>
             {
                 has_basis = true;
                 has_required_basis |= !is_optional;
             }
             Hint::Given => {}
-            Hint::None | Hint::Counter => {
-                has_verdict |= !matches!(annotation.trim(), "str" | "str | None" | "Optional[str]")
-            }
-            _ => has_verdict = true,
+            Hint::None | Hint::Counter => has_verdict |= may_hold_choice(annotation),
+            _ => has_named_verdict = true,
         }
     }
+    has_basis |= has_remark && has_named_verdict;
+    has_verdict |= has_named_verdict;
     let is_model = !bases.is_empty() && !bases.contains("NamedTuple");
     let inherits =
         is_model && !["BaseModel)", "TypedDict", "Struct"].iter().any(|root| bases.contains(root));
@@ -150,4 +153,10 @@ pub fn may_be_reply(class: &str, vocabulary: &Vocabulary) -> bool {
         && (has_verdict
             || inherits
             || is_model && has_required_basis && fields.len() <= MAX_PART_FIELDS)
+}
+
+fn may_hold_choice(annotation: &str) -> bool {
+    let mut names = annotation.split(|c: char| !c.is_alphanumeric());
+    annotation.trim_end().ends_with('[')
+        || names.any(|name| !name.is_empty() && !NO_CHOICE.contains(&name))
 }

@@ -10,6 +10,8 @@ use memchr::memrchr;
 pub type Ending<'a> = [&'a str; 2];
 
 const IMPORT: &str = "import ";
+/// Half of all imported names come from these, and none is a project's own.
+const STANDARD: &[&str] = &["typing ", "typing_extensions ", "collections.abc ", "__future__ "];
 
 /// Calls `note` with each imported name and the module or package that it is taken from.
 /// `from a.b import *` and `import a.b` both take `b` from `a`. `package` is the file's own.
@@ -19,8 +21,12 @@ pub fn each(text: &str, package: &str, mut note: impl FnMut(&str, Ending)) {
         let floor = text.floor_char_boundary(at.saturating_sub(300));
         let line_start =
             memrchr(b'\n', &text.as_bytes()[floor..at]).map_or(floor, |end| floor + end + 1);
-        let module = text[line_start..at].trim_ascii().trim_start_matches('"');
+        let module = text[line_start..at].trim_ascii_start().trim_start_matches('"');
         let module = module.strip_prefix("from ").unwrap_or_default();
+        if STANDARD.iter().any(|standard| module.starts_with(standard)) {
+            continue;
+        }
+        let module = module.trim_ascii_end();
         let dotted = module.trim_start_matches('.');
         let base = match module.len() - dotted.len() {
             0 => "",

@@ -105,6 +105,10 @@ fn use_at(text: &str, name: Range<usize>, is_package: bool) -> Use {
     if is_other_name || after.starts_with('(') || before.starts_with('#') || before == "class " {
         return Use::Nothing;
     }
+    let is_returned = before.ends_with("-> ");
+    if is_returned || before.starts_with("from ") && !is_package && !after.starts_with(" as ") {
+        return Use::Nothing;
+    }
     let offset = |line: &[u8]| line.as_ptr().addr() - text.as_ptr().addr();
     let mut start = at - before.len();
     // The statement as far as the name, with the lines that open its brackets.

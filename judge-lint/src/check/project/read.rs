@@ -50,9 +50,17 @@ pub fn read<T>(path: &Path, overlay: &Overlay, look: impl FnOnce(io::Result<Cont
 
 fn fill<'b>(path: &Path, buffer: &'b mut Vec<u8>) -> io::Result<&'b [u8]> {
     let mut file = File::open(path)?;
-    let length = usize::try_from(file.metadata()?.len()).ok();
-    let length = length.filter(|&length| length <= MAX_READ_BYTES).ok_or_else(too_large)?;
-    buffer.resize(buffer.len().max(length), 0);
-    file.read_exact(&mut buffer[..length])?;
-    Ok(&buffer[..length])
+    let mut length = 0;
+    loop {
+        if length == buffer.len() {
+            // Only a file that outgrows the buffer is worth asking for its size.
+            let size = usize::try_from(file.metadata()?.len()).unwrap_or(usize::MAX).max(length);
+            let size = Some(size).filter(|&size| size <= MAX_READ_BYTES).ok_or_else(too_large)?;
+            buffer.resize(size + 1, 0);
+        }
+        match file.read(&mut buffer[length..])? {
+            0 => return Ok(&buffer[..length]),
+            more => length += more,
+        }
+    }
 }

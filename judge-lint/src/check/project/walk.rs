@@ -165,6 +165,9 @@ fn under(
 ) -> Vec<Skipped> {
     let (skip, skipped) = mpsc::channel();
     let show = |path: &Path| {
+        if shown.as_os_str() == root.as_os_str() {
+            return path.to_owned();
+        }
         let inside = path.strip_prefix(root).unwrap_or(path);
         if shown == Path::new(".") { inside.to_owned() } else { shown.join(inside) }
     };

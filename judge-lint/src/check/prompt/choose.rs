@@ -203,12 +203,12 @@ impl<'a> Prompt<'a> {
     }
 
     fn has_role(&self, template: &Template, role: Role) -> bool {
-        count(&template.fields) <= MAX_FIELDS
+        Field::count(&template.fields) <= MAX_FIELDS
             && Shape::new(&template.fields, self.vocabulary).with_role(role).next().is_some()
     }
 
     fn holds(&self, template: &Template) -> Holds {
-        if count(&template.fields) > MAX_FIELDS {
+        if Field::count(&template.fields) > MAX_FIELDS {
             return Holds::Nothing;
         }
         let shape = Shape::new(&template.fields, self.vocabulary);
@@ -247,8 +247,4 @@ impl<'a> Prompt<'a> {
             Holds::Nothing
         }
     }
-}
-
-fn count(fields: &[Field<Spans>]) -> usize {
-    fields.iter().map(|field| 1 + count(&field.children)).sum()
 }

@@ -87,6 +87,10 @@ impl Text {
             anchors.push((decoded.start, written.start));
             let mut rest = if value == raw { "" } else { raw };
             for (at, letter) in value.char_indices() {
+                if letter.is_ascii_alphanumeric() && rest.starts_with(letter) {
+                    rest = &rest[1..];
+                    continue;
+                }
                 let Some((skipped, width)) = spelling(letter, rest) else { break };
                 let width = width + usize::from(is_doubled(letter, &value[at..], &rest[skipped..]));
                 let (at, from) = (decoded.start + at, written.end - rest.len());
