@@ -1,12 +1,14 @@
-"""What the benchmarks share: the release binary, a cache, and pinned public packages."""
+"""What the benchmarks share: the release binary, a stopwatch, and pinned public packages."""
 
 import json
 import os
 import shutil
+import statistics
 import subprocess
 import sys
 import tarfile
 import tempfile
+import time
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +35,26 @@ def results(command: list[str], cwd: Path | None = None) -> Any:
         [*command, "--format", "json"], cwd=cwd, capture_output=True, check=False
     )
     return json.loads(done.stdout)
+
+
+def measure(commands: dict[str, list[str]]) -> dict[str, tuple[float, ...]]:
+    """Each command's median wall seconds, CPU seconds and peak megabytes, over five turns."""
+
+    def run(command: list[str]) -> tuple[float, float, float]:
+        start, quiet = time.perf_counter(), subprocess.DEVNULL
+        usage = os.wait4(subprocess.Popen(command, stdout=quiet, stderr=quiet).pid, 0)[
+            2
+        ]
+        wall = time.perf_counter() - start
+        return wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+
+    turns = [{name: run(line) for name, line in commands.items()} for _ in range(5)]
+    return {
+        name: tuple(
+            statistics.median(turn[name][at] for turn in turns) for at in range(3)
+        )
+        for name in commands
+    }
 
 
 def unpacked(source: str) -> Path:

@@ -8,15 +8,12 @@ every tenth reply is verdict-first. Each figure is the median of five runs.
 
 import argparse
 import json
-import os
 import random
-import statistics
 import subprocess
 import sys
-import time
 from pathlib import Path
 
-from packages import CACHE, binary, results, unpacked
+from packages import CACHE, binary, measure, results, unpacked
 
 TREE = [
     "litellm==1.115.1",
@@ -107,20 +104,6 @@ def batch() -> Path:
     return path
 
 
-def measure(command: list[str]) -> tuple[float, float, float]:
-    """Wall seconds, CPU seconds and peak megabytes."""
-    start = time.perf_counter()
-    child = subprocess.Popen(
-        command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
-    usage = os.wait4(child.pid, 0)[2]
-    return (
-        time.perf_counter() - start,
-        usage.ru_utime + usage.ru_stime,
-        usage.ru_maxrss / 1024,
-    )
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("job", choices=["check", "audit"])
@@ -146,14 +129,8 @@ def main() -> None:
     commands["judge-lint"] = [binary(), job, *inputs]
     print(results(commands["judge-lint"])["summary"])
 
-    turns = [
-        {name: measure(command) for name, command in commands.items()} for _ in range(5)
-    ]
     walls = {}
-    for name in commands:
-        wall, cpu, peak = (
-            statistics.median(turn[name][at] for turn in turns) for at in range(3)
-        )
+    for name, (wall, cpu, peak) in measure(commands).items():
         print(f"{name:11} wall {wall:6.2f} s   cpu {cpu:6.2f} s   peak {peak:5.0f} MB")
         walls[name] = wall
     ours = walls.pop("judge-lint")

@@ -200,13 +200,9 @@ impl<'a> Skimmer<'a> {
     fn may_prompt(&self, text: &str, words: &[(Range<usize>, Hint)], file: &File) -> bool {
         const NEAR: usize = 1500;
         let (bytes, language) = (text.as_bytes(), file.language);
-        let asks = |part: &[u8]| {
-            self.asks.is_in(part)
-                || [&b"\":"[..], b"</"].iter().any(|mark| memmem::find(part, mark).is_some())
-        };
         let parts = match language {
             Language::Python => return self.may_prompt_in_python(text, words),
-            _ if language.is_data() => return asks(bytes),
+            _ if language.is_data() => return self.asks(bytes),
             _ if language.is_compiled() => Regions::of(bytes, language).strings,
             _ => script_text::outside_comments(bytes),
         };
@@ -222,8 +218,13 @@ impl<'a> Skimmer<'a> {
                 .take_while(|part| part.start < near.end);
             around
                 .into_iter()
-                .any(|part| asks(&bytes[part.start.max(near.start)..part.end.min(near.end)]))
+                .any(|part| self.asks(&bytes[part.start.max(near.start)..part.end.min(near.end)]))
         })
+    }
+
+    fn asks(&self, text: &[u8]) -> bool {
+        self.asks.is_in(text)
+            || [&b"\":"[..], b"</"].iter().any(|mark| memmem::find(text, mark).is_some())
     }
 
     /// Python's strings are plain to see, so the prompt reader itself can be asked.
@@ -248,6 +249,7 @@ impl<'a> Skimmer<'a> {
                 whole.len() > 200 && whole.contains("\":") && self.verdicts.is_in(whole.as_bytes());
             has_template
                 || whole.contains(' ')
+                    && (whole.len() > 300 || self.asks(whole.as_bytes()))
                     && !prompt::read(&whole, &setting, &self.config.vocabulary).is_empty()
         };
         let mut read = 0;
