@@ -88,9 +88,12 @@ impl<'p> Follower<'p> {
         let reached = self.flow.reaches.len();
         let mut wrapped = self.under_key(trail.clone(), call);
         if keyword.is_none() {
-            if let Some(sink) = sinks::called(call)
-                .filter(|_| trail.form != Form::Printed || !sinks::is_request(call))
-            {
+            let may_be_schema = match trail.form {
+                Form::Prose => false,
+                Form::Printed => !sinks::is_request(call),
+                _ => true,
+            };
+            if may_be_schema && let Some(sink) = sinks::called(call) {
                 self.reach(&trail, sink, name, call, here.span());
                 wrapped.is_request = true;
             }
@@ -106,9 +109,7 @@ impl<'p> Follower<'p> {
             }
         }
         let is_sent = self.flow.reaches.len() > reached;
-        if is_sent && sinks::is_request(call)
-            || trail.form != Form::Prose && self.enter(&trail, call)
-        {
+        if is_sent && sinks::is_request(call) || self.enter(&trail, call) {
             return;
         }
         self.through(wrapped, call, is_sent);
@@ -242,7 +243,10 @@ impl<'p> Follower<'p> {
 
     /// Goes on at the parameter, if the project defines the function.
     fn enter(&mut self, trail: &Trail<'p>, call: Loc<'p>) -> bool {
-        if call.doc.file.language.is_compiled() {
+        // Whether a prompt is sent only tips a close call, which is not worth parsing a file.
+        if trail.form == Form::Prose {
+            return false;
+        } else if call.doc.file.language.is_compiled() {
             return self.enter_bodies(trail, call);
         }
         let ExprKind::Call(callee, arguments) = call.kind() else { return false };

@@ -1,6 +1,6 @@
 //! Puts the strings of a file together as its code does, and has the prompt reader read them.
 
-use judge_order::Field;
+use judge_order::{Field, Shape};
 
 use super::{Evidence, Judge, Template, name_of};
 use crate::check::flow::{self, Form};
@@ -81,8 +81,6 @@ struct Spelling {
 impl Spelling {
     fn add(&mut self, piece: Loc) {
         self.pieces += 1;
-        let constant =
-            || Some(piece.value()).filter(|value| value.doc == piece.doc && value.text().is_some());
         match piece.kind() {
             _ if self.pieces > MAX_PIECES => {}
             ExprKind::Text(text) => self.text.push(text, piece.span()),
@@ -94,8 +92,8 @@ impl Spelling {
             ExprKind::Name { var: Some(var), name, .. }
                 if is_constant(name)
                     && let [only] = piece.module().var(*var).writes[..]
-                    && !piece.at(piece.module().writes[only].value).is_import()
-                    && let Some(constant) = constant() =>
+                    && let constant = piece.at(piece.module().writes[only].value)
+                    && constant.text().is_some() =>
             {
                 self.add(constant);
             }
@@ -159,7 +157,10 @@ fn read(start: Loc<'_>) -> Option<Judge<'_>> {
     });
     let is_test = doc.is_test(start.span().start);
     let setting = Setting { name: &name, is_sent: reach.is_some() && !is_test, is_test, is_file };
-    let templates = prompt::read(&text.value, &setting, vocabulary);
+    let mut templates = prompt::read(&text.value, &setting, vocabulary);
+    if !doc.project.config.wants_advice() {
+        templates.retain(|it| Shape::new(&it.fields, vocabulary).pairs().next().is_some());
+    }
     let templates: Vec<_> = templates
         .into_iter()
         .map(|template| Template {

@@ -50,12 +50,15 @@ impl Doc<'_> {
 
 impl Project<'_> {
     /// The name by which other crates use the one that a file is in, and that crate's folder.
-    pub fn crate_of(&self, file: &File) -> Option<(String, PathBuf)> {
-        let (manifest, mut path) =
-            self.nearest_table(file.absolute.parent()?, "Cargo.toml", "package")?;
-        let named = |section| manifest.get(section)?.get("name")?.as_str();
-        path.pop();
-        Some((named("lib").or(named("package"))?.replace('-', "_"), path))
+    pub fn crate_of<'f>(&self, file: &'f File) -> Option<&'f (String, PathBuf)> {
+        let find = || {
+            let (manifest, mut path) =
+                self.nearest_table(file.absolute.parent()?, "Cargo.toml", "package")?;
+            let named = |section| manifest.get(section)?.get("name")?.as_str();
+            path.pop();
+            Some(Box::new((named("lib").or(named("package"))?.replace('-', "_"), path)))
+        };
+        file.own_crate.get_or_init(find).as_deref()
     }
 
     /// The nearest file of this name, in or above a folder, that has `key`.

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use memchr::{memchr, memchr2, memmem, memrchr};
+use memchr::{memchr, memchr2, memchr3, memmem, memrchr};
 
 use crate::check::languages::Language;
 
@@ -21,8 +21,11 @@ pub struct Regions {
 impl Regions {
     pub fn of(text: &[u8], language: Language) -> Self {
         let (mut regions, mut at) = (Regions::default(), 0);
-        let opens = |byte: &u8| matches!(byte, b'"' | b'/' | b'\'' | b'`');
-        while let Some(found) = text.get(at..).and_then(|rest| rest.iter().position(opens)) {
+        let next = |rest: &[u8]| match language {
+            Language::Go => rest.iter().position(|byte| matches!(byte, b'"' | b'/' | b'\'' | b'`')),
+            _ => memchr3(b'"', b'/', b'\'', rest),
+        };
+        while let Some(found) = text.get(at..).and_then(next) {
             let start = at + found;
             let until = |from: usize, end: &[u8]| {
                 let found = text.get(from..).and_then(|rest| memmem::find(rest, end));

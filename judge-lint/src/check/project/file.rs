@@ -34,6 +34,7 @@ pub struct File {
     pub(super) classes: Vec<String>,
     pub(super) parsed: OnceLock<Box<Parsed>>,
     pub(super) mentions: OnceLock<Mentions>,
+    pub(super) own_crate: OnceLock<Option<Box<(String, PathBuf)>>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -63,7 +64,7 @@ impl File {
         language: Language,
         standing: Standing,
     ) -> Self {
-        let (classes, parsed, mentions) = Default::default();
+        let (classes, parsed, mentions, own_crate) = Default::default();
         let whole = absolute.to_string_lossy();
         let bare = whole.rsplit_once('.').map_or(&*whole, |(bare, _)| bare).replace('\\', "/");
         let folder = PACKAGE_ROOTS.iter().find_map(|root| bare.strip_suffix(root));
@@ -79,6 +80,7 @@ impl File {
             classes,
             parsed,
             mentions,
+            own_crate,
         }
     }
 

@@ -138,10 +138,6 @@ impl<'p> Loc<'p> {
         matches!(self.kind(), ExprKind::Call(..))
     }
 
-    pub fn is_import(self) -> bool {
-        matches!(self.kind(), ExprKind::Import { .. })
-    }
-
     /// The key or keyword that it is the value of.
     pub fn key(self) -> Option<&'p str> {
         self.module().entry_of(self.id)?.name()

@@ -8,15 +8,20 @@ use rayon::prelude::*;
 
 use super::compiled::Regions;
 use super::index::{self, Index};
+use super::names::names;
 use super::python_imports::{self, Ending, last_names, parent};
 use super::{File, Project};
 use crate::check::languages::Language;
 
-/// Words after which a name is being defined.
-const DEFINERS: &[&str] = &[
-    "struct", "enum", "type", "fn", "const", "static", "func", "var", "class", "record",
-    "interface", "trait",
-];
+/// Whether the name after this word is being defined.
+#[rustfmt::skip]
+fn is_definer(word: &str) -> bool {
+    matches!(
+        word,
+        "struct" | "enum" | "type" | "fn" | "const" | "static" | "func" | "var" | "class" | "record"
+            | "interface" | "trait"
+    )
+}
 
 /// Sorted hashes. A collision only costs a needless parse.
 pub struct Mentions(Box<[u32]>);
@@ -27,19 +32,14 @@ fn hash(word: &str, tag: impl Hash) -> u32 {
 }
 
 fn hash_of_last_word(name: &str) -> u32 {
-    hash(words(name).last().unwrap_or_default(), false)
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '$')
-        .filter(|word| !word.is_empty())
+    hash(names(name).last().unwrap_or_default(), false)
 }
 
 impl Mentions {
     pub fn of(text: &str, file: &File) -> Self {
         let language = file.language;
         let mut hashes = Vec::new();
-        let mut note = |part: &str| hashes.extend(words(part).map(|word| hash(word, false)));
+        let mut note = |part: &str| hashes.extend(names(part).map(|word| hash(word, false)));
         match language {
             Language::Python => {
                 data_files(text).for_each(&mut note);
@@ -69,7 +69,7 @@ fn identifiers(text: &str, language: Language) -> Vec<u32> {
     let (mut hashes, mut recent) = (Vec::new(), [0; 1024]);
     let mut is_defined = false;
     let regions = Regions::of(text.as_bytes(), language);
-    for word in regions.code(text.len()).flat_map(|code| words(&text[code])) {
+    for word in regions.code(text.len()).flat_map(|code| names(&text[code])) {
         let plain = hash(word, false);
         if std::mem::replace(&mut recent[plain as usize % 1024], plain) != plain {
             hashes.push(plain);
@@ -77,7 +77,7 @@ fn identifiers(text: &str, language: Language) -> Vec<u32> {
         if is_defined {
             hashes.push(hash(word, true));
         }
-        is_defined = word.len() <= 9 && DEFINERS.contains(&word);
+        is_defined = is_definer(word);
     }
     hashes
 }
@@ -191,8 +191,10 @@ impl Project<'_> {
             }
             language => {
                 let stem = Some(file.stem()).filter(|_| language.imports_by_path());
-                let names = stem.into_iter().chain([name]);
-                names.flat_map(|name| self.mentioning(name, language)).collect()
+                stem.into_iter()
+                    .chain([name])
+                    .flat_map(|name| self.mentioning(name, language))
+                    .collect()
             }
         };
         files.retain(|other| !std::ptr::eq(*other, file));

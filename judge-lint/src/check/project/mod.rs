@@ -7,6 +7,7 @@ mod file;
 mod index;
 mod loc;
 mod mentions;
+mod names;
 pub mod python_class;
 mod python_imports;
 mod python_reach;
@@ -28,6 +29,7 @@ use rustc_hash::FxHashSet;
 
 pub use file::{File, Parsed, Standing};
 pub use loc::{Doc, Loc, same_name};
+use python_imports::last_names;
 pub use python_imports::parent;
 pub use python_uses::is_given_as_format;
 pub use read::Overlay;
@@ -45,7 +47,8 @@ pub struct Project<'a> {
     pub files: Vec<File>,
     pub skipped: Vec<Skipped>,
     overlay: &'a Overlay,
-    by_stem: Index,
+    /// Each file by the last name of its module, and by the last two.
+    by_ending: Index,
     /// The Python and JavaScript files, by what they import.
     by_mention: OnceLock<Index>,
     passed_on: python_reach::Answers,
@@ -82,14 +85,14 @@ impl<'a> Project<'a> {
                 None => files.push(*file),
             }
         }
-        let (by_stem, by_mention, passed_on, packages, manifests) = Default::default();
+        let (by_ending, by_mention, passed_on, packages, manifests) = Default::default();
         let mut project = Project {
             config,
             skimmer,
             files,
             skipped,
             overlay,
-            by_stem,
+            by_ending,
             by_mention,
             passed_on,
             packages,
@@ -108,7 +111,11 @@ impl<'a> Project<'a> {
         let context = walk::context(paths, &self.files, self.config);
         self.files.extend(context);
         let files = self.files.iter();
-        self.by_stem = Index::new(files.clone().map(|file| index::hash(file.stem())).zip(0..));
+        let endings = files.clone().zip(0..).flat_map(|(file, at)| {
+            let [_, folder, stem] = last_names("", &file.module);
+            [["", stem], [folder, stem]].map(|ending| (index::hash(ending), at))
+        });
+        self.by_ending = Index::new(endings);
         let roots =
             files.filter(|file| file.is_package_root() && file.language == Language::Python);
         self.packages = roots.map(|file| file.module.clone()).collect();
@@ -126,9 +133,11 @@ impl<'a> Project<'a> {
         suspects.into_par_iter().with_max_len(1).map(|file| self.doc(file))
     }
 
-    pub fn with_stem(&self, stem: &str) -> impl Iterator<Item = &File> {
-        let files = self.by_stem.get(index::hash(stem)).map(|at| &self.files[at]);
-        files.filter(move |file| file.stem() == stem)
+    /// The files whose module's path ends in `path`, each with the part before that.
+    pub fn ending_in(&self, path: &str) -> impl Iterator<Item = (&File, &str)> {
+        let [_, folder, stem] = last_names("", path);
+        let files = self.by_ending.get(index::hash([folder, stem])).map(|at| &self.files[at]);
+        files.filter_map(move |file| Some((file, file.module.strip_suffix(path)?)))
     }
 
     pub fn is_package(&self, folder: &str) -> bool {

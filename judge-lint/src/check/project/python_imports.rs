@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 use memchr::memmem::Finder;
 use memchr::memrchr;
 
+use super::names::is_in_name;
+
 /// The last two names of a module's path, which tell most modules of one name apart. Where the
 /// path is shorter, the first or both are empty.
 pub type Ending<'a> = [&'a str; 2];
@@ -60,17 +62,8 @@ pub fn last_names<'a>(mut dotted: &'a str, mut base: &'a str) -> [&'a str; 3] {
 
 /// The words of the list of imports that `list` starts with, comments left out.
 fn names(list: &str) -> impl Iterator<Item = &str> {
-    const IS_IN_NAME: [bool; 256] = {
-        let (mut table, mut byte) = ([true; 256], 0u8);
-        while byte < 128 {
-            table[byte as usize] =
-                byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'*');
-            byte += 1;
-        }
-        table
-    };
     let (mut at, bytes) = (0, list.as_bytes());
-    let is_name = |byte: u8| IS_IN_NAME[usize::from(byte)];
+    let is_name = |byte: u8| is_in_name(byte) || byte == b'.' || byte == b'*';
     let closer = if list.starts_with('(') { b')' } else { b'\n' };
     std::iter::from_fn(move || {
         loop {

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::names::is_in_name;
+
 const TABLE_BITS: u32 = 18;
 /// Letters from the most common in code to the least.
 const BY_FREQUENCY: &[u8] = b"etraosinlcdpumfghyvbkwxqjz";
@@ -140,7 +142,7 @@ impl WordSearch {
 
 /// The identifier that holds the byte at `at`.
 fn identifier(text: &[u8], at: usize) -> Range<usize> {
-    let is_part = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_' || !byte.is_ascii();
+    let is_part = |byte: &&u8| is_in_name(**byte);
     let before = text[..at].iter().rev().take(80).take_while(is_part).count();
     at - before..at + text[at..].iter().take(200).take_while(is_part).count()
 }

@@ -58,10 +58,10 @@ impl<'p> Doc<'p> {
     /// The closest module whose path ends in `path`, below a folder that `is_root` accepts.
     fn nearest_module(self, path: &str, is_root: impl Fn(&str) -> bool) -> Option<&'p File> {
         let language = self.file.language;
-        let named = self.project.with_stem(path.rsplit('/').next()?).filter(|file| {
-            (file.language == language
-                || language == Language::JavaScript && file.language.is_data())
-                && file.module.strip_suffix(path).is_some_and(&is_root)
+        let named = self.project.ending_in(path).filter_map(|(file, root)| {
+            let is_importable = file.language == language
+                || language == Language::JavaScript && file.language.is_data();
+            (is_importable && is_root(root)).then_some(file)
         });
         named.max_by_key(|file| {
             (closeness(&file.absolute, &self.file.absolute), file.language == language)

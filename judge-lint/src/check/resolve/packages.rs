@@ -37,7 +37,7 @@ impl<'p> Doc<'p> {
                 files.retain(|file| package.split_terminator('.').all(|part| names(file, part)))
             }
             Language::Rust if let Some((own, folder)) = self.project.crate_of(self.file) => {
-                files.retain(|file| file.absolute.starts_with(&folder) || names(file, &own));
+                files.retain(|file| file.absolute.starts_with(folder) || names(file, own));
             }
             _ => {}
         }

@@ -95,10 +95,15 @@ impl<'p> Doc<'p> {
 
     /// Each `require` of this file, whose value is what the file assigns to `module.exports`.
     fn requirers(self) -> impl Iterator<Item = Loc<'p>> {
-        let files = self.project.mentioning(self.file.stem(), Language::JavaScript);
-        files.flat_map(move |file| self.project.doc(file).exprs()).filter(move |loc| {
-            matches!(loc.kind(), ExprKind::Import { module, .. } if loc.doc.imported_file(module).is_some_and(|file| std::ptr::eq(file, self.file)))
-        })
+        let stem = self.file.stem();
+        let imports_it = move |loc: &Loc| match loc.kind() {
+            ExprKind::Import { module, .. } if module.contains(stem) => {
+                loc.doc.imported_file(module).is_some_and(|file| std::ptr::eq(file, self.file))
+            }
+            _ => false,
+        };
+        let files = self.project.mentioning(stem, Language::JavaScript);
+        files.flat_map(move |file| self.project.doc(file).exprs()).filter(imports_it)
     }
 
     /// The imports of this data file, and the strings that name it.
