@@ -10,11 +10,12 @@ pub struct Source {
     pub path: PathBuf,
     pub text: String,
     line_starts: OnceLock<Vec<usize>>,
+    is_ascii: OnceLock<bool>,
 }
 
 impl Source {
     pub fn new(path: PathBuf, text: String) -> Self {
-        Source { path, text, line_starts: OnceLock::new() }
+        Source { path, text, ..Source::default() }
     }
 
     fn line_starts(&self) -> &[usize] {
@@ -39,6 +40,9 @@ impl Source {
     /// The column of a byte in characters, from 1.
     pub fn column(&self, offset: usize) -> usize {
         let start = self.line_range(self.line(offset)).start;
-        self.text[start..self.text.floor_char_boundary(offset)].chars().count() + 1
+        let before = &self.text[start..self.text.floor_char_boundary(offset)];
+        // A file of one line may hold thousands of findings.
+        let is_ascii = *self.is_ascii.get_or_init(|| self.text.is_ascii());
+        1 + if is_ascii { before.len() } else { before.chars().count() }
     }
 }

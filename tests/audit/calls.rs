@@ -2,7 +2,6 @@
 
 use std::io::Write;
 
-use base64::Engine;
 use serde_json::{Value, json};
 
 use crate::support::{Project, Ran};
@@ -66,7 +65,7 @@ pub fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
 }
 
 pub fn base64(bytes: impl AsRef<[u8]>) -> String {
-    base64::engine::general_purpose::STANDARD.encode(bytes)
+    data_encoding::BASE64.encode(bytes.as_ref())
 }
 
 pub fn zip(members: &[(&str, String)]) -> Vec<u8> {

@@ -278,6 +278,18 @@ fn the_cargo_feature_in_each_spelling() {
     }
 }
 
+#[test]
+fn a_utf16_file_stays_one() {
+    let (before, after) = versions(&format!(
+        "\u{feff}class Rating(BaseModel):\n  «score: int»\n  ‹reason: str›{SEND}"
+    ));
+    let bytes = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    let project = Project::new(&[]);
+    project.write("a.py", bytes(&before));
+    project.run(&["check", "--fix"]);
+    assert_eq!(std::fs::read(project.path().join("a.py")).unwrap(), bytes(&after));
+}
+
 #[cfg(unix)]
 #[test]
 fn permissions_and_links_are_kept() {

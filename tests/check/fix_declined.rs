@@ -139,6 +139,24 @@ fn a_reply_that_a_regular_expression_splits() {
 }
 
 #[test]
+fn a_cargo_feature_that_would_uncover_a_judge_in_the_baseline() {
+    let request = |first: &str, second: &str| {
+        format!(
+            r#"fn body() -> Value {{ json!({{"model": "m", "messages": [], "format": {{"properties":
+                {{"{first}": {{"type": "string"}}, "{second}": {{"type": "string"}}}}}}}}) }}"#
+        )
+    };
+    let manifest = "[package]\nname = \"a\"\n[dependencies]\nserde_json = \"1\"\n";
+    let project =
+        Project::new(&[("Cargo.toml", manifest), ("src/old.rs", &request("score", "reason"))]);
+    project.run(&["check", "--write-baseline", "known.json"]);
+    project.write("src/new.rs", request("reason", "grade"));
+    let ran = project.run(&["check", "--fix", "--baseline", "known.json"]);
+    assert_eq!(project.read("Cargo.toml"), manifest, "{ran}");
+    assert!(ran.stdout.contains("the judge at src/old.rs:2 as declared"), "{ran}");
+}
+
+#[test]
 fn sorted_text_that_is_also_hashed() {
     let code = "import json
 schema = {'type': 'object', 'properties': {'reason': {'type': 'string'}, 'grade': {'type': 'integer'}}}

@@ -104,6 +104,21 @@ fn a_thousand_judges_in_one_file_are_all_found() {
 }
 
 #[test]
+fn a_name_that_is_set_over_and_over_keeps_each_judge_apart() {
+    let unsent = JUDGE.replace("client.parse(response_format=Reply)", "print(Reply)");
+    assert_eq!(rules_for("same.py", format!("{JUDGE}{unsent}").repeat(150)).len(), 150);
+}
+
+#[test]
+fn a_class_of_more_fields_than_a_provider_takes_is_no_reply() {
+    let with = |count| {
+        let fields: String = (0..count).map(|n| format!("    f{n}: str\n")).collect();
+        rules_for("wide.py", JUDGE.replace("    score", &format!("{fields}    score"))).len()
+    };
+    assert_eq!((with(4998), with(4999)), (1, 0));
+}
+
+#[test]
 fn a_missing_path_is_named() {
     let ran = Project::new(&[]).run(&["check", "nowhere.py"]);
     assert!(ran.code == 2 && ran.stderr.contains("nowhere.py"), "{ran}");

@@ -75,6 +75,52 @@ fn a_class_is_found_when_passed_under_a_heading_of_several_lines() {
     );
 }
 
+const CLAIM: &str = "class Claim(BaseModel):\n    holds: bool\n    reason: str\n";
+
+#[test]
+fn a_class_is_followed_through_files_that_only_hold_or_export_it() {
+    let holder = "from pkg.claim import Claim\nclass Outer(BaseModel):\n    claims: list[Claim]\n";
+    let send = |import: &str| format!("{import}\nclient.parse(response_format=Outer)\n");
+    let nested = format!("{holder}class Top(BaseModel):\n    outer: 'Outer'\n");
+    for (between, import) in [
+        (("pkg/outer.py", holder), "from pkg.outer import Outer"),
+        (("pkg/outer.py", holder), "from pkg import outer\nOuter = outer.Outer"),
+        (("pkg/outer.py", holder), "from pkg.outer import \\\n    Outer"),
+        (("pkg/outer.py", &nested), "from pkg.outer import Top as Outer"),
+        (
+            ("pkg/outer.py", "from .claim import Claim\nclass Outer(Claim): ..."),
+            "from pkg.outer import *",
+        ),
+        (
+            ("api/__init__.py", "from pkg.claim import (\n    Claim,\n)"),
+            "from api import Claim\nOuter = Claim",
+        ),
+    ] {
+        let files =
+            [("pkg/__init__.py", ""), ("pkg/claim.py", CLAIM), between, ("main.py", &send(import))];
+        let found = Project::new(&files).run(&["check", "--format", "json"]).json();
+        assert_eq!(found["findings"][0]["path"], "pkg/claim.py", "{import}");
+    }
+}
+
+#[test]
+fn a_class_is_found_however_another_file_hands_it_over() {
+    for usage in [
+        "@llm.call(response_model=Claim)\ndef judge(): ...",
+        "class Judge:\n    def __init__(self): ...\n    response_format = Claim",
+        "class Judge:\n    def ask(self):  # noqa\n        client.parse(response_format=Claim)",
+        "def ask(schema=Claim):\n    client.parse(response_format=schema)",
+        "prompt = f\"\"\"Reply in this format:\n{dumps(schema_of(Claim))}\"\"\"",
+    ] {
+        let user = format!("from claim import Claim\n{usage}\n");
+        assert_eq!(
+            Project::new(&[("claim.py", CLAIM), ("use.py", &user)]).run(&["check"]).code,
+            1,
+            "{usage}"
+        );
+    }
+}
+
 #[test]
 fn a_class_that_is_plainly_sent_counts_however_it_looks() {
     let body = "    score: int = Field(\n        description=\"\"\"Rate it,\nfrom 1 to 5:\nas you like.\"\"\",\n    )\n    reason: str\n";

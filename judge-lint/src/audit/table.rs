@@ -7,7 +7,7 @@ use super::assess::Standing;
 use super::excerpt::shortened;
 use super::judgment::{Judgment, Layout};
 use super::search::hash;
-use crate::output::{counted, one_line};
+use crate::output::{columns, counted};
 
 const MAX_ROWS: usize = 1000;
 const MAX_ROWS_SHOWN: usize = 20;
@@ -106,21 +106,7 @@ impl Table {
             .into_iter()
             .chain(rows[..shown].iter().map(|row| row.cells()))
             .collect();
-        let width = |column: usize| {
-            lines.iter().map(|cells| cells[column].chars().count()).max().unwrap_or(0)
-        };
-        let widths: [usize; 8] = std::array::from_fn(width);
-        let mut text = String::new();
-        for cells in &lines {
-            let padded = cells.iter().zip(widths).enumerate().map(|(column, (cell, width))| {
-                if column < FIRST_COUNT_COLUMN {
-                    format!("{cell:<width$}")
-                } else {
-                    format!("{cell:>width$}")
-                }
-            });
-            text.push_str(&format!("{}\n", padded.collect::<Vec<_>>().join("  ")));
-        }
+        let mut text = columns(&lines, FIRST_COUNT_COLUMN).join("\n") + "\n";
         if shown < rows.len() {
             text.push_str(&format!(
                 "and {}; --all lists them\n",
@@ -134,7 +120,7 @@ impl Table {
 impl Row {
     fn cells(&self) -> [String; 8] {
         let cell = |text: Option<&String>| match text.filter(|text| !text.is_empty()) {
-            Some(text) => one_line(&shortened(text, MAX_CELL_BYTES)).into_owned(),
+            Some(text) => shortened(text, MAX_CELL_BYTES).into_owned(),
             None => "-".into(),
         };
         let commonest = self.emitted.iter().rev().max_by_key(|(_, count)| count);

@@ -174,8 +174,10 @@ fn analyse<'p>(project: &'p Project<'p>, judges: &[Judge<'p>], plan_fixes: bool)
         .filter(|(_, judge)| is_checked(judge.at.doc.file.standing))
         .map(|(leader, _)| leader)
         .collect();
+    let baseline = known::set_aside(&mut findings, &config.baseline);
+    fix::keep_needed_sorting(&mut findings);
     Analysis {
-        baseline: known::set_aside(&mut findings, &config.baseline),
+        baseline,
         findings,
         files: project.files.iter().filter(|file| is_checked(file.standing)).count(),
         judges: counted.len(),

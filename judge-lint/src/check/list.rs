@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use judge_order::{Field, Shape};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::analysis::{Allows, Scope};
 use super::command::{Input, show_skipped};
@@ -14,7 +14,7 @@ use super::rules::{order_of, verdict_first};
 use crate::cli::Outcome;
 use crate::config::Config;
 use crate::finding::Place;
-use crate::output::{self, counted, one_line};
+use crate::output::{self, Layout, counted, json_text, one_line};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -25,14 +25,7 @@ pub struct ListArgs {
     input: Input,
     /// How to print the judges
     #[arg(long, value_enum, default_value = "human")]
-    format: Format,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Human,
-    Concise,
-    Json,
+    format: Layout,
 }
 
 /// A judge as it is written.
@@ -108,43 +101,51 @@ fn describe(judge: &Judge, allowed: bool, config: &Config) -> Declaration {
 
 pub fn list(args: &ListArgs) -> Result<Outcome> {
     let (judges, files) = args.input.with_scope(|scope| find(scope, args.input.show_skipped))?;
-    let kind = |judge: &Declaration| if judge.is_prompt { "prompt" } else { "schema" };
-    let mut text = String::new();
-    if let Format::Json = args.format {
-        let row = |judge: &Declaration| {
-            json!({
-                "name": judge.name, "kind": kind(judge), "path": judge.place.path.to_string_lossy(), "line": judge.place.line,
-                "fields": order_of(&judge.fields), "order": judge.standing, "allowed": judge.allowed, "why": judge.why,
-            })
-        };
-        text = format!(
-            "{:#}\n",
-            json!({"judges": judges.iter().map(row).collect::<Vec<_>>(), "summary": {"files": files}})
-        );
-    } else {
-        let gap = if let Format::Human = args.format { "\n    " } else { "; " };
-        for judge in &judges {
-            let Declaration { name, place, standing, .. } = judge;
-            let heading = format!(
-                "{}:{}: {} `{name}` is {standing}{}",
-                place.path.display(),
-                place.line,
-                kind(judge),
-                if judge.allowed { " (allowed)" } else { "" }
-            );
-            text += &[heading, order_of(&judge.fields), judge.why.clone()]
-                .map(|part| one_line(&part).into_owned())
-                .join(gap);
-            text.push('\n');
+    output::print(&match args.format {
+        Layout::Human => lines(&judges, files, "\n    "),
+        Layout::Concise => lines(&judges, files, "; "),
+        Layout::Json => {
+            let judges: Vec<_> = judges.iter().map(Declaration::to_json).collect();
+            json_text(&json!({"judges": judges, "summary": {"files": files}}))
         }
-        let prompts = judges.iter().filter(|judge| judge.is_prompt).count();
-        text += &format!(
-            "Found {} and {} in {}.\n",
-            counted(judges.len() - prompts, "schema"),
-            counted(prompts, "prompt"),
-            counted(files, "file")
-        );
-    }
-    output::print(&text)?;
+    })?;
     Ok(Outcome::Passed)
+}
+
+fn lines(judges: &[Declaration], files: usize, gap: &str) -> String {
+    let prompts = judges.iter().filter(|judge| judge.is_prompt).count();
+    let rows: String = judges.iter().map(|judge| judge.parts().join(gap) + "\n").collect();
+    format!(
+        "{rows}Found {} and {} in {}.\n",
+        counted(judges.len() - prompts, "schema"),
+        counted(prompts, "prompt"),
+        counted(files, "file")
+    )
+}
+
+impl Declaration {
+    fn kind(&self) -> &'static str {
+        if self.is_prompt { "prompt" } else { "schema" }
+    }
+
+    fn parts(&self) -> [String; 3] {
+        let Declaration { name, place: Place { path, line, .. }, standing, .. } = self;
+        let (path, kind) = (path.display(), self.kind());
+        let allowed = if self.allowed { " (allowed)" } else { "" };
+        let heading = format!("{path}:{line}: {kind} `{name}` is {standing}{allowed}");
+        [&heading, &order_of(&self.fields), &self.why].map(|part| one_line(part).into_owned())
+    }
+
+    fn to_json(&self) -> Value {
+        json!({
+            "name": self.name,
+            "kind": self.kind(),
+            "path": self.place.path.to_string_lossy(),
+            "line": self.place.line,
+            "fields": order_of(&self.fields),
+            "order": self.standing,
+            "allowed": self.allowed,
+            "why": self.why,
+        })
+    }
 }

@@ -1,5 +1,6 @@
 //! Prints findings in the format that the user asked for.
 
+mod columns;
 mod github;
 mod human;
 mod json;
@@ -11,6 +12,7 @@ use std::io::{self, Write};
 
 use clap::ValueEnum;
 
+pub use self::columns::columns;
 pub use self::text::{json_text, one_line, printable};
 use crate::cli::Outcome;
 use crate::finding::Finding;
@@ -28,6 +30,17 @@ pub enum Format {
     Github,
     /// SARIF 2.1.0, for code scanning
     Sarif,
+}
+
+/// The formats of a command that has no findings.
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Layout {
+    /// In full, for people
+    Human,
+    /// One line an entry
+    Concise,
+    /// One JSON object
+    Json,
 }
 
 #[derive(clap::Args)]

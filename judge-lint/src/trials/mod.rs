@@ -18,7 +18,7 @@ mod stage;
 use sha2::{Digest, Sha256};
 
 fn sha256(text: &str) -> String {
-    Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
+    data_encoding::HEXLOWER.encode(&Sha256::digest(text))
 }
 
 /// The start of a user's text, on one line, for a message.

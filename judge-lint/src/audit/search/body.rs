@@ -2,8 +2,7 @@
 
 use std::io;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
+use data_encoding::{BASE64, HEXLOWER_PERMISSIVE};
 
 use crate::audit::input::inflate;
 use crate::reply::{Arena, Json, json};
@@ -58,8 +57,8 @@ pub fn decode<'a>(key: &str, value: Json, arena: &'a Arena) -> Option<io::Result
         });
         parts.collect::<Option<Vec<_>>>().map(|parts| parts.concat())
     };
-    let bytes = join(&|digits| data_encoding::HEXLOWER_PERMISSIVE.decode(digits).ok())
-        .or_else(|| join(&|digits| STANDARD.decode(digits).ok()))?;
+    let bytes = join(&|digits| HEXLOWER_PERMISSIVE.decode(digits).ok())
+        .or_else(|| join(&|digits| BASE64.decode(digits).ok()))?;
     Some(inflate(&bytes).map(|plain| text_of(&plain, arena)))
 }
 
@@ -84,7 +83,8 @@ fn frame_payloads(mut frames: &[u8]) -> Vec<u8> {
     while let Some(payload) = next() {
         // `InvokeModelWithResponseStream` wraps the model's own event once more.
         let wrapped = serde_json::from_slice::<serde_json::Value>(payload).ok();
-        let inner = wrapped.and_then(|event| STANDARD.decode(event["bytes"].as_str()?).ok());
+        let inner =
+            wrapped.and_then(|event| BASE64.decode(event["bytes"].as_str()?.as_bytes()).ok());
         lines.extend(inner.as_deref().unwrap_or(payload));
         lines.push(b'\n');
     }

@@ -26,7 +26,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use plan::{Plan, plan};
+pub use plan::{Plan, keep_needed_sorting, plan};
 
 use super::analysis::{Analysis, Scope};
 use super::project::Overlay;

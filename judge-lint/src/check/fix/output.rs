@@ -68,3 +68,19 @@ fn prepare(target: &Path, source: &Source, text: &str) -> Result<TempPath> {
     file.as_file().set_permissions(fs::metadata(target)?.permissions())?;
     Ok(file.into_temp_path())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    // No run of the binary can be made to meet this reliably.
+    #[test]
+    fn a_file_that_changed_since_it_was_read_is_refused() {
+        let file = NamedTempFile::new().unwrap();
+        fs::write(&file, "newer").unwrap();
+        let read = |text: &str| Source::new(file.path().into(), text.into());
+        assert!(prepare(file.path(), &read("newer"), "fixed").is_ok());
+        let refusal = prepare(file.path(), &read("older"), "fixed").unwrap_err();
+        assert!(refusal.to_string().contains("changed while"));
+    }
+}

@@ -11,6 +11,7 @@ use crate::check::analysis::Reported;
 use crate::check::flow::sorters::{Sorting, Undo};
 use crate::check::judges::Judge;
 use crate::check::rules::{Case, Remedy, is_sent_right};
+use crate::finding::{Finding, Place};
 
 pub enum Plan {
     /// Its rule has no fix.
@@ -23,6 +24,8 @@ pub struct Fix {
     /// The fixes of one group are all made, or none is.
     pub group: usize,
     pub changes: Vec<Change>,
+    /// The findings that must be fixed with it, as it stops a sorting that hides them.
+    pub uncovers: Vec<Place>,
 }
 
 impl Plan {
@@ -57,7 +60,7 @@ pub fn plan<'p>(
             Remedy::Unsort(sorting) => unsort::change(sorting).map(|change| vec![change]),
         };
         changes.map_or_else(Plan::Declined, |changes| {
-            Plan::Changes(Fix { group: groups.of(judge), changes })
+            Plan::Changes(Fix { group: groups.of(judge), changes, uncovers: Vec::new() })
         })
     };
     let mut plans: Vec<_> = reported.par_iter().map(each).collect();
@@ -79,7 +82,7 @@ pub fn plan<'p>(
             ));
         }
     }
-    keep_needed_sorting(judges, reported, &mut plans);
+    note_uncovered(judges, reported, &mut plans);
     plans
 }
 
@@ -100,27 +103,40 @@ fn unsound(reported: &[Reported], plans: &[Plan]) -> Vec<usize> {
 }
 
 /// A Cargo feature would also stop the sorting that hides a verdict-first schema today.
-fn keep_needed_sorting(judges: &[Judge], reported: &[Reported], plans: &mut [Plan]) {
+fn note_uncovered(judges: &[Judge], reported: &[Reported], plans: &mut [Plan]) {
     let manifest = |undo: &Undo| match undo {
         Undo::EnableFeature(manifest, _) => Some(manifest.clone()),
         _ => None,
     };
-    let mut hidden = FxHashMap::default();
-    for (each, plan) in reported.iter().zip(&*plans) {
-        if let (Remedy::Reorder, None, judge) =
-            (&each.fault.remedy, plan.fix(), &judges[each.judge])
-        {
-            let hiding = judge.sortings.iter().filter(|sorting| hides_fault(judge, sorting));
-            hidden
-                .extend(hiding.filter_map(|sorting| Some((manifest(&sorting.undo)?, &judge.name))));
+    let mut hidden = FxHashMap::<_, Vec<_>>::default();
+    for Reported { judge, fault } in reported {
+        let judge = &judges[*judge];
+        let hiding = judge.sortings.iter().filter(|sorting| {
+            matches!(fault.remedy, Remedy::Reorder) && hides_fault(judge, sorting)
+        });
+        for path in hiding.filter_map(|sorting| manifest(&sorting.undo)) {
+            hidden.entry(path).or_default().push(fault.finding.place.clone());
         }
     }
     for (each, plan) in reported.iter().zip(plans) {
-        if let Remedy::Unsort(sorting) = &each.fault.remedy
-            && let Some(name) = manifest(&sorting.undo).and_then(|path| hidden.get(&path))
+        if let (Remedy::Unsort(sorting), Plan::Changes(fix)) = (&each.fault.remedy, plan)
+            && let Some(places) = manifest(&sorting.undo).and_then(|path| hidden.get(&path))
         {
+            fix.uncovers.clone_from(places);
+        }
+    }
+}
+
+/// Declines each fix that would bring to light a fault that stays, declined or in the baseline.
+pub fn keep_needed_sorting(findings: &mut [(Finding, Plan)]) {
+    let fixed = findings.iter().filter(|(_, plan)| plan.fix().is_some());
+    let fixed: FxHashSet<_> = fixed.map(|(finding, _)| finding.place.clone()).collect();
+    for (_, plan) in findings {
+        let mut uncovered = plan.fix().into_iter().flat_map(|fix| &fix.uncovers);
+        if let Some(Place { path, line, .. }) = uncovered.find(|place| !fixed.contains(place)) {
             *plan = Plan::Declined(format!(
-                "the feature would also send `{name}` as declared, verdict first; fix that one first"
+                "the feature would also send the judge at {}:{line} as declared, verdict first; fix that one first",
+                path.display()
             ));
         }
     }

@@ -71,18 +71,17 @@ impl<'p> Survey<'p> {
         let (mut open, mut seen, mut all) = (vec![at], FxHashSet::default(), Vec::new());
         while let Some(here) = open.pop() {
             let (doc, module) = (here.doc, here.module());
-            let var = match module[here.id].parent {
-                Parent::Write(write) => module.writes[write].var,
+            let write = match module[here.id].parent {
+                Parent::Write(write) => &module.writes[write],
                 Parent::Return(function) if through_functions => {
                     open.push(here.at(function));
-                    None
+                    continue;
                 }
-                _ => None,
+                _ => continue,
             };
-            let symbol = var.map(|var| Symbol { doc, var });
+            let symbol = write.var.map(|var| Symbol { doc, var });
             let Some(symbol) = symbol.filter(|&symbol| seen.insert(symbol)) else { continue };
-            let mut uses: Vec<_> =
-                module.var(symbol.var).uses.iter().map(|&id| doc.at(id)).collect();
+            let mut uses: Vec<_> = module.uses_near(write).iter().map(|&id| doc.at(id)).collect();
             if self.is_thorough {
                 uses.extend(
                     symbol.outside_uses(matches!(here.kind(), ExprKind::Import { .. }), false),

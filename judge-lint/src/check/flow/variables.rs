@@ -42,7 +42,7 @@ impl<'p> Follower<'p> {
             self.reach(&trail, Sink::Prompt, name, here, span);
         }
         trail.keys.extend(write.path.iter().rev().map(|key| &**key));
-        for &user in module.var(var).uses.iter().filter(|&&user| module.sees(user, write)) {
+        for user in module.users(write) {
             self.go(trail.clone(), here.at(user));
         }
         self.export(trail, Symbol { doc: here.doc, var });

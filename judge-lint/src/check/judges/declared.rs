@@ -1,6 +1,6 @@
 //! Finds the classes and schemas that a model fills in.
 
-use judge_order::{Hint, Kind, Role, Shape, words};
+use judge_order::{Field, Hint, Kind, Role, Shape, words};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -15,6 +15,8 @@ use crate::check::syntax::ExprKind;
 
 /// How many declarations deep a judge's reasoning may be nested or inherited.
 const MAX_ROUNDS: usize = 8;
+/// As many as the most generous provider takes. The rule compares fields pairwise.
+const MAX_FIELDS: usize = 5000;
 /// A larger schema file describes a report or a config, unless code is seen to send it.
 const MAX_REPLY_SCHEMA_BYTES: usize = 6000;
 /// Words that show a schema, by its name or description, to be a judge's reply.
@@ -84,7 +86,7 @@ fn judge<'p>(at: Loc<'p>, form: Form, flow: Flow<'p>, is_part: bool) -> Option<J
         return None;
     }
 
-    let fields = at.fields();
+    let fields = Some(at.fields()).filter(|fields| Field::count(fields) <= MAX_FIELDS)?;
     let shape = Shape::new(&fields, &config.vocabulary);
     let evidence = match (declared, reach) {
         (Some(why), _) => Evidence::Itself(why),

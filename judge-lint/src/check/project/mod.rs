@@ -47,6 +47,7 @@ pub struct Project<'a> {
     pub files: Vec<File>,
     pub skipped: Vec<Skipped>,
     overlay: &'a Overlay,
+    parses_all: bool,
     /// Each file by the last name of its module, and by the last two.
     by_ending: Index,
     /// The Python and JavaScript files, by what they import.
@@ -92,6 +93,7 @@ impl<'a> Project<'a> {
             files,
             skipped,
             overlay,
+            parses_all: parse_all,
             by_ending,
             by_mention,
             passed_on,

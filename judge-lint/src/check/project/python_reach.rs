@@ -33,7 +33,7 @@ impl Project<'_> {
 
     /// Whether a file may hand on a class, or one of its own that holds it.
     pub fn may_pass_on(&self, file: &File, class: &str) -> bool {
-        self.passes_on(file, class, 0)
+        self.parses_all || self.passes_on(file, class, 0)
     }
 
     fn is_passed_on_elsewhere(&self, home: &File, class: &str, nesting: usize) -> bool {

@@ -2,6 +2,9 @@
 
 use super::{ExprId, ExprKind, Module, Op, Scope, ScopeId, Var, VarId, Write};
 
+/// Setting every write against every use would take too long past this many.
+const MANY_WRITES: usize = 200;
+
 impl ScopeId {
     pub const MODULE: ScopeId = ScopeId(0);
 }
@@ -53,8 +56,24 @@ impl Module {
         seen
     }
 
-    /// Whether a use may see what a write put in its variable.
-    pub fn sees(&self, user: ExprId, write: &Write) -> bool {
+    /// The uses that may see what a write put in its variable.
+    pub fn users<'a>(&'a self, write: &'a Write) -> impl Iterator<Item = ExprId> + 'a {
+        self.uses_near(write).iter().copied().filter(move |&user| self.sees(user, write))
+    }
+
+    /// Every use of a write's variable; or, if that is set over and over, those up to the next time.
+    pub fn uses_near(&self, write: &Write) -> &[ExprId] {
+        let Some(var) = write.var.map(|var| self.var(var)) else { return &[] };
+        if var.writes.len() <= MANY_WRITES {
+            return &var.uses;
+        }
+        let after = |value| var.uses.partition_point(|&user| user <= value);
+        let next = self.writes_after(write).find(|later| later.replaces());
+        let end = next.map_or(var.uses.len(), |next| after(next.value));
+        &var.uses[after(write.value).min(end)..end]
+    }
+
+    fn sees(&self, user: ExprId, write: &Write) -> bool {
         let at = self.position(write, Some(user));
         let overwrites = |later: &Write| {
             later.replaces()

@@ -22,7 +22,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use crate::cli::Outcome;
-use crate::output::print;
+use crate::output::{Layout, json_text, print};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -53,17 +53,7 @@ pub struct ReportArgs {
     seed: u64,
     /// How to print the report
     #[arg(long, value_enum, default_value = "human")]
-    format: Format,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    /// Tables, contrasts and warnings
-    Human,
-    /// One line a contrast or warning
-    Concise,
-    /// One JSON object
-    Json,
+    format: Layout,
 }
 
 pub fn report(args: &ReportArgs) -> Result<Outcome> {
@@ -81,9 +71,9 @@ pub fn report(args: &ReportArgs) -> Result<Outcome> {
             .with_context(|| format!("cannot write {}", path.display()))?;
     }
     print(&match args.format {
-        Format::Human => text::human(&report),
-        Format::Concise => text::concise(&report),
-        Format::Json => format!("{:#}\n", json::report(&report)),
+        Layout::Human => text::human(&report),
+        Layout::Concise => text::concise(&report),
+        Layout::Json => json_text(&json::report(&report)),
     })?;
     Ok(Outcome::Passed)
 }

@@ -2,7 +2,7 @@
 
 use super::summary::{Report, Summary};
 use super::tables::{self, Table};
-use crate::output::one_line;
+use crate::output::{columns, one_line};
 
 pub fn human(report: &Report) -> String {
     let mut blocks: Vec<Vec<String>> = Vec::new();
@@ -40,16 +40,6 @@ fn lines(lines: impl Iterator<Item = String>) -> String {
 }
 
 fn table(table: &Table) -> Vec<String> {
-    let width =
-        |column: usize| table.rows.iter().map(|row| one_line(&row[column]).chars().count()).max();
-    let widths: Vec<_> = (0..table.rows[0].len()).filter_map(width).collect();
-    let rows = table.rows.iter().map(|row| {
-        let cells = row.iter().map(|cell| one_line(cell)).zip(&widths).enumerate();
-        let cells = cells.map(|(column, (cell, &width))| match column {
-            0 => format!("{cell:<width$}"),
-            _ => format!("  {cell:>width$}"),
-        });
-        cells.collect()
-    });
+    let rows = columns(&table.rows, 1);
     Some(table.title.clone()).filter(|title| !title.is_empty()).into_iter().chain(rows).collect()
 }

@@ -14,7 +14,7 @@ use super::endpoint::Endpoint;
 use super::run_file::{Appender, Call, Calls, Failure, Key, Line, RunFile};
 use super::stage::{Question, Stage};
 use crate::cli::Outcome;
-use crate::output::{counted, print, printable};
+use crate::output::{Layout, counted, json_text, print, printable};
 use caller::Caller;
 use progress::Progress;
 
@@ -28,14 +28,7 @@ pub struct RunnerArgs {
     dry_run: bool,
     /// How to print the closing summary
     #[arg(long, value_enum, default_value = "human")]
-    format: Format,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
-    #[value(alias = "concise")]
-    Human,
-    Json,
+    format: Layout,
 }
 
 /// The calls of one judgment, or of one review of a judgment.
@@ -99,8 +92,10 @@ impl RunnerArgs {
         let totals = caller.progress.finish();
         outcome?;
         print(&match self.format {
-            Format::Human => printable(&totals.sentence(plan.noun, plan.path)).into_owned(),
-            Format::Json => format!("{:#}\n", totals.json()),
+            Layout::Human | Layout::Concise => {
+                printable(&totals.sentence(plan.noun, plan.path)).into_owned()
+            }
+            Layout::Json => json_text(&totals.json()),
         })?;
         totals.outcome()
     }
@@ -138,11 +133,11 @@ impl RunnerArgs {
         };
         let (request, url) = (tasks.first().map(request).transpose()?, endpoint.shown_url());
         let text = match (self.format, request) {
-            (Format::Json, request) => {
-                format!("{:#}\n", json!({"calls": calls, "url": url, "request": request}))
+            (Layout::Json, request) => {
+                json_text(&json!({"calls": calls, "url": url, "request": request}))
             }
-            (Format::Human, None) => "0 calls: nothing is left to do.\n".into(),
-            (Format::Human, Some(request)) => {
+            (Layout::Human | Layout::Concise, None) => "0 calls: nothing is left to do.\n".into(),
+            (Layout::Human | Layout::Concise, Some(request)) => {
                 let (calls, jobs) = (counted(calls, "call"), counted(tasks.len(), plan.noun));
                 format!(
                     "{calls} for {jobs}. The first:\nPOST {url}\n{}\n",
