@@ -119,6 +119,15 @@ fn a_class_of_more_fields_than_a_provider_takes_is_no_reply() {
 }
 
 #[test]
+fn a_skim_of_the_same_words_over_and_over_ends() {
+    let held = format!("from beside import Reply\nclass A:\n{}", "    x: Reply\n".repeat(LEVELS));
+    for text in ["import ".repeat(LEVELS), "from beside import (".repeat(LEVELS), held] {
+        let project = Project::new(&[("beside.py", JUDGE), ("same.py", &text)]);
+        assert_eq!(project.run(&["check", "--format", "json"]).json()["summary"]["errors"], 1);
+    }
+}
+
+#[test]
 fn a_missing_path_is_named() {
     let ran = Project::new(&[]).run(&["check", "nowhere.py"]);
     assert!(ran.code == 2 && ran.stderr.contains("nowhere.py"), "{ran}");

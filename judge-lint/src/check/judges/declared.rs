@@ -47,7 +47,7 @@ pub fn find<'p>(project: &'p Project<'p>) -> Vec<Judge<'p>> {
         round = holders
             .into_iter()
             .flatten()
-            .filter(|holder| seeds::may_hold_reply(*holder) && seen.insert(*holder))
+            .filter(|holder| seen.insert(*holder) && seeds::may_hold_reply(*holder))
             .collect();
     }
     judges

@@ -19,7 +19,11 @@ const STANDARD: &[&str] = &["typing ", "typing_extensions ", "collections.abc ",
 /// `from a.b import *` and `import a.b` both take `b` from `a`. `package` is the file's own.
 pub fn each(text: &str, package: &str, mut note: impl FnMut(&str, Ending)) {
     static KEYWORD: LazyLock<Finder> = LazyLock::new(|| Finder::new(IMPORT));
+    let mut read = text.as_ptr();
     for at in KEYWORD.find_iter(text.as_bytes()) {
+        if text[at..].as_ptr() < read {
+            continue;
+        }
         let floor = text.floor_char_boundary(at.saturating_sub(300));
         let line_start =
             memrchr(b'\n', &text.as_bytes()[floor..at]).map_or(floor, |end| floor + end + 1);
@@ -36,6 +40,7 @@ pub fn each(text: &str, package: &str, mut note: impl FnMut(&str, Ending)) {
         };
         let [.., outermost, outer, inner] = last_names(dotted, base);
         for name in names(&text[at + IMPORT.len()..text.floor_char_boundary(at + 16_000)]) {
+            read = name.as_bytes().as_ptr_range().end;
             match name {
                 "*" => note(inner, [outermost, outer]),
                 _ if dotted.is_empty() && base.is_empty() => {

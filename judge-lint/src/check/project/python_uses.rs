@@ -11,13 +11,15 @@ use crate::config::Config;
 
 /// Each holder costs a search of the file, so past a few it is quicker to parse it.
 const MAX_HOLDERS: usize = 20;
+/// And each mention costs a search of the lines above it.
+const MAX_MENTIONS: usize = 500;
 /// A line that starts so is inside no bracket.
 const STATEMENTS: &[&str] = &["def ", "async def ", "class ", "from ", "import ", "return ", "@"];
 const ROUTES: &[&str] = &[".get(", ".post(", ".put(", ".patch(", ".delete(", "route("];
 
 /// Whether a class is plainly the value of a keyword such as `response_format`, outside a route.
 pub fn is_given_as_format(text: &str, class: &str) -> bool {
-    memmem::find_iter(text.as_bytes(), class).any(|at| {
+    memmem::find_iter(text.as_bytes(), class).take(MAX_MENTIONS).any(|at| {
         let before = text[text.floor_char_boundary(at.saturating_sub(200))..at]
             .rsplit('\n')
             .next()
@@ -60,7 +62,10 @@ pub fn of(text: &str, class: &str, is_package: bool, config: &Config) -> Uses {
     let (mut names, mut searched, mut is_exported) = (vec![class], 0, false);
     while let Some(&name) = names.get(searched) {
         searched += 1;
-        for at in memmem::find_iter(text.as_bytes(), name) {
+        for (nth, at) in memmem::find_iter(text.as_bytes(), name).enumerate() {
+            if nth > MAX_MENTIONS {
+                return Uses::PassesOn;
+            }
             let start = match use_at(text, at..at + name.len(), is_package) {
                 Use::Nothing => continue,
                 Use::HeldBy(start) => start,
@@ -99,7 +104,9 @@ fn is_word(letter: char) -> bool {
 
 fn use_at(text: &str, name: Range<usize>, is_package: bool) -> Use {
     let at = name.start;
-    let line_start = memrchr(b'\n', &text.as_bytes()[..at]).map_or(0, |end| end + 1);
+    let floor = text.floor_char_boundary(at.saturating_sub(1000));
+    let line_start =
+        memrchr(b'\n', &text.as_bytes()[floor..at]).map_or(floor, |end| floor + end + 1);
     let (before, after) = (text[line_start..at].trim_start(), &text[name.end..]);
     let is_other_name = before.ends_with(is_word) || after.starts_with(is_word);
     if is_other_name || after.starts_with('(') || before.starts_with('#') || before == "class " {

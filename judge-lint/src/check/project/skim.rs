@@ -25,6 +25,8 @@ const ASKS: &[&str] =
 
 /// Each class costs a search of the file, so past a few it is quicker to parse it.
 const MAX_CLASSES: usize = 40;
+/// And each word costs a search of the lines above it.
+const MAX_WORDS: usize = 3000;
 
 pub struct Skimmer<'a> {
     config: &'a Config,
@@ -76,6 +78,7 @@ impl<'a> Skimmer<'a> {
         }
         let words = self.role_words(text);
         holds(allow::MARK)
+            || words.len() > MAX_WORDS && file.language == Language::Python
             || !words.is_empty()
                 && (file.is_notebook()
                     || self.may_declare(text, &words, file.language, classes)

@@ -14,6 +14,7 @@ use super::{Form, Spans, Template, lines, prose, sentence, tags, value};
 /// The rule compares fields pairwise, and no reply format comes near this.
 const MAX_FIELDS: usize = 400;
 const MAX_UNNAMED_SIBLINGS: usize = 12;
+const MAX_CHOICE_BYTES: usize = 200;
 const MAX_EXAMPLE_BYTES: usize = 4000;
 
 pub struct Prompt<'a> {
@@ -202,6 +203,14 @@ impl<'a> Prompt<'a> {
         })
     }
 
+    /// A paragraph, or a numbered sentence, is a worked problem, whatever figures it holds.
+    fn is_problem(&self, label: &Field<Spans>) -> bool {
+        let (value, is_numbered) =
+            (written(self.text, label), label.name.ends_with(char::is_numeric));
+        value.len() > MAX_CHOICE_BYTES
+            || is_numbered && value.split(' ').count() > 8 && !value::is_placeholder(value)
+    }
+
     fn has_role(&self, template: &Template, role: Role) -> bool {
         Field::count(&template.fields) <= MAX_FIELDS
             && Shape::new(&template.fields, self.vocabulary).with_role(role).next().is_some()
@@ -230,6 +239,11 @@ impl<'a> Prompt<'a> {
                     let field = shape.field(pair.verdict);
                     matches!(kind, Kind::Boolean | Kind::Enum)
                         && field.data.key.len() > field.name.len()
+                }
+                _ if template.form == Form::Labels
+                    && self.is_problem(shape.field(pair.verdict)) =>
+                {
+                    false
                 }
                 (_, Kind::Boolean | Kind::Enum) => true,
                 // `index, reason` picks one of several; `section_number, title, reason` does not.
