@@ -46,3 +46,25 @@ impl Source {
         1 + if is_ascii { before.len() } else { before.chars().count() }
     }
 }
+
+/// Turns offsets that mostly rise into line numbers, in one pass and with no index.
+pub struct LineCounter<'a> {
+    text: &'a [u8],
+    offset: usize,
+    line_ends: usize,
+}
+
+impl<'a> LineCounter<'a> {
+    pub fn new(text: &'a str) -> Self {
+        LineCounter { text: text.as_bytes(), offset: 0, line_ends: 0 }
+    }
+
+    pub fn lines_above(&mut self, offset: usize) -> usize {
+        if offset < self.offset {
+            (self.offset, self.line_ends) = (0, 0);
+        }
+        self.line_ends += memchr::memchr_iter(b'\n', &self.text[self.offset..offset]).count();
+        self.offset = offset;
+        self.line_ends
+    }
+}

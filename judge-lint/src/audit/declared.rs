@@ -9,17 +9,10 @@ use judge_order::Field;
 
 use super::contract::Contract;
 use super::request::schema_in_file;
-use crate::check;
+use crate::check::{self, Declaration};
 use crate::config::Config;
 use crate::finding::Place;
 use crate::reply::{Arena, json};
-
-pub struct Declaration {
-    pub name: String,
-    pub place: Place,
-    pub fields: Vec<Field>,
-    pub allowed: bool,
-}
 
 #[derive(Default)]
 pub struct Declarations {
@@ -32,7 +25,7 @@ impl Declarations {
         let schema = schema.map(|path| {
             read_schema(path, config).with_context(|| format!("cannot read {}", path.display()))
         });
-        let source = source.map(|folder| read_source(folder, config));
+        let source = source.map(|folder| check::declarations(folder, config));
         Ok(Declarations {
             schema: schema.transpose()?,
             source: source.transpose()?.unwrap_or_default(),
@@ -58,13 +51,6 @@ impl Declarations {
             alike.iter().all(agrees).then_some(first)
         })
     }
-}
-
-fn read_source(folder: &Path, config: &Config) -> Result<Vec<Declaration>> {
-    let found = check::declarations(folder, config)?.into_iter();
-    Ok(found
-        .map(|d| Declaration { name: d.name, place: d.place, fields: d.fields, allowed: d.allowed })
-        .collect())
 }
 
 fn read_schema(path: &Path, config: &Config) -> Result<Declaration> {

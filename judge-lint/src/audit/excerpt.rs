@@ -1,7 +1,6 @@
 //! A reply on one short line, with its keys in order. Nothing else of a record is ever quoted.
 
-use std::borrow::Cow;
-
+use crate::output::shortened;
 use crate::reply::Json;
 
 const MAX_BYTES: usize = 160;
@@ -11,13 +10,6 @@ pub fn of(reply: Json) -> String {
     let mut text = String::with_capacity(2 * MAX_BYTES);
     write(reply, &mut text);
     if text.len() > MAX_BYTES { shortened(&text, MAX_BYTES).into_owned() } else { text }
-}
-
-pub fn shortened(text: &str, max_bytes: usize) -> Cow<'_, str> {
-    match text.floor_char_boundary(max_bytes) {
-        end if end == text.len() => text.into(),
-        end => [&text[..end], "..."].concat().into(),
-    }
 }
 
 fn write(value: Json, out: &mut String) {

@@ -4,10 +4,9 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::assess::Standing;
-use super::excerpt::shortened;
 use super::judgment::{Judgment, Layout};
 use super::search::hash;
-use crate::output::{columns, counted};
+use crate::output::{columns, counted, shortened};
 
 const MAX_ROWS: usize = 1000;
 const MAX_ROWS_SHOWN: usize = 20;

@@ -35,6 +35,10 @@ pub struct Declaration {
     pub fields: Vec<Field>,
     /// It gives the verdict first on purpose.
     pub allowed: bool,
+}
+
+struct Listed {
+    declaration: Declaration,
     is_prompt: bool,
     /// `verdict-first`, `reasoning-first` or `no-reasoning`.
     standing: &'static str,
@@ -45,12 +49,12 @@ pub struct Declaration {
 pub fn declarations(folder: &Path, config: &Config) -> Result<Vec<Declaration>> {
     let paths = &[folder.to_owned()];
     let mut found = find(Scope { paths, config, parse_all: false, is_last_job: false }, false)?.0;
-    found.sort_by_key(|declaration| declaration.is_prompt);
-    Ok(found)
+    found.sort_by_key(|listed| listed.is_prompt);
+    Ok(found.into_iter().map(|listed| listed.declaration).collect())
 }
 
 /// The judges, and how many files were checked.
-fn find(scope: Scope, tell_skipped: bool) -> Result<(Vec<Declaration>, usize)> {
+fn find(scope: Scope, tell_skipped: bool) -> Result<(Vec<Listed>, usize)> {
     scope.with_judges(&Overlay::default(), |project, judges| {
         if tell_skipped {
             show_skipped(&project.skipped, scope.paths);
@@ -67,7 +71,7 @@ fn find(scope: Scope, tell_skipped: bool) -> Result<(Vec<Declaration>, usize)> {
     })
 }
 
-fn describe(judge: &Judge, allowed: bool, config: &Config) -> Declaration {
+fn describe(judge: &Judge, allowed: bool, config: &Config) -> Listed {
     let shape = |template| Shape::new(template, &config.vocabulary);
     let mut templates = judge.templates.iter().map(|template| &template.fields[..]);
     let shown = templates
@@ -88,15 +92,9 @@ fn describe(judge: &Judge, allowed: bool, config: &Config) -> Declaration {
         }
     };
     let place = judge.at.doc.place(&judge.heading());
-    Declaration {
-        name: judge.name.clone(),
-        place,
-        fields: Field::bare(shown),
-        allowed,
-        is_prompt: judge.is_prompt(),
-        standing,
-        why,
-    }
+    let (name, fields) = (judge.name.clone(), Field::bare(shown));
+    let declaration = Declaration { name, place, fields, allowed };
+    Listed { declaration, is_prompt: judge.is_prompt(), standing, why }
 }
 
 pub fn list(args: &ListArgs) -> Result<Outcome> {
@@ -105,14 +103,14 @@ pub fn list(args: &ListArgs) -> Result<Outcome> {
         Layout::Human => lines(&judges, files, "\n    "),
         Layout::Concise => lines(&judges, files, "; "),
         Layout::Json => {
-            let judges: Vec<_> = judges.iter().map(Declaration::to_json).collect();
+            let judges: Vec<_> = judges.iter().map(Listed::to_json).collect();
             json_text(&json!({"judges": judges, "summary": {"files": files}}))
         }
     })?;
     Ok(Outcome::Passed)
 }
 
-fn lines(judges: &[Declaration], files: usize, gap: &str) -> String {
+fn lines(judges: &[Listed], files: usize, gap: &str) -> String {
     let prompts = judges.iter().filter(|judge| judge.is_prompt).count();
     let rows: String = judges.iter().map(|judge| judge.parts().join(gap) + "\n").collect();
     format!(
@@ -123,28 +121,30 @@ fn lines(judges: &[Declaration], files: usize, gap: &str) -> String {
     )
 }
 
-impl Declaration {
+impl Listed {
     fn kind(&self) -> &'static str {
         if self.is_prompt { "prompt" } else { "schema" }
     }
 
     fn parts(&self) -> [String; 3] {
-        let Declaration { name, place: Place { path, line, .. }, standing, .. } = self;
-        let (path, kind) = (path.display(), self.kind());
-        let allowed = if self.allowed { " (allowed)" } else { "" };
+        let Declaration { name, place: Place { path, line, .. }, fields, allowed } =
+            &self.declaration;
+        let (path, kind, standing) = (path.display(), self.kind(), self.standing);
+        let allowed = if *allowed { " (allowed)" } else { "" };
         let heading = format!("{path}:{line}: {kind} `{name}` is {standing}{allowed}");
-        [&heading, &order_of(&self.fields), &self.why].map(|part| one_line(part).into_owned())
+        [&heading, &order_of(fields), &self.why].map(|part| one_line(part).into_owned())
     }
 
     fn to_json(&self) -> Value {
+        let Declaration { name, place, fields, allowed } = &self.declaration;
         json!({
-            "name": self.name,
+            "name": name,
             "kind": self.kind(),
-            "path": self.place.path.to_string_lossy(),
-            "line": self.place.line,
-            "fields": order_of(&self.fields),
+            "path": place.path.to_string_lossy(),
+            "line": place.line,
+            "fields": order_of(fields),
             "order": self.standing,
-            "allowed": self.allowed,
+            "allowed": allowed,
             "why": self.why,
         })
     }

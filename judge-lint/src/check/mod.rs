@@ -21,5 +21,5 @@ mod summary;
 mod syntax;
 
 pub use command::{Args, run};
-pub use list::{ListArgs, declarations, list};
+pub use list::{Declaration, ListArgs, declarations, list};
 pub use rules::RULES;

@@ -13,7 +13,7 @@ use std::io::{self, Write};
 use clap::ValueEnum;
 
 pub use self::columns::columns;
-pub use self::text::{json_text, one_line, printable};
+pub use self::text::{json_line, json_text, one_line, printable, shortened};
 use crate::cli::Outcome;
 use crate::finding::Finding;
 use crate::rule::Severity;

@@ -1,4 +1,4 @@
-//! Keeps users' text from being obeyed by a terminal.
+//! Makes users' text fit to show: short, and not obeyed by a terminal.
 
 use std::borrow::Cow;
 
@@ -14,7 +14,23 @@ pub fn one_line(text: &str) -> Cow<'_, str> {
 
 /// Indented JSON with the same value, in which those characters are escaped too.
 pub fn json_text(value: &serde_json::Value) -> String {
-    escape(&format!("{value:#}\n"), |c| c != '\n', |c| format!("\\u{:04x}", u32::from(c))).into()
+    escape_json(&format!("{value:#}\n"))
+}
+
+/// As [`json_text`], on one line.
+pub fn json_line(value: &serde_json::Value) -> String {
+    escape_json(&format!("{value}\n"))
+}
+
+fn escape_json(json: &str) -> String {
+    escape(json, |c| c != '\n', |c| format!("\\u{:04x}", u32::from(c))).into()
+}
+
+pub fn shortened(text: &str, max_bytes: usize) -> Cow<'_, str> {
+    match text.floor_char_boundary(max_bytes) {
+        end if end == text.len() => text.into(),
+        end => [&text[..end], "..."].concat().into(),
+    }
 }
 
 /// A control character, a line separator, or a mark that changes the direction of text.

@@ -1,7 +1,7 @@
 use super::Fault;
 use crate::audit::contract::Contract;
-use crate::audit::excerpt;
 use crate::audit::search::Sighting;
+use crate::output::shortened;
 use crate::rule::{Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -37,6 +37,6 @@ pub fn check(sighting: &Sighting, contract: &Contract) -> Option<Fault> {
         message,
         "turn on strict mode, and check that the endpoint honours the schema",
     );
-    fault.notes.push(excerpt::shortened(&error.to_string(), 160).into_owned());
+    fault.notes.push(shortened(&error.to_string(), 160).into_owned());
     Some(fault)
 }

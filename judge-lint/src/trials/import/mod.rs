@@ -13,7 +13,7 @@ use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
 use crate::cli::Outcome;
-use crate::output::{counted, print};
+use crate::output::{counted, json_line, print_exactly};
 use sample::Sample;
 
 const EXAMPLES: &str = "\
@@ -62,14 +62,6 @@ pub fn import(args: &ImportArgs) -> Result<Outcome> {
     eprintln!("{pairs} from {}: {on_a} labelled A, {} B", counted(read, unit), items.len() - on_a);
     dropped.iter().for_each(|(why, count)| eprintln!("  dropped {count}: {why}"));
     ensure!(!items.is_empty(), "{} holds no usable pair", args.file.display());
-    // JSON lets DEL and the C1 controls through, which a terminal would obey and `print` strip.
-    let escaped = |c: char| if c.is_control() { format!("\\u{:04x}", c as u32) } else { c.into() };
-    for item in items {
-        let mut line = item.to_string();
-        if line.contains(char::is_control) {
-            line = line.chars().map(escaped).collect();
-        }
-        print(&(line + "\n"))?;
-    }
+    items.iter().try_for_each(|item| print_exactly(&json_line(item)))?;
     Ok(Outcome::Passed)
 }

@@ -13,6 +13,8 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde_json::{Map, Value};
 use unicode_normalization::UnicodeNormalization;
 
+use crate::source::LineCounter;
+
 /// The most text that is held at once, after unzipping.
 pub const MAX_TEXT: u64 = 1 << 30;
 const MAX_CELL: usize = 2000;
@@ -66,9 +68,10 @@ pub fn read_rows(
 ) -> Result<()> {
     let text = read_text(path, MAX_TEXT)?;
     let (mut problems, mut rows) = (Vec::new(), 0);
-    let mut lines = LineCounter { text: text.as_bytes(), offset: 0, line: 1 };
+    let mut lines = LineCounter::new(&text);
     let mut found = |offset: usize, fields: Result<Fields>| {
-        let line = lines.at(offset);
+        let from_row = text.as_bytes().get(offset..).unwrap_or_default().trim_ascii_start();
+        let line = 1 + lines.lines_above(text.len() - from_row.len());
         rows += 1;
         if let Err(problem) = fields.and_then(|fields| take(Row { line, fields })) {
             problems.push(format!("{}:{line}: {problem:#}", path.display()));
@@ -91,24 +94,6 @@ pub fn read_rows(
         [] => Ok(()),
         [only] => bail!("{only}"),
         all => bail!("{}{more} lines cannot be used\n  {}", all.len(), all.join("\n  ")),
-    }
-}
-
-/// Turns rising offsets into line numbers, in one pass over the text.
-struct LineCounter<'a> {
-    text: &'a [u8],
-    offset: usize,
-    line: usize,
-}
-
-impl LineCounter<'_> {
-    /// The line of the first thing at or after `offset`.
-    fn at(&mut self, offset: usize) -> usize {
-        let offset = offset.clamp(self.offset, self.text.len());
-        let start = self.text.len() - self.text[offset..].trim_ascii_start().len();
-        self.line += memchr::memchr_iter(b'\n', &self.text[self.offset..start]).count();
-        self.offset = start;
-        self.line
     }
 }
 

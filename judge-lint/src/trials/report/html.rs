@@ -12,13 +12,13 @@ use super::judgments::{Judgment, Trial, by_item};
 use super::metric::{METRICS, Metric, Purpose, Unit};
 use super::summary::{Report, Summary};
 use super::tables;
-use crate::output::printable;
+use crate::output::{printable, shortened};
 use crate::trials::input::{as_text, same_name};
 
 /// Limits that keep the page small enough to open.
 const MAX_ITEMS: usize = 300;
 const MAX_JUDGMENTS: usize = 6;
-const MAX_CHARS: usize = 4000;
+const MAX_TEXT_BYTES: usize = 4000;
 
 pub fn page(report: &Report, trial: &Trial) -> Result<String> {
     let parts: Vec<_> =
@@ -136,7 +136,5 @@ fn dispute(trial: &Trial, item: usize, arms: &ByArm) -> Value {
 }
 
 fn clipped(text: &str) -> String {
-    let kept = &text[..text.floor_char_boundary(MAX_CHARS)];
-    let cut = if kept.len() < text.len() { " [...]" } else { "" };
-    format!("{}{cut}", printable(&kept.replace("\r\n", "\n").replace('\t', "    ")))
+    printable(&shortened(text, MAX_TEXT_BYTES).replace("\r\n", "\n").replace('\t', "    ")).into()
 }
