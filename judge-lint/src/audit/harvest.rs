@@ -53,7 +53,6 @@ impl Harvest {
     }
 
     pub fn unreadable(&mut self, line: usize, why: impl ToString) {
-        self.records += 1;
         let is_crowded = self.entries.len() > MAX_UNREADABLE;
         match self.entries.last_mut() {
             Some((_, Entry::Unreadable { records, .. })) if is_crowded => *records += 1,

@@ -14,6 +14,7 @@ mod input;
 mod judgment;
 mod ledger;
 mod pipeline;
+mod records;
 mod request;
 mod results;
 mod rules;

@@ -1,8 +1,8 @@
 //! Spreads the work over all cores, and hands the results to the ledger in the order of the files.
 
 use std::collections::BTreeMap;
-use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, SyncSender, TrySendError};
+use std::sync::{Barrier, Mutex};
 use std::thread;
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -39,15 +39,18 @@ pub fn run(run: &Run, ledger: &mut Ledger) -> std::io::Result<()> {
         thread::available_parallelism().map_or(0, |cores| cores.get() - 1).min(MAX_WORKERS);
     let (jobs, queue) = mpsc::sync_channel(workers.min(1) * QUEUED + workers);
     let (done, harvests) = mpsc::channel();
-    let queue = &Mutex::new(queue);
+    let (queue, started) = (&Mutex::new(queue), &Barrier::new(2));
     thread::scope(|scope| {
         for done in std::iter::repeat_n(done, workers) {
             thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
+                started.wait();
                 let mut examiner = Examiner::new(run);
                 while let Some(job) = queue.lock().ok().and_then(|queue| queue.recv().ok()) {
                     let _ = done.send(work(job, run, &mut examiner));
                 }
             })?;
+            // A new thread may queue behind its parent for milliseconds; a woken one gets a free core.
+            started.wait();
         }
         let style = ProgressStyle::with_template("{spinner} {human_pos} records {wide_msg}");
         let progress = ProgressBar::no_length().with_style(style.map_err(std::io::Error::other)?);

@@ -98,12 +98,22 @@ proptest! {
     }
 
     #[test]
-    fn a_mould_gives_what_the_parser_gives_or_nothing(a in values(), b in values(), leaf in any::<String>()) {
-        let record = |value: &Value, leaf: Value| json!({"a": value, "b": [leaf]}).to_string();
-        let (arena, mould) = (Arena::new(), Mould::of(&record(&a, json!(1))).unwrap());
-        let (alike, other) = (record(&a, leaf.into()), record(&b, json!(null)));
-        prop_assert_eq!(mould.fill(&alike, &arena), parse(&alike, &arena).ok());
-        prop_assert!(mould.fill(&other, &arena).is_none_or(|json| Ok(json) == parse(&other, &arena)));
+    fn a_mould_gives_what_the_parser_gives_or_nothing(a in values(), b in values(), c in values(), leaf in any::<String>(), end in 0..200usize) {
+        let record = |value: &Value, leaf: Value| json!({"a": value, "b": [leaf]});
+        let (arena, leaf) = (Arena::new(), Value::from(leaf));
+        for write in [|value| format!("{value}"), |value: Value| format!("{value:#}")] {
+            for second in [&a, &b] {
+                let samples = [record(&a, json!(1)), record(second, json!([]))];
+                let mould = Mould::default().ready_for(&samples.map(|sample| vec![write(sample); 4]).concat());
+                for line in [record(&a, leaf.clone()), record(second, b.clone())].map(write) {
+                    prop_assert_eq!(mould.fill(&line, &arena), parse(&line, &arena).ok());
+                }
+                let other = write(record(&c, json!(null)));
+                prop_assert!(mould.fill(&other, &arena).is_none_or(|json| Ok(json) == parse(&other, &arena)));
+                let cut = &other[..other.floor_char_boundary(end.min(other.len() - 1))];
+                prop_assert_eq!(mould.fill(cut, &arena), None);
+            }
+        }
     }
 
     #[test]

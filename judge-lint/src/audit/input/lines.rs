@@ -1,6 +1,6 @@
 //! Cuts text into batches of whole lines.
 
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, Read};
 
 use memchr::{memchr, memchr_iter, memrchr};
 
@@ -46,23 +46,8 @@ pub fn split(mut reader: impl Read, is_log: bool, sink: Sink) -> usize {
 
 /// Appends a batch's worth, and says whether there may be more. What came before an error stays.
 fn fill(reader: &mut impl Read, bytes: &mut Vec<u8>) -> io::Result<bool> {
-    let mut filled = bytes.len();
     // Growing by steps would hold two copies of a very long line; untouched room costs nothing.
-    if filled > 8 * BATCH_BYTES {
-        bytes.reserve_exact(MAX_RECORD_BYTES + BATCH_BYTES - filled);
-    }
-    bytes.resize(filled + BATCH_BYTES, 0);
-    let has_more = loop {
-        match reader.read(&mut bytes[filled..]) {
-            Ok(0) => break Ok(false),
-            Ok(len) => filled += len,
-            Err(error) if error.kind() == ErrorKind::Interrupted => {}
-            Err(error) => break Err(error),
-        }
-        if filled == bytes.len() {
-            break Ok(true);
-        }
-    };
-    bytes.truncate(filled);
-    has_more
+    let is_long = bytes.len() > 8 * BATCH_BYTES;
+    bytes.reserve(if is_long { MAX_RECORD_BYTES + BATCH_BYTES - bytes.len() } else { BATCH_BYTES });
+    Ok(reader.take(BATCH_BYTES as u64).read_to_end(bytes)? == BATCH_BYTES)
 }

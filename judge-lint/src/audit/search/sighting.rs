@@ -62,6 +62,7 @@ impl<'a> Search<'_, 'a> {
                     (Reply::read(text, self.arena, self.vocabulary), text)
                 }
             };
+            let content = reply.map_or_else(|| hash(text), |reply| copies::fingerprint(reply.json));
             let was_cut = output.ending == Ending::CutOff;
             if !has_looked && (reply.is_some() || was_cut) {
                 request =
@@ -77,7 +78,6 @@ impl<'a> Search<'_, 'a> {
                 }
                 Order::Rebuilt => false,
             };
-            let content = reply.map_or_else(|| hash(text), |reply| copies::fingerprint(reply.json));
             // Two choices of one call may say the same.
             let twins = self.found[first..].iter().rev().take(128).filter(|s| s.content == content);
             let call = id.map(|id| hash((id, content, twins.count())));
@@ -105,6 +105,7 @@ impl<'a> Search<'_, 'a> {
         })
     }
 
+    #[inline(always)]
     pub(super) fn sighting(
         &self,
         reply: Option<Reply<'a>>,

@@ -6,18 +6,19 @@ use super::{Error, Json, MAX_DEPTH, MAX_TREE_BYTES, Member};
 use crate::reply::Arena;
 
 const BLOCK: usize = 16;
+/// Past this, a string is measured before room is taken for it.
+const MAX_GUESSED_BYTES: usize = 4096;
 
 pub struct Builder<'a> {
     /// The members and items of the containers that are still open.
     pub open: Vec<Member<'a>>,
     arena: &'a Arena,
-    unescaped: String,
 }
 
 impl<'a> Builder<'a> {
     #[inline]
     pub fn new(arena: &'a Arena) -> Self {
-        Builder { open: Vec::new(), arena, unescaped: String::new() }
+        Builder { open: Vec::new(), arena }
     }
 
     #[inline(always)]
@@ -70,24 +71,29 @@ impl<'a> Builder<'a> {
         quote: u8,
         ends: impl Fn(&str) -> bool,
     ) -> Result<(&'a str, usize), &'a str> {
-        let (bytes, mut out) = (text.as_bytes(), std::mem::take(&mut self.unescaped));
-        out.clear();
-        if out.capacity() == 0 {
-            out = String::with_capacity((text.len() - start).min(1 << 16));
-        }
+        let bytes = text.as_bytes();
+        let room = match bytes.len() - start {
+            left @ ..=MAX_GUESSED_BYTES => left,
+            _ => likely_end(bytes, stop, quote) - start,
+        };
+        let mut out = bumpalo::collections::String::with_capacity_in(room, self.arena);
         loop {
             out.push_str(&text[start..stop]);
-            let (letter, len) = match bytes.get(stop) {
-                Some(b'\\') => escape(&bytes[stop + 1..]),
-                Some(_) if !ends(&text[stop + 1..]) => (char::from(quote), 1),
+            match bytes[stop..] {
+                // A character that stands for itself is left to open the next run.
+                [b'\\', b'"' | b'\\' | b'/' | b'\'', ..] => (start, stop) = (stop + 1, stop + 2),
+                [b'\\', ref rest @ ..] => {
+                    let (letter, len) = escape(rest);
+                    out.push(letter);
+                    (start, stop) = (stop + len, stop + len);
+                }
+                [_, ..] if !ends(&text[stop + 1..]) => (start, stop) = (stop, stop + 1),
                 _ => break,
-            };
-            out.push(letter);
-            start = stop + len;
-            stop = next_stop(bytes, start, quote);
+            }
+            stop = next_stop(bytes, stop, quote);
         }
-        let read = &*self.arena.alloc_str(&out);
-        self.unescaped = out;
+        out.shrink_to_fit();
+        let read = out.into_bump_str();
         if stop < text.len() { Ok((read, stop + 1)) } else { Err(read) }
     }
 }
@@ -145,20 +151,19 @@ fn next_stop(bytes: &[u8], mut at: usize, quote: u8) -> usize {
     memchr::memchr2(quote, b'\\', &bytes[at..]).map_or(bytes.len(), |found| at + found)
 }
 
+/// The first quote from `at` on that has no backslash of its own, or the end.
+fn likely_end(bytes: &[u8], mut at: usize, quote: u8) -> usize {
+    while bytes.get(at) == Some(&b'\\') {
+        at = next_stop(bytes, bytes.len().min(at + 2), quote);
+    }
+    at
+}
+
 /// What a backslash before `rest` stands for, and how many bytes that takes, itself included.
 #[inline(always)]
 fn escape(rest: &[u8]) -> (char, usize) {
     match rest.first() {
-        Some(b'"') => ('"', 2),
         Some(b'n') => ('\n', 2),
-        _ => rare_escape(rest),
-    }
-}
-
-#[inline(never)]
-fn rare_escape(rest: &[u8]) -> (char, usize) {
-    match rest.first() {
-        Some(&same @ (b'\\' | b'/' | b'\'')) => (char::from(same), 2),
         Some(b't') => ('\t', 2),
         Some(b'r') => ('\r', 2),
         Some(b'b') => ('\x08', 2),
@@ -168,6 +173,7 @@ fn rare_escape(rest: &[u8]) -> (char, usize) {
     }
 }
 
+#[inline(never)]
 fn unicode_escape(rest: &[u8]) -> Option<(char, usize)> {
     let unit = |bytes: &[u8]| {
         let digits = bytes.strip_prefix(b"u")?.get(..4)?;

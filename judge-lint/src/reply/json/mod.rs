@@ -122,14 +122,18 @@ impl<'a> Json<'a> {
     }
 
     /// Null, white space, or a list or object that holds nothing else.
-    #[inline]
+    #[inline(always)]
     pub fn is_blank(self) -> bool {
         match self {
             Json::Bool(_) | Json::Number(_) => false,
             Json::Text(text) => text.chars().all(char::is_whitespace),
             Json::Null => true,
-            _ => self.children().all(Json::is_blank),
+            _ => self.holds_only_blanks(),
         }
+    }
+
+    fn holds_only_blanks(self) -> bool {
+        self.children().all(Json::is_blank)
     }
 
     /// Whether every object in here could have come out of such a sort.

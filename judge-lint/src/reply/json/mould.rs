@@ -1,162 +1,194 @@
-//! The lines of a log mostly differ in their values alone. Comparing the text between the values
-//! with that of an earlier line is several times quicker than parsing it again.
+//! The lines of a log mostly differ in a few values. Comparing the text between those with that of
+//! an earlier line is several times quicker than parsing it again.
 
-use wide::u8x32;
+use std::cell::Cell;
 
-use super::builder::{Builder, literal, skip_space};
-use super::{Json, Member, parse, strict};
+use self_cell::self_cell;
+
+use super::builder::Builder;
+use super::{Json, parse, parse_prefix, strict};
 use crate::reply::Arena;
 
-/// A longer record is mostly lists, whose lengths differ from line to line.
-const MAX_HOLES: usize = 400;
-const MAX_BYTES: usize = 64 << 10;
+const SAMPLES: usize = 8;
+/// With fewer lines to a sample, making the mould would cost more than it saves.
+const LINES_PER_SAMPLE: usize = 4;
+const MAX_SAMPLE_BYTES: usize = 64 << 10;
+/// A line that does not fit wears a mould by one. So does time, as a better one may be possible.
+const LIFE: usize = 256;
+const WEAR_PER_BATCH: usize = 16;
 
-/// One record, with holes where its strings, numbers, booleans and nulls were.
+/// One object, with holes where others differed from it.
+#[derive(Default)]
 pub struct Mould {
-    root: Part,
+    cut: Option<Cut>,
+    life: Cell<usize>,
+}
+
+self_cell!(
+    struct Cut {
+        owner: Arena,
+        #[covariant]
+        dependent: Record,
+    }
+);
+
+struct Record<'m> {
+    root: Part<'m>,
     /// The text after the last hole.
-    end: Box<str>,
+    end: &'m str,
 }
 
-enum Part {
-    Hole(Box<Hole>),
-    Array(Vec<Part>),
-    Object(Vec<(Box<str>, Part)>),
+enum Part<'m> {
+    /// `before` is the text since the last hole.
+    Hole { before: &'m str, depth: usize },
+    /// A value as it was, but for the members or items at these indexes.
+    Kept { value: Json<'m>, varying: Vec<(usize, Part<'m>)> },
 }
 
-struct Hole {
-    before: Literal,
-    /// The same with the first line's value and the byte after it, since many values never change.
-    usual: Option<Literal>,
+impl Mould {
+    /// Cuts it anew from some of a batch's lines, if it is worn.
+    pub fn ready_for(self, lines: &[impl AsRef<str>]) -> Self {
+        self.life.update(|life| life.saturating_sub(WEAR_PER_BATCH));
+        let samples = SAMPLES.min(lines.len() / LINES_PER_SAMPLE);
+        if self.life.get() > 0 || samples < 2 {
+            return self;
+        }
+        let lines =
+            lines.iter().step_by(lines.len() / samples).map(|line| line.as_ref().trim_ascii());
+        let cut = Cut::try_new(Arena::new(), |arena| Record::of(lines, arena).ok_or(()));
+        Mould { cut: cut.ok(), life: Cell::new(LIFE) }
+    }
+
+    /// What [`parse`] would give, if `text` fits.
+    pub fn fill<'a>(&'a self, text: &'a str, arena: &'a Arena) -> Option<Json<'a>> {
+        let Record { root, end } = self.cut.as_ref()?.borrow_dependent();
+        let mut filling = Filling { text, at: 0, tree: Builder::new(arena), arena };
+        let mut record = Json::Null;
+        let fits = filling.part(root, &mut record).is_some() && text[filling.at..] == **end;
+        self.life.update(|life| life.saturating_sub(usize::from(!fits)));
+        fits.then_some(record)
+    }
 }
 
-/// Text to compare with. Most is short enough to be compared at once, without a call.
-struct Literal {
-    bytes: Box<[u8]>,
-    padded: u8x32,
+impl<'m> Record<'m> {
+    fn of<'t>(lines: impl Iterator<Item = &'t str>, arena: &'m Arena) -> Option<Self> {
+        let scratch = Arena::new();
+        let lines = lines.filter(|line| line.starts_with('{') && line.len() <= MAX_SAMPLE_BYTES);
+        let mut records = lines.filter_map(|line| Some((line, parse(line, &scratch).ok()?)));
+        let text = &*arena.alloc_str(records.next()?.0);
+        let value = parse(text, arena).ok()?;
+        let others = records.map(|(_, other)| other).filter(|&other| is_alike(value, other));
+        let mut cutter = Cutter { text, at: 0, last_hole_end: 0, scratch: &scratch };
+        let root = cutter.part(value, &others.collect::<Vec<_>>(), 0)?;
+        Some(Record { root, end: &text[cutter.last_hole_end..] })
+    }
+}
+
+/// Whether both are lists of one length, or objects with the same keys.
+fn is_alike(one: Json, other: Json) -> bool {
+    match (one, other) {
+        (Json::Array(one), Json::Array(other)) => one.len() == other.len(),
+        (Json::Object(one), Json::Object(other)) => {
+            one.iter().map(|member| member.0).eq(other.iter().map(|member| member.0))
+        }
+        _ => false,
+    }
+}
+
+/// Walks a record's text in step with its tree.
+struct Cutter<'m, 's> {
+    text: &'m str,
+    at: usize,
+    last_hole_end: usize,
+    scratch: &'s Arena,
+}
+
+impl<'m> Cutter<'m, '_> {
+    /// `others` are the values in the same place in the other samples.
+    fn part(&mut self, value: Json<'m>, others: &[Json], depth: usize) -> Option<Part<'m>> {
+        let (start, mut varying) = (self.pass_separators(), Vec::new());
+        if others.iter().all(|&other| other == value) {
+            self.pass_value()?;
+        } else if others.iter().all(|&other| is_alike(value, other)) {
+            self.at += 1;
+            let mut columns: Vec<_> = others.iter().map(|other| other.children()).collect();
+            for (index, child) in value.children().enumerate() {
+                if value.is_object() {
+                    self.pass_value()?;
+                }
+                let others: Vec<_> = columns.iter_mut().filter_map(Iterator::next).collect();
+                let part = self.part(child, &others, depth + 1)?;
+                varying.extend((!part.is_fixed()).then_some((index, part)));
+            }
+            self.at = self.pass_separators() + 1;
+        } else {
+            let before = &self.text[self.last_hole_end..start];
+            self.last_hole_end = self.pass_value()?;
+            return Some(Part::Hole { before, depth });
+        }
+        Some(Part::Kept { value, varying })
+    }
+
+    fn pass_separators(&mut self) -> usize {
+        let rest = self.text[self.at..].trim_start_matches(|c| c <= ' ' || c == ',' || c == ':');
+        self.at = self.text.len() - rest.len();
+        self.at
+    }
+
+    fn pass_value(&mut self) -> Option<usize> {
+        let start = self.pass_separators();
+        self.at = self.text.len() - parse_prefix(&self.text[start..], self.scratch).ok()?.1.len();
+        Some(self.at)
+    }
+}
+
+impl Part<'_> {
+    fn is_fixed(&self) -> bool {
+        matches!(self, Part::Kept { varying, .. } if varying.is_empty())
+    }
 }
 
 struct Filling<'a> {
     text: &'a str,
     at: usize,
-    fits: bool,
-    strings: Builder<'a>,
+    tree: Builder<'a>,
     arena: &'a Arena,
-}
-
-impl Mould {
-    pub fn of(text: &str) -> Option<Self> {
-        let arena = Arena::new();
-        let record = parse(Some(text).filter(|text| text.len() <= MAX_BYTES)?, &arena).ok()?;
-        let (holes, end) = holes_in(text, &arena)?;
-        Some(Mould { root: Part::of(record, &mut holes.into_iter())?, end: end.into() })
-    }
-
-    /// What [`parse`] would give, if `text` fits.
-    pub fn fill<'a>(&'a self, text: &'a str, arena: &'a Arena) -> Option<Json<'a>> {
-        let mut filling = Filling { text, at: 0, fits: true, strings: Builder::new(arena), arena };
-        let record = filling.part(&self.root);
-        (filling.fits && text[filling.at..] == *self.end).then_some(record)
-    }
-}
-
-impl Part {
-    fn of(value: Json, holes: &mut impl Iterator<Item = Hole>) -> Option<Self> {
-        Some(match value {
-            Json::Array(items) => {
-                Part::Array(items.iter().map(|&item| Part::of(item, holes)).collect::<Option<_>>()?)
-            }
-            Json::Object(members) => {
-                let parts =
-                    members.iter().map(|&(key, value)| Some((key.into(), Part::of(value, holes)?)));
-                Part::Object(parts.collect::<Option<_>>()?)
-            }
-            _ => Part::Hole(Box::new(holes.next()?)),
-        })
-    }
-}
-
-impl Literal {
-    fn new(text: &str) -> Self {
-        let padded = std::array::from_fn(|at| text.as_bytes().get(at).copied().unwrap_or(0));
-        Literal { bytes: text.as_bytes().into(), padded: u8x32::from_array(padded) }
-    }
-
-    #[inline(always)]
-    fn starts(&self, text: &[u8]) -> bool {
-        match text.first_chunk() {
-            Some(&block) => {
-                let same = u8x32::from_array(block).simd_eq(self.padded).to_bitmask();
-                same.trailing_ones() as usize >= self.bytes.len()
-                    || same == u32::MAX && text.starts_with(&self.bytes)
-            }
-            None => text.starts_with(&self.bytes),
-        }
-    }
 }
 
 impl<'a> Filling<'a> {
     #[inline(always)]
-    fn part(&mut self, part: &'a Part) -> Json<'a> {
+    fn part(&mut self, part: &'a Part<'a>, slot: &mut Json<'a>) -> Option<()> {
         match part {
-            _ if !self.fits => Json::Null,
-            Part::Hole(hole) => self.hole(hole).unwrap_or_else(|| {
-                self.fits = false;
-                Json::Null
-            }),
-            Part::Array(parts) => Json::Array(self.items(parts)),
-            Part::Object(parts) => Json::Object(self.members(parts)),
+            Part::Hole { before, depth } => {
+                self.text.as_bytes()[self.at..].starts_with(before.as_bytes()).then_some(())?;
+                let start = self.at + before.len();
+                (*slot, self.at) = strict::value(self.text, start, &mut self.tree, *depth).ok()?;
+                Some(())
+            }
+            Part::Kept { value, varying } => self.patch(value, varying, slot),
         }
-    }
-
-    #[inline(always)]
-    fn hole(&mut self, Hole { before, usual }: &Hole) -> Option<Json<'a>> {
-        let (rest, start) = (&self.text.as_bytes()[self.at..], self.at + before.bytes.len());
-        if let Some(usual) = usual.as_ref().filter(|usual| usual.starts(rest)) {
-            self.at += usual.bytes.len() - 1;
-            let written = &self.text[start..self.at];
-            return match written.strip_prefix('"') {
-                Some(quoted) => quoted.strip_suffix('"').map(Json::Text),
-                None => literal(written),
-            };
-        }
-        before.starts(rest).then_some(())?;
-        let (value, end) = strict::scalar(self.text, start, &mut self.strings).ok()?;
-        self.at = end;
-        Some(value)
     }
 
     #[inline(never)]
-    fn items(&mut self, parts: &'a [Part]) -> &'a [Json<'a>] {
-        self.arena.alloc_slice_fill_iter(parts.iter().map(|part| self.part(part)))
+    fn patch(
+        &mut self,
+        value: &Json<'a>,
+        varying: &'a [(usize, Part<'a>)],
+        slot: &mut Json<'a>,
+    ) -> Option<()> {
+        *slot = match value {
+            Json::Object(members) => {
+                let members = self.arena.alloc_slice_copy(members);
+                varying.iter().try_for_each(|(at, part)| self.part(part, &mut members[*at].1))?;
+                Json::Object(members)
+            }
+            Json::Array(items) => {
+                let items = self.arena.alloc_slice_copy(items);
+                varying.iter().try_for_each(|(at, part)| self.part(part, &mut items[*at]))?;
+                Json::Array(items)
+            }
+            scalar => *scalar,
+        };
+        Some(())
     }
-
-    #[inline(never)]
-    fn members(&mut self, parts: &'a [(Box<str>, Part)]) -> &'a [Member<'a>] {
-        self.arena.alloc_slice_fill_iter(parts.iter().map(|(key, part)| (&**key, self.part(part))))
-    }
-}
-
-/// The holes in order, and the text after the last.
-fn holes_in<'a>(text: &'a str, arena: &'a Arena) -> Option<(Vec<Hole>, &'a str)> {
-    let (mut strings, mut holes) = (Builder::new(arena), Vec::new());
-    let (mut from, mut at) = (0, 0);
-    while let Ok((byte, start)) = skip_space(text, at) {
-        if b"{}[],:".contains(&byte) {
-            at = start + 1;
-            continue;
-        }
-        at = strict::scalar(text, start, &mut strings).ok()?.1;
-        if !matches!(skip_space(text, at), Ok((b':', _))) {
-            let usual =
-                text.get(from..=at).filter(|usual| usual.len() <= 64 && !usual.contains('\\'));
-            holes.push(Hole {
-                before: Literal::new(&text[from..start]),
-                usual: usual.map(Literal::new),
-            });
-            from = at;
-        }
-        (holes.len() <= MAX_HOLES).then_some(())?;
-    }
-    Some((holes, &text[from..]))
 }

@@ -38,9 +38,23 @@ fn push_value<'a>(
     Ok(end)
 }
 
-/// The string, number, boolean or null that starts at `at`, and the position after it.
+/// The value that starts at `at`, inside `depth` containers, and the position after it.
 #[inline(always)]
-pub fn scalar<'a>(
+pub fn value<'a>(
+    text: &'a str,
+    at: usize,
+    tree: &mut Builder<'a>,
+    depth: usize,
+) -> Result<(Json<'a>, usize), Error> {
+    if !matches!(text.as_bytes().get(at), Some(b'{' | b'[')) {
+        return scalar(text, at, tree);
+    }
+    let end = push_value(text, at, tree, "", depth)?;
+    Ok((tree.open.pop().unwrap_or_default().1, end))
+}
+
+#[inline(always)]
+fn scalar<'a>(
     text: &'a str,
     at: usize,
     tree: &mut Builder<'a>,
