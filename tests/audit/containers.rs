@@ -232,3 +232,23 @@ fn a_comment_or_a_fence_around_records_changes_nothing() {
     assert_eq!(audit_file("calls.jsonl", format!("# run 1\n```json\n{call}\n```\n")), ONE_COLD);
     assert_eq!(audit_file("calls.json", format!("// run 1\n```json\n[{call:#}]\n```\n")), ONE_COLD);
 }
+
+#[test]
+fn odd_lines_in_a_regular_log_are_each_seen() {
+    let line = |number: usize| {
+        let call = |text| chat(&number.to_string(), text).to_string();
+        match number {
+            700 => call(COLD),
+            1400 => call(WARM).replace("\"stop\"", "\"length\"").replace("pass\\\"}", "pa"),
+            2100 => call(WARM).replace("\"model\":", "\"model\" "),
+            2800 => json!({"id": "2800", "error": {"message": "Slow down."}}).to_string(),
+            3500 => anthropic_tool(COLD).to_string(),
+            4200 => call(WARM) + &chat("second", COLD).to_string(),
+            _ => call(WARM),
+        }
+    };
+    let log: String = (1..=5000).map(|number| line(number) + "\n").collect();
+    let ran =
+        Project::new(&[("calls.jsonl", &log)]).run(&["audit", ".", "--format", "concise", "--all"]);
+    insta::assert_snapshot!(ran);
+}
