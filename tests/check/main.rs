@@ -10,3 +10,4 @@ mod preserve_order;
 mod prompts;
 mod rules;
 mod scripts;
+mod skim;

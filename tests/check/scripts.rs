@@ -155,17 +155,3 @@ fn a_service_that_hands_itself_to_a_tool_is_no_reply() {
         "No judges found in 1 file.\n"
     );
 }
-
-#[test]
-fn skipping_files_changes_no_finding() {
-    for fixture in ["demo", "python", "typescript", "prompts", "languages"] {
-        let project = Project::fixture(fixture);
-        for advice in [&[][..], &["--pedantic"]] {
-            let check = |more: &[&str]| {
-                project.run(&[&["check", "--format", "concise"], advice, more].concat()).stdout
-            };
-            assert!(check(&[]).contains("error["), "{fixture}");
-            assert_eq!(check(&[]), check(&["--parse-all"]), "{fixture}");
-        }
-    }
-}

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use memchr::{memchr, memmem};
 
+use super::names::is_in_name;
 use super::python_text;
 use crate::check::languages::Language;
 
@@ -36,6 +37,23 @@ fn holds(text: &[u8], needle: &str) -> bool {
 
 fn opens_with(text: &[u8], starts: &[&str]) -> bool {
     starts.iter().any(|start| text.starts_with(start.as_bytes()))
+}
+
+/// The key of several words that a word is part of, as in `"Chain of Thought"`, or else the word.
+pub fn whole_key(text: &[u8], word: &Range<usize>) -> Range<usize> {
+    const REACH: usize = 24;
+    let is_in_key = |byte: &&u8| is_in_name(**byte) || b" -.:?()/".contains(byte);
+    let (before, after) = (text[..word.start].iter().rev(), text[word.end..].iter());
+    let start = word.start - before.take(REACH).take_while(is_in_key).count();
+    let end = word.end + after.clone().take(REACH).take_while(is_in_key).count();
+    match (text[..start].last(), text.get(end)) {
+        (Some(open @ (b'"' | b'\'')), Some(close)) if open == close => start..end,
+        // YAML needs no quotes around `reasoning-steps`.
+        _ => {
+            let rest = after.take(REACH).take_while(|&&byte| is_in_name(byte) || byte == b'-');
+            word.start..word.end + rest.count()
+        }
+    }
 }
 
 pub fn stance(
@@ -74,7 +92,10 @@ pub fn stance(
             let is_key = value.is_none_or(|value| {
                 around.opens_member() && (is_quoted || is_constant && value.starts_with(b"{"))
             });
-            around.is_python_field(text) || is_key && around.may_be_property() && is_in_schema()
+            let is_listed = || is_quoted && value.is_some() && around.is_under_properties(text);
+            around.is_python_field(text)
+                || is_key
+                    && (around.may_be_property() && is_in_schema() || has_schema() && is_listed())
         }
         Language::JavaScript => {
             around.is_builder_field() || around.may_be_property() && is_in_schema()
@@ -111,6 +132,15 @@ impl Surroundings<'_> {
             .into_iter()
             .find_map(|operator| self.line.strip_prefix(operator));
         self.value.or(set).is_some_and(is_schema)
+    }
+
+    /// Whether it is a key of a Python dict of properties, whatever its value is called.
+    fn is_under_properties(&self, text: &[u8]) -> bool {
+        let opens = |line: &[u8]| holds(line, "roperties\": {") || holds(line, "roperties': {");
+        opens(self.lead())
+            || python_text::openers(text, self.before.len())
+                .next()
+                .is_some_and(|(line, _)| opens(line))
     }
 
     /// `reason: z.string()`, or a name that may stand for such a call.

@@ -125,7 +125,7 @@ impl<'a> Skimmer<'a> {
         let regions = LazyCell::new(|| Regions::of(bytes, language));
         let is_configured = !self.config.judges.is_empty() || !self.config.sinks.is_empty();
         let is_possible = LazyCell::new(|| is_configured || compiled::may_declare(bytes, language));
-        let stance = |word: &Range<usize>| match language.is_compiled() {
+        let stance_as = |word: &Range<usize>| match language.is_compiled() {
             false => field_text::stance(bytes, word, language, || *has_schema),
             true if *is_possible
                 && compiled::stands_as_field(bytes, word, language)
@@ -134,6 +134,12 @@ impl<'a> Skimmer<'a> {
                 Stance::Field
             }
             true => Stance::Nothing,
+        };
+        let stance = |word: &Range<usize>| match stance_as(word) {
+            Stance::Nothing => Some(field_text::whole_key(bytes, word))
+                .filter(|key| key != word)
+                .map_or(Stance::Nothing, |key| stance_as(&key)),
+            stance => stance,
         };
         let has_verdict_near =
             |word: &Range<usize>, reach: usize, is_it: &dyn Fn(&Range<usize>) -> bool| {
