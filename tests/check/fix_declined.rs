@@ -167,3 +167,17 @@ requests.post(url, data=body)
         assert_declined(&[("a.py", &format!("{code}{usage}\n"))], "sorted text");
     }
 }
+
+#[test]
+fn a_sorter_whose_call_is_not_closed() {
+    let schema = "{'type': 'object', 'required': ['reason', 'grade'], 'properties': \
+                  {'reason': {'type': 'string'}, 'grade': {'type': 'integer'}}}";
+    for rest in ["", ", wi\"dth=80", ", é"] {
+        let code = format!(
+            "import pprint\nSCHEMA = {schema}\ndef ask():\n    \
+             client.responses.create(model='m', instructions=SHAPE)\n\
+             SHAPE = pprint.pformat(SCHEMA{rest}"
+        );
+        assert_declined(&[("a.py", &code)], "the call is not closed");
+    }
+}

@@ -19,13 +19,14 @@ pub fn change(sorting: &Sorting) -> Result<Change, String> {
             (holder, Edit::Replace(with_separator(*holder, entry), String::new()))
         }
         Undo::AddOption(call, option) => {
+            let written = call.doc.written(&call.span());
+            let before = written.strip_suffix(')').ok_or("the call is not closed")?;
             let close = call.span().end - 1;
-            let before = call.doc.written(&(call.span().start..close));
             let end = call.entries().iter().map(|entry| entry.span.end).max();
             let is_plain = |end: &usize| {
-                before[end - call.span().start..]
-                    .trim_matches([',', ' ', '\n', '\r', '\t'])
-                    .is_empty()
+                // A generator expression takes the call's brackets for its own.
+                let rest = before.get(end - call.span().start..);
+                rest.is_some_and(|rest| rest.trim_matches([',', ' ', '\n', '\r', '\t']).is_empty())
             };
             match end {
                 None => (call, Edit::Replace(close..close, format!("{option}=False"))),
