@@ -147,6 +147,7 @@ fn tables_are_read_as_spreadsheets_save_them() {
         format!("id\toutput\n1\t{COLD}\n"),
         format!(",prompt,anything\n0,{cell},{cell}\n"),
         format!("{cell}\n"),
+        format!("id,output\n1\0\0,{cell}\n"),
     ] {
         assert_eq!(audit_file("table.csv", &table), ONE_COLD, "{table}");
     }

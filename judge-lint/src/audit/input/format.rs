@@ -30,11 +30,12 @@ impl Format {
                 Format::Unsupported("Parquet is not read; export the table as JSONL or CSV")
             }
             _ if head.starts_with(b"\0\0") && is_all_read && holds(":event-type") => Format::Whole,
+            // Exports pad cells with NULs, but not the header.
+            "csv" | "tsv" if !first_line(start).contains(&0) => Format::Table,
             _ if !is_json && head.iter().take(256).any(|&byte| byte == 0) => {
                 Format::Unsupported("a binary file, in no format of recordings")
             }
             "yaml" | "yml" => Format::Yaml,
-            "csv" | "tsv" => Format::Table,
             _ if starts(&["data:", "event:"]) => Format::Lines { is_log: false },
             "jsonl" | "ndjson" | "sse" if !is_indented_json(start) => {
                 Format::Lines { is_log: false }
@@ -56,9 +57,13 @@ impl Format {
     }
 }
 
+fn first_line(start: &[u8]) -> &[u8] {
+    let line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    &line[..line.len().min(256)]
+}
+
 fn is_indented_json(start: &[u8]) -> bool {
-    let first = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
-    matches!(first.trim_ascii(), b"{" | b"[" | b"[{")
+    matches!(first_line(start).trim_ascii(), b"{" | b"[" | b"[{")
 }
 
 /// A raw reply may hold two objects as well, but then neither holds a reply.
