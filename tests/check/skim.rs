@@ -59,3 +59,21 @@ fn a_property_whose_schema_is_made_elsewhere_is_not_skipped() {
         });
     assert_each_is_cold(&files, "reasoning");
 }
+
+#[test]
+fn a_script_is_found_by_each_spelling_of_its_path() {
+    let schema = "module.exports = z.object({ score: z.number(), reason: z.string() });";
+    for (home, user, path) in [
+        ("lib/my-reply.js", "lib/use.js", "./my-reply"),
+        ("lib/my-reply.js", "app/deep/use.js", "../../lib/my-reply.js"),
+        ("lib/reply/index.js", "lib/use.js", "./reply/index.js"),
+        ("lib/reply/index.js", "lib/use.js", "./reply/"),
+        ("lib/reply.js", "app/use.js", "@/lib/reply"),
+    ] {
+        let code = format!(
+            "const shape = require('{path}');\ngenerateObject({{ model, schema: shape }});"
+        );
+        let ran = Project::new(&[(home, schema), (user, &code)]).run(&["check"]);
+        assert!(ran.code == 1 && ran.stdout.contains(user), "{path}: {ran}");
+    }
+}

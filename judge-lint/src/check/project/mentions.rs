@@ -8,8 +8,9 @@ use rayon::prelude::*;
 
 use super::compiled::Regions;
 use super::index::{self, Index};
-use super::names::names;
+use super::names::{names, window};
 use super::python_imports::{self, Ending, last_names, parent};
+use super::script_imports::{self, Target};
 use super::{File, Project};
 use crate::check::languages::Language;
 
@@ -48,7 +49,17 @@ impl Mentions {
                 });
             }
             Language::JavaScript => {
-                script_imports(text).chain(data_files(text)).for_each(&mut note)
+                data_files(text).for_each(&mut note);
+                for [before, module, rest] in script_imports::each(text) {
+                    let words = match script_imports::target(file.folder(), module) {
+                        Target::Whole(path) => {
+                            hashes.push(index::hash(path));
+                            [before, "", rest]
+                        }
+                        Target::Unrooted(path) => [before, path, rest],
+                    };
+                    hashes.extend(words.into_iter().flat_map(names).map(|word| hash(word, false)));
+                }
             }
             _ if language.is_data() => {}
             _ => hashes = identifiers(text, language),
@@ -82,21 +93,6 @@ fn identifiers(text: &str, language: Language) -> Vec<u32> {
     hashes
 }
 
-/// Each `import`, `export` or `require` statement that names a module.
-fn script_imports(text: &str) -> impl Iterator<Item = &str> {
-    let ends = ["from '", "from \"", "require("]
-        .into_iter()
-        .flat_map(|mark| memmem::find_iter(text.as_bytes(), mark));
-    ends.map(|at| {
-        let before = window(text, at.saturating_sub(4000)..at);
-        let list =
-            before.trim_end_matches([' ', '=']).ends_with('}').then(|| before.rfind('{')).flatten();
-        let start = at - before.len() + list.unwrap_or(before.len());
-        let after = window(text, at..at + 300);
-        &text[start..at + after.find(['\n', ';']).unwrap_or(after.len())]
-    })
-}
-
 /// The last word of each JSON or YAML file's name.
 fn data_files(text: &str) -> impl Iterator<Item = &str> {
     static MARKS: LazyLock<[Finder; 2]> = LazyLock::new(|| [".json", ".y"].map(Finder::new));
@@ -110,10 +106,6 @@ fn data_files(text: &str) -> impl Iterator<Item = &str> {
     ends.filter_map(|at| {
         window(text, at.saturating_sub(80)..at).rsplit(['/', '"', '\'', '.', '-', ' ', '(']).next()
     })
-}
-
-fn window(text: &str, range: std::ops::Range<usize>) -> &str {
-    &text[text.floor_char_boundary(range.start)..text.floor_char_boundary(range.end)]
 }
 
 impl Project<'_> {
@@ -189,18 +181,23 @@ impl Project<'_> {
                 let sources = sources.chain([(file.stem(), parent(&file.module))]);
                 sources.flat_map(|(name, module)| self.importing_from(name, module)).collect()
             }
-            language => {
-                let stem = Some(file.stem()).filter(|_| language.imports_by_path());
-                stem.into_iter()
-                    .chain([name])
-                    .flat_map(|name| self.mentioning(name, language))
-                    .collect()
+            Language::JavaScript => {
+                self.scripts_importing(file).chain(self.mentioning(name, file.language)).collect()
             }
+            language => self.mentioning(name, language).collect(),
         };
         files.retain(|other| !std::ptr::eq(*other, file));
         files.sort_by_key(|other| std::ptr::from_ref(*other));
         files.dedup_by_key(|other| std::ptr::from_ref(*other));
         files
+    }
+
+    /// The scripts that may import `file` by its path.
+    pub fn scripts_importing(&self, file: &File) -> impl Iterator<Item = &File> + use<'_> {
+        let by_stem = hash_of_last_word(file.stem());
+        let by_path = self.matching(index::hash(&file.module), Language::JavaScript);
+        let only_by_path = by_path.filter(move |user| !self.mentions(user).has(by_stem));
+        self.matching(by_stem, Language::JavaScript).chain(only_by_path)
     }
 
     /// The Python files that take `name` from the module at this path, however they spell it.

@@ -14,6 +14,7 @@ mod python_reach;
 mod python_text;
 mod python_uses;
 mod read;
+pub mod script_imports;
 mod script_text;
 mod skim;
 mod walk;

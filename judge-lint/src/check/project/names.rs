@@ -20,3 +20,8 @@ pub fn names(text: &str) -> impl Iterator<Item = &str> {
         Some(&text[start..end])
     })
 }
+
+/// As much of a range as is there, in whole letters.
+pub fn window(text: &str, range: std::ops::Range<usize>) -> &str {
+    &text[text.floor_char_boundary(range.start)..text.floor_char_boundary(range.end)]
+}

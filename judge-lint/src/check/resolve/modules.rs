@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::check::languages::Language;
+use crate::check::project::script_imports::{self, Target};
 use crate::check::project::{Doc, File, parent};
 
 /// How many folders two paths share.
@@ -38,17 +39,10 @@ impl<'p> Doc<'p> {
     }
 
     fn script_module(self, folder: &str, module: &str) -> Option<&'p File> {
-        let extension = Language::of(Path::new(module)).and_then(|_| module.rsplit_once('.'));
-        let module = extension.map_or(module, |(stem, _)| stem);
-        let module = module.strip_suffix("/index").unwrap_or(module);
-        if module.starts_with('.') {
-            let path = module.split('/').fold(folder.to_owned(), |path, part| match part {
-                "" | "." => path,
-                ".." => parent(&path).to_owned(),
-                name => format!("{path}/{name}"),
-            });
-            return self.nearest_module(&path, str::is_empty);
-        }
+        let module = match script_imports::target(folder, module) {
+            Target::Whole(path) => return self.nearest_module(&path, str::is_empty),
+            Target::Unrooted(module) => module,
+        };
         // An alias such as `@/lib/x`, or a package of the same workspace, names the end of a path.
         let path = &module[module.find('/')?..];
         self.nearest_module(path, |_| true)

@@ -102,7 +102,7 @@ impl<'p> Doc<'p> {
             }
             _ => false,
         };
-        let files = self.project.mentioning(stem, Language::JavaScript);
+        let files = self.project.scripts_importing(self.file);
         files.flat_map(move |file| self.project.doc(file).exprs()).filter(imports_it)
     }
 
