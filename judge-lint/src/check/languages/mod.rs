@@ -54,6 +54,17 @@ const EXTENSIONS: &[(Language, &[&str])] = &[
 ];
 
 impl Language {
+    /// Those that are not data, which the enum lists first.
+    pub const CODE: [Language; 7] = [
+        Language::Python,
+        Language::JavaScript,
+        Language::Rust,
+        Language::Go,
+        Language::Java,
+        Language::CSharp,
+        Language::Baml,
+    ];
+
     pub fn of(path: &Path) -> Option<Self> {
         let extension = path.extension()?;
         let is_it = |known: &&str| extension.eq_ignore_ascii_case(known);

@@ -99,6 +99,10 @@ impl File {
         if self.is_package_root() { &self.module } else { parent(&self.module) }
     }
 
+    pub fn folder_name(&self) -> &str {
+        self.absolute.iter().rev().nth(1).and_then(|name| name.to_str()).unwrap_or_default()
+    }
+
     pub(super) fn is_notebook(&self) -> bool {
         self.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ipynb"))
     }

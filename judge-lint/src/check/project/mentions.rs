@@ -1,7 +1,7 @@
 //! Which names a file may take from other files, kept small so that no file is parsed to find out.
 
 use std::hash::Hash;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use memchr::memmem::{self, Finder};
 use rayon::prelude::*;
@@ -137,30 +137,25 @@ impl Project<'_> {
     }
 
     fn matching(&self, hash: u32, language: Language) -> impl Iterator<Item = &File> + use<'_> {
-        let index = self.by_mention.get().filter(|_| language.imports_by_path());
+        let index = self.by_mention.get(language as usize).and_then(OnceLock::get);
         let listed = index.into_iter().flat_map(move |all| all.get(hash)).map(|at| &self.files[at]);
         let unlisted = if index.is_some() || language.is_data() { &[] } else { &self.files[..] };
-        let is_wanted = move |file: &&File| file.language == language;
-        let searched =
-            unlisted.iter().filter(is_wanted).filter(move |file| self.mentions(file).has(hash));
-        listed.filter(is_wanted).chain(searched)
+        let has_it = move |file: &&File| file.language == language && self.mentions(file).has(hash);
+        listed.chain(unlisted.iter().filter(has_it))
     }
 
     /// Reads on all cores what files of these languages mention, ahead of the first question.
-    pub fn index_mentions(&self, is_wanted: impl Fn(Language) -> bool + Sync) {
-        let wants_scripts = is_wanted(Language::Python) || is_wanted(Language::JavaScript);
-        let is_listed = |file: &File| file.language.imports_by_path() && wants_scripts;
-        let unread = self.files.iter().filter(|file| {
-            file.mentions.get().is_none() && (is_listed(file) || is_wanted(file.language))
-        });
-        let unread: Vec<_> = unread.collect();
-        unread.par_iter().with_max_len(32).for_each(|file| _ = self.mentions(file));
-        if wants_scripts && self.by_mention.get().is_none() {
-            let scripts = self.files.iter().zip(0..).filter(|(file, _)| is_listed(file));
-            let entries = scripts.flat_map(|(file, index)| {
-                self.mentions(file).0.iter().map(move |&hash| (hash, index))
+    pub fn index_mentions(&self, is_wanted: impl Fn(Language) -> bool) {
+        for language in Language::CODE.into_iter().filter(|&language| is_wanted(language)) {
+            self.by_mention[language as usize].get_or_init(|| {
+                let files =
+                    self.files.iter().zip(0..).filter(|(file, _)| file.language == language);
+                let files: Vec<_> = files.collect();
+                files.par_iter().with_max_len(32).for_each(|(file, _)| _ = self.mentions(file));
+                Index::new(files.into_iter().flat_map(|(file, at)| {
+                    self.mentions(file).0.iter().map(move |&hash| (hash, at))
+                }))
             });
-            _ = self.by_mention.set(Index::new(entries));
         }
     }
 

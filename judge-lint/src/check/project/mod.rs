@@ -51,8 +51,10 @@ pub struct Project<'a> {
     parses_all: bool,
     /// Each file by the last name of its module, and by the last two.
     by_ending: Index,
-    /// The Python and JavaScript files, by what they import.
-    by_mention: OnceLock<Index>,
+    /// The Go files, by the name of their folder.
+    by_folder: Index,
+    /// The files of each language, by the names that they may take from others.
+    by_mention: [OnceLock<Index>; Language::CODE.len()],
     passed_on: python_reach::Answers,
     /// The folders with an `__init__.py`.
     packages: FxHashSet<String>,
@@ -87,7 +89,7 @@ impl<'a> Project<'a> {
                 None => files.push(*file),
             }
         }
-        let (by_ending, by_mention, passed_on, packages, manifests) = Default::default();
+        let (by_ending, by_folder, by_mention, passed_on, packages, manifests) = Default::default();
         let mut project = Project {
             config,
             skimmer,
@@ -96,6 +98,7 @@ impl<'a> Project<'a> {
             overlay,
             parses_all: parse_all,
             by_ending,
+            by_folder,
             by_mention,
             passed_on,
             packages,
@@ -119,6 +122,8 @@ impl<'a> Project<'a> {
             [["", stem], [folder, stem]].map(|ending| (index::hash(ending), at))
         });
         self.by_ending = Index::new(endings);
+        let go = files.clone().zip(0..).filter(|(file, _)| file.language == Language::Go);
+        self.by_folder = Index::new(go.map(|(file, at)| (index::hash(file.folder_name()), at)));
         let roots =
             files.filter(|file| file.is_package_root() && file.language == Language::Python);
         self.packages = roots.map(|file| file.module.clone()).collect();
@@ -141,6 +146,11 @@ impl<'a> Project<'a> {
         let [_, folder, stem] = last_names("", path);
         let files = self.by_ending.get(index::hash([folder, stem])).map(|at| &self.files[at]);
         files.filter_map(move |file| Some((file, file.module.strip_suffix(path)?)))
+    }
+
+    /// The Go files in any folder of this name.
+    pub fn in_folders_named(&self, name: &str) -> impl Iterator<Item = &File> + use<'_> {
+        self.by_folder.get(index::hash(name)).map(|at| &self.files[at])
     }
 
     pub fn is_package(&self, folder: &str) -> bool {

@@ -141,7 +141,8 @@ impl<'p> Doc<'p> {
         name: &str,
         may_declare: F,
     ) -> impl Iterator<Item = (&'p str, Symbol<'p>)> {
-        let mut files: Vec<_> = self.project.mentioning(name, self.file.language).collect();
+        let files = self.project.mentioning(name, self.file.language);
+        let mut files: Vec<_> = files.take(4 * MAX_FILES + 1).collect();
         if files.len() <= 4 * MAX_FILES {
             files.retain(|file| may_declare(file));
         }

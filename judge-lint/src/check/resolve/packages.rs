@@ -1,6 +1,7 @@
 //! Finds a name in the languages whose imports name packages and not files.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use super::Symbol;
 use super::modules::closeness;
@@ -96,9 +97,8 @@ impl<'p> Doc<'p> {
             }
             _ => packages.iter().filter_map(|package| self.package_fit(package, file)).max(),
         };
-        // The names in Go's `const ( ... )` and `type ( ... )` follow no keyword.
         let files: Vec<_> = match language {
-            Language::Go => self.project.mentioning(name, language).collect(),
+            Language::Go => self.go_files_with(name, &packages),
             _ => self.project.defining(name, language).collect(),
         };
         let mut files: Vec<_> =
@@ -108,6 +108,17 @@ impl<'p> Doc<'p> {
             Reverse((fit, is_plain, closeness(&file.absolute, folder)))
         });
         files.into_iter().find_map(|(_, file)| self.project.doc(file).declared(name))
+    }
+
+    /// The files that mention `name` in a folder that is named as this one, one above it or one of
+    /// `packages`. Definitions would not do, as those in `const ( ... )` follow no keyword.
+    fn go_files_with(self, name: &str, packages: &[&str]) -> Vec<&'p File> {
+        let above = self.file.absolute.iter().rev().skip(1).filter_map(|name| name.to_str());
+        let above = above.take(if packages.is_empty() { 1 } else { usize::MAX });
+        let named = packages.iter().filter_map(|package| package.rsplit('/').next());
+        let folders: BTreeSet<_> = above.chain(named).collect();
+        let files = folders.into_iter().flat_map(|folder| self.project.in_folders_named(folder));
+        files.filter(|file| self.project.has_mention(file, name)).collect()
     }
 
     /// How well a file's path fits a package's name; `None` if that is some other package.
@@ -139,11 +150,5 @@ impl<'p> Doc<'p> {
         manifest.flatten().is_some_and(|text| {
             text.split_whitespace().skip_while(|word| *word != "module").nth(1) == Some(package)
         })
-    }
-}
-
-impl File {
-    pub fn folder_name(&self) -> &str {
-        self.absolute.iter().rev().nth(1).and_then(|name| name.to_str()).unwrap_or_default()
     }
 }

@@ -7,15 +7,6 @@ use crate::check::languages::{DOCUMENT, Language};
 use crate::check::project::{Doc, File, Loc};
 use crate::check::syntax::{ExprKind, ScopeId};
 
-const CODE: &[Language] = &[
-    Language::Python,
-    Language::JavaScript,
-    Language::Rust,
-    Language::Go,
-    Language::Java,
-    Language::CSharp,
-];
-
 impl<'p> Symbol<'p> {
     /// Its imports and qualified uses, in this file and in others.
     /// `only_passed_on` leaves out the files that only construct it, or annotate with it.
@@ -110,8 +101,9 @@ impl<'p> Doc<'p> {
     fn readers(self) -> Vec<Loc<'p>> {
         let name =
             self.file.absolute.file_name().and_then(|name| name.to_str()).unwrap_or_default();
-        let files =
-            CODE.iter().flat_map(|&language| self.project.mentioning(self.file.stem(), language));
+        let files = Language::CODE
+            .iter()
+            .flat_map(|&language| self.project.mentioning(self.file.stem(), language));
         let docs = files
             .filter(|file| self.project.may_use(file, name))
             .map(|file| self.project.doc(file));
