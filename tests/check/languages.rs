@@ -73,6 +73,16 @@ fn go() {
 }
 
 #[test]
+fn a_method_is_followed_however_many_packages_use_its_name() {
+    let (project, paths) = project("go");
+    for number in 0..250 {
+        let code = "package mail\n\nfunc Notify(m Mailer) { m.Send(\"hello\") }\n";
+        project.write(format!("mail{number}/notify.go"), code);
+    }
+    assert_eq!(unmet(&project, &paths, &["."]), [""; 0]);
+}
+
+#[test]
 fn java() {
     meets_expectations("java");
 }

@@ -2,17 +2,18 @@
 
 use std::ffi::OsStr;
 use std::path::PathBuf;
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 use std::{fs, io};
 
 use regex::Regex;
+use rustc_hash::FxHashMap;
 
 use super::mentions::Mentions;
 use super::read::{Contents, Overlay, read};
 use super::skim::Skimmer;
 use super::{parent, walk};
 use crate::check::languages::{Language, notebook};
-use crate::check::syntax::{Builder, Module, Text};
+use crate::check::syntax::{Builder, Module, Text, VarId};
 use crate::source::Source;
 
 /// A larger JSON or text file is a data set, and no schema or prompt.
@@ -55,7 +56,11 @@ pub struct Parsed {
     /// Some bytes were not text, and stand replaced.
     pub is_lossy: bool,
     talks_to_models: OnceLock<bool>,
+    pub definitions: Mutex<Definitions>,
 }
+
+/// What each name and qualifier that was looked up stands for: a file's position and its variable.
+type Definitions = FxHashMap<(String, Option<String>), Option<(usize, VarId)>>;
 
 impl File {
     pub(super) fn new(
@@ -168,7 +173,8 @@ impl File {
             (None, None) => (self.language.parse(&self.path, &text), None),
         };
         let source = Arc::new(Source::new(self.path.clone(), text));
-        Box::new(Parsed { source, module, code, is_lossy, talks_to_models: OnceLock::new() })
+        let (talks_to_models, definitions) = Default::default();
+        Box::new(Parsed { source, module, code, is_lossy, talks_to_models, definitions })
     }
 }
 

@@ -51,7 +51,7 @@ pub struct Project<'a> {
     parses_all: bool,
     /// Each file by the last name of its module, and by the last two.
     by_ending: Index,
-    /// The Go files, by the name of their folder.
+    /// The Go and C# files, by the name of their folder.
     by_folder: Index,
     /// The files of each language, by the names that they may take from others.
     by_mention: [OnceLock<Index>; Language::CODE.len()],
@@ -122,8 +122,10 @@ impl<'a> Project<'a> {
             [["", stem], [folder, stem]].map(|ending| (index::hash(ending), at))
         });
         self.by_ending = Index::new(endings);
-        let go = files.clone().zip(0..).filter(|(file, _)| file.language == Language::Go);
-        self.by_folder = Index::new(go.map(|(file, at)| (index::hash(file.folder_name()), at)));
+        let shares_folder = |file: &File| matches!(file.language, Language::Go | Language::CSharp);
+        let sharing = files.clone().zip(0..).filter(|(file, _)| shares_folder(file));
+        self.by_folder =
+            Index::new(sharing.map(|(file, at)| (index::hash(file.folder_name()), at)));
         let roots =
             files.filter(|file| file.is_package_root() && file.language == Language::Python);
         self.packages = roots.map(|file| file.module.clone()).collect();
@@ -148,7 +150,7 @@ impl<'a> Project<'a> {
         files.filter_map(move |file| Some((file, file.module.strip_suffix(path)?)))
     }
 
-    /// The Go files in any folder of this name.
+    /// The Go and C# files in any folder of this name.
     pub fn in_folders_named(&self, name: &str) -> impl Iterator<Item = &File> + use<'_> {
         self.by_folder.get(index::hash(name)).map(|at| &self.files[at])
     }

@@ -9,6 +9,8 @@ use crate::check::syntax::{CONSTRUCTOR, Dispatch, ExprKind, Function};
 const MAX_HOPS: usize = 6;
 /// A name that more files use is as common as `Get`, and says nothing about which body runs.
 const MAX_FILES: usize = 48;
+/// No more files are read to see which of them extend a type.
+const MAX_READ: usize = 4 * MAX_FILES;
 
 impl<'p> Loc<'p> {
     pub fn function(self) -> Option<&'p Function> {
@@ -44,13 +46,8 @@ impl<'p> Loc<'p> {
             found.extend(declared.implementations(name));
             found.retain(is(Dispatch::Direct));
         } else if found.is_empty() && self.doc.file.language == Language::CSharp {
-            let extends = |file: &File| self.doc.project.may_use(file, "(this ");
-            found.extend(
-                self.doc
-                    .methods(name, extends)
-                    .map(|(_, method)| method)
-                    .flat_map(Symbol::functions),
-            );
+            let methods = self.doc.extension_methods(name).map(|(_, method)| method);
+            found.extend(methods.flat_map(Symbol::functions));
             found.retain(is(Dispatch::Extension));
         }
         found
@@ -93,18 +90,26 @@ impl<'p> Loc<'p> {
 
     /// A method of this class, which Go, Rust and a partial C# class may declare in another file.
     fn method(self, name: &str) -> Option<Symbol<'p>> {
-        let (class, file) = (&*self.class()?.name, self.doc.file);
-        let may_add = |other: &File| match file.language {
-            Language::Rust => {
-                let project = self.doc.project;
-                project.has_mention(other, class)
-                    && project.crate_of(other) == project.crate_of(file)
-            }
-            Language::Java => false,
-            _ => other.absolute.parent() == file.absolute.parent(),
+        let (class, file, project) = (&*self.class()?.name, self.doc.file, self.doc.project);
+        let may_add = || match file.language {
+            Language::Rust => project
+                .mentioning(class, file.language)
+                .filter(|other| project.crate_of(other) == project.crate_of(file))
+                .collect(),
+            Language::Java => Vec::new(),
+            _ => project
+                .in_folders_named(file.folder_name())
+                .filter(|other| {
+                    other.language == file.language
+                        && other.absolute.parent() == file.absolute.parent()
+                })
+                .collect(),
         };
         self.class_member(name, MAX_HOPS).or_else(|| {
-            self.doc.methods(name, may_add).find(|(owner, _)| *owner == class).map(|found| found.1)
+            self.doc
+                .methods(name, may_add())
+                .find(|(owner, _)| *owner == class)
+                .map(|found| found.1)
         })
     }
 
@@ -113,10 +118,10 @@ impl<'p> Loc<'p> {
         let mut owners = self.module().members_named(name);
         let owner = owners
             .find(|&(_, var)| self.module().writes_of(var).any(|write| write.value == self.id));
-        let may_implement = |file: &File| {
-            file.language == Language::Go
-                || owner.is_some_and(|(owner, _)| self.doc.project.has_mention(file, owner))
-        };
+        let language = self.doc.file.language;
+        let named = if language == Language::Go { Some(name) } else { owner.map(|owner| owner.0) };
+        let may_implement =
+            named.into_iter().flat_map(|it| self.doc.project.mentioning(it, language));
         let arity = |body: Loc| body.function().map(|function| function.params.len());
         let methods =
             self.doc.methods(name, may_implement).flat_map(|(_, found)| found.functions());
@@ -135,17 +140,24 @@ impl<'p> Symbol<'p> {
 }
 
 impl<'p> Doc<'p> {
-    /// The members called `name` in the files that `may_declare` accepts, each with its class.
-    fn methods<F: Fn(&File) -> bool>(
+    /// The members called `name` in the C# files that extend any type.
+    fn extension_methods(self, name: &str) -> impl Iterator<Item = (&'p str, Symbol<'p>)> {
+        let files = self.project.mentioning(name, self.file.language);
+        let mut files: Vec<_> = files.take(MAX_READ + 1).collect();
+        if files.len() <= MAX_READ {
+            files.retain(|file| self.project.may_use(file, "(this "));
+        }
+        self.methods(name, files)
+    }
+
+    /// The members called `name` in these files, each with its class.
+    fn methods(
         self,
         name: &str,
-        may_declare: F,
+        files: impl IntoIterator<Item = &'p File>,
     ) -> impl Iterator<Item = (&'p str, Symbol<'p>)> {
-        let files = self.project.mentioning(name, self.file.language);
-        let mut files: Vec<_> = files.take(4 * MAX_FILES + 1).collect();
-        if files.len() <= 4 * MAX_FILES {
-            files.retain(|file| may_declare(file));
-        }
+        let files = files.into_iter().filter(|file| self.project.has_mention(file, name));
+        let mut files: Vec<_> = files.take(MAX_FILES + 1).collect();
         if files.len() > MAX_FILES {
             files.clear();
         }

@@ -17,12 +17,21 @@ impl<'p> Doc<'p> {
         name: &str,
         qualifier: Option<&str>,
     ) -> Option<Symbol<'p>> {
-        match self.file.language {
+        let (project, question) = (self.project, (name.to_owned(), qualifier.map(str::to_owned)));
+        let answers = || self.parsed.definitions.lock().expect("no holder panics");
+        if let Some(&known) = answers().get(&question) {
+            return known.map(|(at, var)| Symbol { doc: project.doc(&project.files[at]), var });
+        }
+        let found = match self.file.language {
             Language::Java | Language::CSharp => self
                 .in_declared_package(name, qualifier)
                 .or_else(|| self.imported_member(name, qualifier)),
             _ => self.in_folder(name, qualifier),
-        }
+        };
+        let place =
+            |found: Symbol| Some((project.files.element_offset(found.doc.file)?, found.var));
+        answers().insert(question, found.and_then(place));
+        found
     }
 
     /// Keeps the files that are in this one's package, or that name that package.
@@ -118,7 +127,9 @@ impl<'p> Doc<'p> {
         let named = packages.iter().filter_map(|package| package.rsplit('/').next());
         let folders: BTreeSet<_> = above.chain(named).collect();
         let files = folders.into_iter().flat_map(|folder| self.project.in_folders_named(folder));
-        files.filter(|file| self.project.has_mention(file, name)).collect()
+        files
+            .filter(|file| file.language == Language::Go && self.project.has_mention(file, name))
+            .collect()
     }
 
     /// How well a file's path fits a package's name; `None` if that is some other package.
