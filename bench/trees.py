@@ -1,4 +1,4 @@
-"""Time `check`, `check --diff` and `list` on other trees than those of speed.py.
+"""Time `check`, `check --diff` and `list` on packages in several languages.
 
     python bench/trees.py [FOLDER...]
 
@@ -16,9 +16,13 @@ PACKAGES = [
     "pypi:haystack-ai==3.4.1",
     "pypi:agno==3.1.10",
     "pypi:transformers==5.27.1",
+    "pypi:litellm==1.115.1",
+    "pypi:deepeval==4.3.7",
     "npm:@langchain/community@1.1.29",
     "npm:@n8n/n8n-nodes-langchain@2.41.1",
     "npm:effect@4.2.3",
+    "npm:promptfoo@0.123.1",
+    "crate:rig-core@0.30.0",
     "crate:genai@0.2.0-rc.2",
     "crate:datafusion@56.1.0",
 ]
