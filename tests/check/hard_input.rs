@@ -128,6 +128,16 @@ fn a_skim_of_the_same_words_over_and_over_ends() {
 }
 
 #[test]
+fn a_class_without_a_name_hides_no_other() {
+    for more in ["", "    created_at: str\n"] {
+        let class =
+            format!("# Résumé\nclass (BaseModel):\n    score: int\n    reason: str\n{more}");
+        let project = Project::new(&[("beside.py", JUDGE), ("draft.py", &class)]);
+        assert_eq!(project.run(&["check", "--format", "json"]).json()["summary"]["errors"], 1);
+    }
+}
+
+#[test]
 fn a_missing_path_is_named() {
     let ran = Project::new(&[]).run(&["check", "nowhere.py"]);
     assert!(ran.code == 2 && ran.stderr.contains("nowhere.py"), "{ran}");

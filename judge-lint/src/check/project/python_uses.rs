@@ -19,7 +19,7 @@ const ROUTES: &[&str] = &[".get(", ".post(", ".put(", ".patch(", ".delete(", "ro
 
 /// Whether a class is plainly the value of a keyword such as `response_format`, outside a route.
 pub fn is_given_as_format(text: &str, class: &str) -> bool {
-    memmem::find_iter(text.as_bytes(), class).take(MAX_MENTIONS).any(|at| {
+    places(text, class).take(MAX_MENTIONS).any(|at| {
         let before = text[text.floor_char_boundary(at.saturating_sub(200))..at]
             .rsplit('\n')
             .next()
@@ -62,7 +62,7 @@ pub fn of(text: &str, class: &str, is_package: bool, config: &Config) -> Uses {
     let (mut names, mut searched, mut is_exported) = (vec![class], 0, false);
     while let Some(&name) = names.get(searched) {
         searched += 1;
-        for (nth, at) in memmem::find_iter(text.as_bytes(), name).enumerate() {
+        for (nth, at) in places(text, name).enumerate() {
             if nth > MAX_MENTIONS {
                 return Uses::PassesOn;
             }
@@ -91,6 +91,11 @@ pub fn of(text: &str, class: &str, is_package: bool, config: &Config) -> Uses {
         }
     }
     Uses::Holds(names[usize::from(!is_exported)..].iter().map(|&name| name.to_owned()).collect())
+}
+
+/// A class that is still being typed has no name, and nothing mentions it.
+fn places<'t>(text: &'t str, name: &'t str) -> impl Iterator<Item = usize> + 't {
+    memmem::find_iter(text.as_bytes(), name).take_while(|_| !name.is_empty())
 }
 
 /// Whether the start of a string ends inside braces, where an f-string has code.
