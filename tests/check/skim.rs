@@ -1,5 +1,6 @@
 //! Most files are never parsed, which must cost no finding.
 
+use crate::fix::SEND;
 use crate::support::Project;
 
 #[test]
@@ -20,7 +21,6 @@ const SCHEMA: &str = r#"{"type": "object", "required": ["score", "KEY"], "proper
     "score": {"type": "integer"},
     "KEY": VALUE
 }}"#;
-const SEND: &str = "client.chat.completions.parse(model='m', messages=[], response_format=Reply)";
 
 fn assert_each_is_cold(files: &[(&str, String)], key: &str) {
     for (name, text) in files {
@@ -34,10 +34,10 @@ fn assert_each_is_cold(files: &[(&str, String)], key: &str) {
 #[test]
 fn a_key_of_several_words_is_not_skipped() {
     let schema = SCHEMA.replace("VALUE", r#"{"type": "string"}"#);
-    let class = "class Reply(BaseModel):\n    score: int\n    text: str = Field(alias='KEY')";
+    let class = "class Rating(BaseModel):\n    score: int\n    text: str = Field(alias='KEY')";
     let zod = "z.object({ score: z.number(), 'KEY': z.string() })";
     let files = [
-        ("a.py", format!("Reply = {schema}\n{SEND}")),
+        ("a.py", format!("Rating = {schema}\n{SEND}")),
         ("b.py", format!("from pydantic import BaseModel, Field\n{class}\n{SEND}")),
         ("c.ts", format!("generateObject({{ model, schema: {zod} }});")),
         ("judge.json", format!(r#"{{"name": "judge", "strict": true, "schema": {schema}}}"#)),
@@ -55,7 +55,7 @@ fn a_property_whose_schema_is_made_elsewhere_is_not_skipped() {
     let files =
         ["text", "text.copy()", "describe('why')", "text | {'title': 'Why'}"].map(|value| {
             let schema = SCHEMA.replace("VALUE", value);
-            ("a.py", format!("text = {{'type': 'string'}}\nReply = {schema}\n{SEND}"))
+            ("a.py", format!("text = {{'type': 'string'}}\nRating = {schema}\n{SEND}"))
         });
     assert_each_is_cold(&files, "reasoning");
 }

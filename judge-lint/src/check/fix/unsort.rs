@@ -24,7 +24,7 @@ pub fn change(sorting: &Sorting) -> Result<Change, String> {
             let close = call.span().end - 1;
             let end = call.entries().iter().map(|entry| entry.span.end).max();
             let is_plain = |end: &usize| {
-                // A generator expression takes the call's brackets for its own.
+                // After a syntax error, an argument may run over the closing bracket.
                 let rest = before.get(end - call.span().start..);
                 rest.is_some_and(|rest| rest.trim_matches([',', ' ', '\n', '\r', '\t']).is_empty())
             };

@@ -104,8 +104,17 @@ impl File {
         if self.is_package_root() { &self.module } else { parent(&self.module) }
     }
 
+    /// The name of its own folder, then of each above it. One that is not Unicode is empty.
+    pub fn folder_names(&self) -> impl Iterator<Item = &str> {
+        self.absolute.iter().rev().skip(1).map(|name| name.to_str().unwrap_or_default())
+    }
+
     pub fn folder_name(&self) -> &str {
-        self.absolute.iter().rev().nth(1).and_then(|name| name.to_str()).unwrap_or_default()
+        self.folder_names().next().unwrap_or_default()
+    }
+
+    pub fn is_beside(&self, other: &File) -> bool {
+        self.absolute.parent() == other.absolute.parent()
     }
 
     pub(super) fn is_notebook(&self) -> bool {

@@ -150,9 +150,14 @@ impl<'a> Project<'a> {
         files.filter_map(move |file| Some((file, file.module.strip_suffix(path)?)))
     }
 
-    /// The Go and C# files in any folder of this name.
-    pub fn in_folders_named(&self, name: &str) -> impl Iterator<Item = &File> + use<'_> {
-        self.by_folder.get(index::hash(name)).map(|at| &self.files[at])
+    /// The Go or the C# files in any folder of this name.
+    pub fn in_folders_named(
+        &self,
+        name: &str,
+        language: Language,
+    ) -> impl Iterator<Item = &File> + use<'_> {
+        let files = self.by_folder.get(index::hash(name)).map(|at| &self.files[at]);
+        files.filter(move |file| file.language == language)
     }
 
     pub fn is_package(&self, folder: &str) -> bool {

@@ -25,3 +25,9 @@ pub fn names(text: &str) -> impl Iterator<Item = &str> {
 pub fn window(text: &str, range: std::ops::Range<usize>) -> &str {
     &text[text.floor_char_boundary(range.start)..text.floor_char_boundary(range.end)]
 }
+
+/// What stands before `at` on its line, looking back no further than `reach` bytes.
+pub fn line_before(text: &str, at: usize, reach: usize) -> &str {
+    let before = window(text, at.saturating_sub(reach)..at);
+    &before[memchr::memrchr(b'\n', before.as_bytes()).map_or(0, |end| end + 1)..]
+}

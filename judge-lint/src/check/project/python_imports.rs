@@ -3,9 +3,8 @@
 use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
-use memchr::memrchr;
 
-use super::names::is_in_name;
+use super::names::{is_in_name, line_before};
 
 /// The last two names of a module's path, which tell most modules of one name apart. Where the
 /// path is shorter, the first or both are empty.
@@ -24,10 +23,7 @@ pub fn each(text: &str, package: &str, mut note: impl FnMut(&str, Ending)) {
         if text[at..].as_ptr() < read {
             continue;
         }
-        let floor = text.floor_char_boundary(at.saturating_sub(300));
-        let line_start =
-            memrchr(b'\n', &text.as_bytes()[floor..at]).map_or(floor, |end| floor + end + 1);
-        let module = text[line_start..at].trim_ascii_start().trim_start_matches('"');
+        let module = line_before(text, at, 300).trim_ascii_start().trim_start_matches('"');
         let module = module.strip_prefix("from ").unwrap_or_default();
         if STANDARD.iter().any(|standard| module.starts_with(standard)) {
             continue;

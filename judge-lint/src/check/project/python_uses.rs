@@ -3,8 +3,9 @@
 use std::cell::LazyCell;
 use std::ops::Range;
 
-use memchr::{memmem, memrchr};
+use memchr::memmem;
 
+use super::names::line_before;
 use super::python_class;
 use super::python_text::{self, openers};
 use crate::config::Config;
@@ -20,10 +21,7 @@ const ROUTES: &[&str] = &[".get(", ".post(", ".put(", ".patch(", ".delete(", "ro
 /// Whether a class is plainly the value of a keyword such as `response_format`, outside a route.
 pub fn is_given_as_format(text: &str, class: &str) -> bool {
     places(text, class).take(MAX_MENTIONS).any(|at| {
-        let before = text[text.floor_char_boundary(at.saturating_sub(200))..at]
-            .rsplit('\n')
-            .next()
-            .unwrap_or_default();
+        let before = line_before(text, at, 200);
         let keywords =
             ["format=", "schema=", "output_type=", "response_model=", "structured_output("];
         keywords.iter().any(|keyword| before.ends_with(keyword))
@@ -109,10 +107,7 @@ fn is_word(letter: char) -> bool {
 
 fn use_at(text: &str, name: Range<usize>, is_package: bool) -> Use {
     let at = name.start;
-    let floor = text.floor_char_boundary(at.saturating_sub(1000));
-    let line_start =
-        memrchr(b'\n', &text.as_bytes()[floor..at]).map_or(floor, |end| floor + end + 1);
-    let (before, after) = (text[line_start..at].trim_start(), &text[name.end..]);
+    let (before, after) = (line_before(text, at, 1000).trim_start(), &text[name.end..]);
     let is_other_name = before.ends_with(is_word) || after.starts_with(is_word);
     if is_other_name || after.starts_with('(') || before.starts_with('#') || before == "class " {
         return Use::Nothing;

@@ -98,11 +98,8 @@ impl<'p> Loc<'p> {
                 .collect(),
             Language::Java => Vec::new(),
             _ => project
-                .in_folders_named(file.folder_name())
-                .filter(|other| {
-                    other.language == file.language
-                        && other.absolute.parent() == file.absolute.parent()
-                })
+                .in_folders_named(file.folder_name(), file.language)
+                .filter(|other| other.is_beside(file))
                 .collect(),
         };
         self.class_member(name, MAX_HOPS).or_else(|| {

@@ -40,7 +40,7 @@ impl<'p> Doc<'p> {
         let package = &*self.module().package;
         match self.file.language {
             Language::Go => files.retain(|file| {
-                file.absolute.parent() == self.file.absolute.parent()
+                file.is_beside(self.file)
                     || name.starts_with(char::is_uppercase) && names(file, package)
             }),
             Language::Java => {
@@ -101,9 +101,7 @@ impl<'p> Doc<'p> {
             qualifier.map_or_else(|| wildcards.collect(), |qualifier| vec![qualifier]);
         let fit = |file: &File| match language {
             Language::Baml => Some(0),
-            Language::Go if qualifier.is_none() && file.absolute.parent() == Some(folder) => {
-                Some(usize::MAX)
-            }
+            Language::Go if qualifier.is_none() && file.is_beside(self.file) => Some(usize::MAX),
             _ => packages.iter().filter_map(|package| self.package_fit(package, file)).max(),
         };
         let files: Vec<_> = match language {
@@ -122,20 +120,19 @@ impl<'p> Doc<'p> {
     /// The files that mention `name` in a folder that is named as this one, one above it or one of
     /// `packages`. Definitions would not do, as those in `const ( ... )` follow no keyword.
     fn go_files_with(self, name: &str, packages: &[&str]) -> Vec<&'p File> {
-        let above = self.file.absolute.iter().rev().skip(1).filter_map(|name| name.to_str());
-        let above = above.take(if packages.is_empty() { 1 } else { usize::MAX });
+        let above = self.file.folder_names().take(if packages.is_empty() { 1 } else { usize::MAX });
         let named = packages.iter().filter_map(|package| package.rsplit('/').next());
         let folders: BTreeSet<_> = above.chain(named).collect();
-        let files = folders.into_iter().flat_map(|folder| self.project.in_folders_named(folder));
-        files
-            .filter(|file| file.language == Language::Go && self.project.has_mention(file, name))
-            .collect()
+        let files = folders
+            .into_iter()
+            .flat_map(|folder| self.project.in_folders_named(folder, Language::Go));
+        files.filter(|file| self.project.has_mention(file, name)).collect()
     }
 
     /// How well a file's path fits a package's name; `None` if that is some other package.
     fn package_fit(self, package: &str, file: &File) -> Option<usize> {
         let parts: Vec<_> = package.split([':', '/']).filter(|part| !part.is_empty()).collect();
-        let names = || file.absolute.iter().rev().skip(1).filter_map(|name| name.to_str());
+        let names = || file.folder_names();
         if file.language == Language::Go {
             let shared = names().zip(parts.iter().rev()).take_while(|(a, b)| a == *b).count();
             return (shared > 0 || self.is_go_root(package, file)).then_some(shared);
