@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use anyhow::bail;
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::outcome::Outcome;
 use crate::output::{self, printable};
 use crate::suggest::suggestion;
 use crate::{audit, check, explain, trials};
@@ -58,13 +59,6 @@ enum Command {
     Completions {
         shell: clap_complete::Shell,
     },
-}
-
-/// How a job that could be done came out. One that could not returns an error, which is exit 2.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Outcome {
-    Passed,
-    Failed,
 }
 
 pub fn main() -> ExitCode {

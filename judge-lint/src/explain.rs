@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::cli::Outcome;
+use crate::outcome::Outcome;
 use crate::rule::{Rule, Severity};
 use crate::suggest::suggestion;
 use crate::{audit, check, output};

@@ -31,8 +31,8 @@ use self::declared::Declarations;
 use self::input::Input;
 use self::ledger::Ledger;
 pub use self::rules::RULES;
-use crate::cli::Outcome;
 use crate::config::{Config, LintArgs};
+use crate::outcome::Outcome;
 use crate::output::OutputArgs;
 
 /// How many places a finding lists without `--all`.

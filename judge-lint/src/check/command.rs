@@ -8,9 +8,9 @@ use super::analysis::{Analysis, Scope};
 use super::project::{Overlay, Skipped, ignored};
 use super::{fix, known, summary};
 use crate::baseline::{Baseline, Rewrite};
-use crate::cli::Outcome;
 use crate::config::{Config, LintArgs};
 use crate::location;
+use crate::outcome::Outcome;
 use crate::output::{self, OutputArgs, counted, one_line};
 
 const BASELINE: &str = "Baseline";

@@ -11,9 +11,9 @@ use super::command::{Input, show_skipped};
 use super::judges::{Evidence, Judge};
 use super::project::{Overlay, Standing};
 use super::rules::{order_of, verdict_first};
-use crate::cli::Outcome;
 use crate::config::Config;
 use crate::finding::Place;
+use crate::outcome::Outcome;
 use crate::output::{self, Layout, counted, json_text, one_line};
 
 #[derive(clap::Args)]

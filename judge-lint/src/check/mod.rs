@@ -13,7 +13,6 @@ mod known;
 mod languages;
 mod list;
 mod project;
-pub mod prompt;
 mod resolve;
 mod rules;
 mod shapes;

@@ -14,8 +14,8 @@ use clap::ValueEnum;
 
 pub use self::columns::columns;
 pub use self::text::{json_line, json_text, one_line, printable, shortened};
-use crate::cli::Outcome;
 use crate::finding::Finding;
+use crate::outcome::Outcome;
 use crate::rule::Severity;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

@@ -9,8 +9,8 @@ use super::reorder::declaration_of;
 use crate::check::analysis::Reported;
 use crate::check::judges::Judge;
 use crate::check::project::Loc;
-use crate::check::prompt::Form;
 use crate::check::rules::Case;
+use crate::prompt::Form;
 
 pub struct Groups<'p> {
     /// For each judge, a judge of the same group; the group's own points at itself.

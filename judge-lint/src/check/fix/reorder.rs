@@ -8,10 +8,10 @@ use super::wording::Wording;
 use super::{meaning, members};
 use crate::check::judges::Judge;
 use crate::check::project::{Loc, same_name};
-use crate::check::prompt::Form;
 use crate::check::rules::{Case, whole_declaration};
 use crate::check::shapes::Origin;
 use crate::check::syntax::ExprKind;
+use crate::prompt::Form;
 
 pub const APART: &str = "its fields are not written side by side";
 pub const STRANDED_COMMENT: &str = "a comment would have no line of its own to go to";

@@ -10,8 +10,8 @@ use super::reorder::{APART, Order, STRANDED_COMMENT};
 use super::{keys, pattern};
 use crate::check::judges;
 use crate::check::project::{Doc, Loc};
-use crate::check::prompt::{self, Form};
 use crate::check::syntax::{Comments, Permutation, Span, Text};
+use crate::prompt::{self, Form};
 
 static SEPARATORS: LazyLock<Regex> =
     pattern!(r"^(?:[\s,;，…]|\.\.\.|\\n|(?://|# |\(|<- |-- ).*|/\*(?s:.*?)\*/)*$");

@@ -9,9 +9,9 @@ use crate::check::flow::sorters::{self, Sorting};
 use crate::check::flow::{self, Flow, Form, Sink};
 use crate::check::languages::Language;
 use crate::check::project::{Loc, Project};
-use crate::check::prompt;
 use crate::check::shapes::{Fields, Origin};
 use crate::check::syntax::ExprKind;
+use crate::prompt;
 
 /// How many declarations deep a judge's reasoning may be nested or inherited.
 const MAX_ROUNDS: usize = 8;

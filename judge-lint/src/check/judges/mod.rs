@@ -10,9 +10,9 @@ use rayon::prelude::*;
 use super::flow::Reach;
 use super::flow::sorters::Sorting;
 use super::project::{Loc, Project};
-use super::prompt::Form;
 use super::shapes::Fields;
 use super::syntax::Span;
+use crate::prompt::Form;
 
 pub use link::link;
 pub use prompts::spell;

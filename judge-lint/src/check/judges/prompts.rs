@@ -6,9 +6,9 @@ use super::{Evidence, Judge, Template, name_of};
 use crate::check::flow::{self, Form};
 use crate::check::languages::Language;
 use crate::check::project::{Doc, Loc};
-use crate::check::prompt::{self, Setting, Spans};
 use crate::check::shapes::Origin;
 use crate::check::syntax::{ExprKind, Op, Parent, Text};
+use crate::prompt::{self, Setting, Spans};
 
 /// Shorter than any text that names a verdict and its reasoning.
 const MIN_BYTES: usize = 20;

@@ -13,9 +13,9 @@ use super::python_uses::Uses;
 use super::word_search::WordSearch;
 use super::{File, python_class, python_text, python_uses, script_text};
 use crate::check::languages::Language;
-use crate::check::prompt::{self, Setting};
 use crate::check::{allow, judges};
 use crate::config::Config;
+use crate::prompt::{self, Setting};
 
 /// How a prompt asks for reasoning without naming a field.
 const PROSE: &str = "justif";

@@ -1,7 +1,7 @@
 use judge_order::Role;
 
 use super::{Case, Fault};
-use crate::check::prompt::Form;
+use crate::prompt::Form;
 use crate::rule::{Rule, Severity};
 
 pub static RULE: Rule = Rule {

@@ -2,7 +2,7 @@ use judge_order::Pair;
 
 use super::{Case, Fault, Remedy, sorted_schema};
 use crate::check::flow::sorters::Effect;
-use crate::check::prompt::Form;
+use crate::prompt::Form;
 use crate::rule::{Rule, Severity};
 
 pub static RULE: Rule = Rule {

@@ -1,25 +1,20 @@
 //! What every front end turns a file into: expressions, and the variables that join them.
 
 mod builder;
-mod comments;
-mod permutation;
 mod scopes;
 mod text;
 mod typed;
 
-use std::ops::Range;
 use std::sync::OnceLock;
 
 use judge_order::Role;
 use rustc_hash::FxHashMap;
 
+pub use crate::edit::{Comments, Permutation, Span, line_end, past_deeper_lines, permute};
 pub use builder::Builder;
-pub use comments::{Comments, line_end, past_deeper_lines};
-pub use permutation::{Permutation, permute};
 pub use text::Text;
 pub use typed::{CONSTRUCTOR, Dispatch};
 
-pub type Span = Range<usize>;
 pub type Word = compact_str::CompactString;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
-use crate::cli::Outcome;
+use crate::outcome::Outcome;
 use crate::output::{counted, json_line, print_exactly};
 use sample::Sample;
 

@@ -21,7 +21,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::cli::Outcome;
+use crate::outcome::Outcome;
 use crate::output::{Layout, json_text, print};
 
 const EXAMPLES: &str = "\

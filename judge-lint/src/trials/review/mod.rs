@@ -13,7 +13,7 @@ use super::endpoint::{Api, Endpoint, EndpointArgs};
 use super::run_file::{self, Calls, Key, Line, RunFile, VERSION};
 use super::runner::{Plan, RunnerArgs};
 use super::stage::StageArgs;
-use crate::cli::Outcome;
+use crate::outcome::Outcome;
 use job::Review;
 use stages::Stages;
 

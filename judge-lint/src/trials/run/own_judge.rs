@@ -7,7 +7,7 @@ use judge_order::{Role, Shape, Vocabulary};
 use serde_json::{Value, json};
 
 use super::arm::{Arm, ArmName, Sees};
-use crate::check::prompt::{lead_examples_with, reorder_examples};
+use crate::prompt::{lead_examples_with, reorder_examples};
 use crate::schema;
 use crate::trials::reorder::{self, SchemaShape};
 use crate::trials::stage::{Prompt, Reading, Stage, VerdictField};

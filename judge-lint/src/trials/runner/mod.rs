@@ -13,7 +13,7 @@ use serde_json::json;
 use super::endpoint::Endpoint;
 use super::run_file::{Appender, Call, Calls, Failure, Key, Line, RunFile};
 use super::stage::{Question, Stage};
-use crate::cli::Outcome;
+use crate::outcome::Outcome;
 use crate::output::{Layout, counted, json_text, print, printable};
 use caller::Caller;
 use progress::Progress;

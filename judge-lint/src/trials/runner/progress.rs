@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 
 use super::{Job, Task};
-use crate::cli;
+use crate::outcome;
 use crate::output::{counted, one_line};
 use crate::trials::endpoint::is_transient;
 use crate::trials::excerpt;
@@ -110,7 +110,7 @@ impl Totals {
     }
 
     /// Warns of each kind of failure. A reply out of order is the error that this tool is about.
-    pub fn outcome(&self) -> Result<cli::Outcome> {
+    pub fn outcome(&self) -> Result<outcome::Outcome> {
         for (kind, (count, example)) in &self.failures {
             eprintln!("warning: {} ({count}), such as {}", kind.title(), one_line(example));
         }
@@ -121,6 +121,6 @@ impl Totals {
             bail!("no reply was usable");
         }
         let is_reordered = self.failures.contains_key(&Failure::Reordered);
-        Ok(if is_reordered { cli::Outcome::Failed } else { cli::Outcome::Passed })
+        Ok(if is_reordered { outcome::Outcome::Failed } else { outcome::Outcome::Passed })
     }
 }

@@ -4,7 +4,7 @@ use judge_order::{Field, Vocabulary};
 
 use super::lead_in::{self, LeadIn};
 use super::{Form, Spans, Template, json, lines, sentence};
-use crate::check::syntax::{Comments, Permutation, permute};
+use crate::edit::{Comments, Permutation, permute};
 
 /// Each JSON object and list of keys in `text`, at any depth, that is not said to be its input.
 pub fn objects(text: &str, vocabulary: &Vocabulary) -> Vec<(Form, Vec<Field<Spans>>)> {
