@@ -264,7 +264,7 @@ impl<'p> Follower<'p> {
         let is_message = string.parent().is_some_and(call_names::is_dead_end);
         if trail.form == Form::Printed
             && !is_message
-            && super::prompt::asks_for_reply(&words)
+            && crate::prompt::asks_for_reply(&words)
             && string.doc.parsed.talks_to_models()
         {
             self.reach(&trail, Sink::Prompt, "a prompt", string, trail.at.span());
