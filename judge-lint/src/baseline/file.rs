@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
@@ -11,8 +11,11 @@ use serde_json::json;
 
 use super::{Counts, Key};
 use crate::location;
+use crate::own_file::OwnFile;
 
 const VERSION: u64 = 1;
+/// A formatter may have moved the version to the end, so the whole file must read as one.
+const BASELINE: OwnFile = OwnFile { kind: "a baseline", is_one: |path, _| read(path).is_ok() };
 
 #[derive(Deserialize)]
 struct Header {
@@ -79,21 +82,5 @@ pub fn write(path: &Path, counts: &Counts) -> Result<()> {
     let lines = lines.collect::<Vec<_>>().join(",");
     let text =
         format!("{{\n  \"judge-lint-baseline\": {VERSION},\n  \"findings\": [{lines}\n  ]\n}}\n");
-    replace(&location::absolute(path), &text)
-        .with_context(|| format!("cannot write {}", location::shown(path).display()))
-}
-
-/// A write that fails leaves the old file whole.
-fn replace(path: &Path, text: &str) -> Result<()> {
-    let folder = location::folder_of(path);
-    fs::create_dir_all(&folder)?;
-    let old = fs::OpenOptions::new().append(true).create(true).open(path)?.metadata()?;
-    if !old.is_file() {
-        bail!("it is not a regular file");
-    }
-    let mut new = tempfile::NamedTempFile::new_in(folder)?;
-    new.write_all(text.as_bytes())?;
-    new.as_file().set_permissions(old.permissions())?;
-    new.persist(path)?;
-    Ok(())
+    BASELINE.replace(path, &text)
 }

@@ -13,7 +13,7 @@ use std::io::{self, Write};
 use clap::ValueEnum;
 
 pub use self::columns::columns;
-pub use self::text::{json_line, json_text, one_line, printable, shortened};
+pub use self::text::{excerpt, json_line, json_text, one_line, printable, shortened};
 use crate::finding::Finding;
 use crate::outcome::Outcome;
 use crate::rule::Severity;

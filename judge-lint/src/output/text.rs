@@ -33,6 +33,13 @@ pub fn shortened(text: &str, max_bytes: usize) -> Cow<'_, str> {
     }
 }
 
+/// The start of a user's text, on one line, for a message.
+pub fn excerpt(text: &str, chars: usize) -> String {
+    let end = text.char_indices().nth(chars).map_or(text.len(), |(at, _)| at);
+    let words: Vec<_> = text[..end].split_whitespace().collect();
+    format!("{}{}", words.join(" "), if end < text.len() { "..." } else { "" })
+}
+
 /// A control character, a line separator, or a mark that changes the direction of text.
 pub fn is_unsafe(c: char) -> bool {
     c.is_control()

@@ -1,9 +1,7 @@
-//! Puts a schema's fields in another order, and changes nothing else.
-
-use std::collections::HashMap;
+//! The orders that the arms give a judge's fields.
 
 use judge_order::{Field, Hint, Role, Shape};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 /// A field that carries its own schema, which tells it from any other of the same name.
 pub type SchemaField<'a> = Field<&'a Value>;
@@ -51,37 +49,4 @@ fn rebuilt<'a>(
 ) -> Vec<SchemaField<'a>> {
     let field = |at| Field { children: rebuilt(shape, at, order), ..shape.field(at).clone() };
     order(object).into_iter().map(field).collect()
-}
-
-/// `schema` in the order of `fields`, which were read from it.
-pub fn schema(schema: &Value, fields: &[SchemaField]) -> Value {
-    let (mut ranks, mut objects) = (HashMap::new(), vec![fields]);
-    while let Some(object) = objects.pop() {
-        for (rank, field) in object.iter().enumerate() {
-            ranks.insert(std::ptr::from_ref(field.data), rank);
-            objects.push(&field.children);
-        }
-    }
-    ranked(schema, &ranks)
-}
-
-fn ranked(schema: &Value, ranks: &HashMap<*const Value, usize>) -> Value {
-    let members = match schema {
-        Value::Array(items) => return items.iter().map(|item| ranked(item, ranks)).collect(),
-        Value::Object(members) => members,
-        _ => return schema.clone(),
-    };
-    let rank = |value: &Value| ranks.get(&std::ptr::from_ref(value));
-    let mut members: Vec<_> = members.iter().collect();
-    members.sort_by_key(|(_, value)| rank(value));
-    let mut copy: Map<_, _> =
-        members.into_iter().map(|(key, value)| (key.clone(), ranked(value, ranks))).collect();
-    // Some decoders follow these lists and not `properties`.
-    for list in ["required", "propertyOrdering", "property_ordering"] {
-        if let Some(Value::Array(names)) = copy.get_mut(list) {
-            names
-                .sort_by_key(|name| rank(&schema["properties"][name.as_str().unwrap_or_default()]));
-        }
-    }
-    copy.into()
 }

@@ -9,10 +9,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::ValueEnum;
 
-use super::endpoint::{Api, Endpoint, EndpointArgs};
-use super::run_file::{self, Calls, Key, Line, RunFile, VERSION};
+use super::run_file::{self, Calls, Key, Line, RunFile, Start, VERSION};
 use super::runner::{Plan, RunnerArgs};
 use super::stage::StageArgs;
+use crate::endpoint::{Api, Endpoint, EndpointArgs};
 use crate::outcome::Outcome;
 use job::Review;
 use stages::Stages;
@@ -68,7 +68,7 @@ pub fn review(args: &ReviewArgs) -> Result<Outcome> {
         .collect();
     ensure!(!jobs.is_empty(), "{name} holds no judgment with a rationale");
 
-    let start = endpoint.start(stages.settings(), Vec::new(), jobs.len());
+    let start = Start::new(&endpoint, stages.settings(), Vec::new(), jobs.len());
     let change = file.review.as_ref().and_then(|old| start.changes_from(old).first().copied());
     if let Some(change) = change.filter(|_| has_labels && !args.restart) {
         bail!(

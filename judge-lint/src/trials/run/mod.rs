@@ -11,13 +11,13 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 
-use super::endpoint::{Api, Endpoint, EndpointArgs};
 use super::input::field;
 use super::pair::Order;
 use super::run_file::{Key, Line, RunFile, Start, VERSION};
 use super::runner::{Plan, RunnerArgs};
 use super::stage::StageArgs;
 use crate::config::ConfigArgs;
+use crate::endpoint::{Api, Endpoint, EndpointArgs};
 use crate::outcome::Outcome;
 use arm::{Arm, ArmName, Judgment};
 use items::Item;
@@ -79,11 +79,14 @@ pub fn run(args: &RunArgs) -> Result<Outcome> {
     let (arms, settings) = args.arms()?;
     let items = items::read(&args.items, &arms)?;
     let jobs = judgments(&items, &arms, args.repeats)?;
-    let start =
-        endpoint.start(settings, arms.iter().map(|arm| arm.name.clone()).collect(), jobs.len());
+    let start = Start::new(
+        &endpoint,
+        settings,
+        arms.iter().map(|arm| arm.name.clone()).collect(),
+        jobs.len(),
+    );
 
-    let is_new = args.out.metadata().map_or(true, |file| file.is_file() && file.len() == 0);
-    let earlier = if is_new { RunFile::default() } else { RunFile::read(&args.out)? };
+    let earlier = RunFile::read_output(&args.out)?;
     // A file in which no call worked, say for a wrong model, holds nothing to keep.
     let kept = Some(&earlier)
         .filter(|file| file.calls.values().flatten().any(|call| call.outcome.failure().is_none()));

@@ -89,7 +89,7 @@ impl OwnJudge {
         let mut order =
             if is_cold { reorder::verdict_first(&shape) } else { reorder::reasoning_first(&shape) };
         order.sort_by_key(|field| Some(&field.name) != lead.as_ref());
-        let schema = reorder::schema(&schema, &order);
+        let schema = schema::reordered(&schema, &order);
         let took_effect = self.with_shape(&schema, |shape| shape.is_cold() == is_cold);
         ensure!(
             took_effect,

@@ -7,7 +7,7 @@ use std::sync::Mutex;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Line, RunFile};
+use super::{Line, RUN_FILE, RunFile};
 
 pub struct Appender {
     path: PathBuf,
@@ -17,6 +17,7 @@ pub struct Appender {
 impl Appender {
     /// Locks the file that `earlier` was read from, and keeps its whole lines if `keep`.
     pub fn open(path: &Path, earlier: &RunFile, keep: bool) -> Result<Self> {
+        RUN_FILE.check(path)?;
         let name = path.display();
         let mut options = File::options();
         let opened = options.read(true).write(true).create(true).truncate(false).open(path);

@@ -3,9 +3,12 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
+use crate::endpoint::Endpoint;
 use crate::trials::input::Fields;
 use crate::trials::pair::Order;
+use crate::trials::sha256;
 
 pub const VERSION: u32 = 1;
 
@@ -46,6 +49,22 @@ pub struct Start {
 }
 
 impl Start {
+    /// Opens a run or review at `endpoint`, whose other settings are `settings`.
+    pub fn new(
+        endpoint: &Endpoint,
+        mut settings: BTreeMap<String, String>,
+        arms: Vec<String>,
+        judgments: usize,
+    ) -> Self {
+        let mut options = endpoint.options.clone();
+        options.sort_all_objects();
+        settings.insert("temperature".into(), json!(endpoint.args.temperature).to_string());
+        settings.insert("--option".into(), sha256(&options.to_string()));
+        let (api, model) = (endpoint.api.name(), endpoint.model.clone());
+        let base_url = endpoint.base_url.shown(&endpoint.base_url.path);
+        Start { api, model, base_url, settings, arms, judgments }
+    }
+
     /// The names of the settings that both have and that differ.
     pub fn changes_from<'a>(&'a self, earlier: &Start) -> Vec<&'a str> {
         let named = [("API", self.api != earlier.api), ("model", self.model != earlier.model)];

@@ -12,10 +12,16 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::input::{self, Fields};
+use crate::own_file::OwnFile;
 pub use append::Appender;
 pub use line::{Call, Failure, Key, Labels, Line, Outcome, Quotes, Start, VERSION};
 
 const MAX_LINE: u64 = 256 << 20;
+
+pub const RUN_FILE: OwnFile = OwnFile {
+    kind: "a run file",
+    is_one: |path, start| is_torn_opening(start) || version(path).is_ok_and(|it| it.is_some()),
+};
 
 /// Each judgment's calls, by step.
 pub type Calls = BTreeMap<Key, Vec<Call>>;
@@ -42,6 +48,13 @@ pub fn version(path: &Path) -> Result<Option<u32>> {
     }
     let first = serde_json::Deserializer::from_reader(input::open(path)?.take(1 << 20));
     Ok(first.into_iter::<First>().next().and_then(Result::ok).map(|first| first.judge_lint_run))
+}
+
+/// Whether a whole file is a first line that a kill cut short.
+fn is_torn_opening(text: &str) -> bool {
+    const OPENING: &str = r#"{"judge_lint_run":"#;
+    let is_cut = serde_json::from_str::<IgnoredAny>(text).is_err_and(|error| error.is_eof());
+    is_cut && !text.contains('\n') && (text.starts_with(OPENING) || OPENING.starts_with(text))
 }
 
 /// Hands over each whole line, and returns the size of a torn last one.
@@ -75,6 +88,16 @@ pub fn read_lines<Body: for<'de> Deserialize<'de>>(
 }
 
 impl RunFile {
+    /// What `--out` holds so far. Fails if it is any other kind of file.
+    pub fn read_output(path: &Path) -> Result<Self> {
+        RUN_FILE.check(path)?;
+        let size = path.metadata().map_or(0, |file| file.len());
+        if size == 0 || version(path)?.is_none() {
+            return Ok(RunFile { size, torn: size as usize, ..RunFile::default() });
+        }
+        RunFile::read(path)
+    }
+
     pub fn read(path: &Path) -> Result<Self> {
         let size = path.metadata().map_or(0, |file| file.len());
         let mut file = RunFile { size, ..RunFile::default() };

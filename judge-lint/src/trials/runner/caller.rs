@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::progress::Progress;
 use super::{Job, Task};
+use crate::endpoint::{Api, Client, Endpoint, Exchange};
 use crate::reply::{Arena, Response, Usage, json};
-use crate::trials::endpoint::{Api, Client, Endpoint, Exchange};
 use crate::trials::run_file::{Appender, Call, Failure, Line, Outcome};
 use crate::trials::stage::{Question, Stage};
 

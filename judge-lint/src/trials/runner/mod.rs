@@ -10,9 +10,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::Result;
 use serde_json::json;
 
-use super::endpoint::Endpoint;
 use super::run_file::{Appender, Call, Calls, Failure, Key, Line, RunFile};
 use super::stage::{Question, Stage};
+use crate::endpoint::Endpoint;
 use crate::outcome::Outcome;
 use crate::output::{Layout, counted, json_text, print, printable};
 use caller::Caller;

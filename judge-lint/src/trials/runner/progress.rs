@@ -9,9 +9,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 
 use super::{Job, Task};
+use crate::endpoint::is_transient;
 use crate::outcome;
 use crate::output::{counted, one_line};
-use crate::trials::endpoint::is_transient;
 use crate::trials::excerpt;
 use crate::trials::run_file::{Call, Failure, Outcome};
 

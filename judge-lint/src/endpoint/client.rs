@@ -1,4 +1,4 @@
-//! Posts a request, and tries again while that can help. The product's only use of the network.
+//! Posts a request, and tries again while that can help.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -8,16 +8,14 @@ use anyhow::{Result, bail};
 use serde_json::Value;
 use ureq::http::HeaderMap;
 
-use super::Api;
-use crate::trials::excerpt;
+use super::{Api, Secrets, agent};
+use crate::output::excerpt;
 
 const MAX_RESPONSE: u64 = 16 << 20;
 const FIRST_BACKOFF: Duration = Duration::from_millis(500);
 const MAX_BACKOFF: Duration = Duration::from_secs(30);
 /// A server that asks for a longer wait is out of quota, and the run is better resumed later.
 const MAX_RETRY_AFTER: Duration = Duration::from_secs(120);
-/// Shorter keys are placeholders such as `ollama`, and blotting those out would damage replies.
-const MIN_SECRET: usize = 7;
 
 const CHECK_KEY: &str = "check the key, and name its variable with --api-key-env";
 const CHECK_MODEL: &str = "check --model, --api and --base-url";
@@ -44,6 +42,7 @@ pub struct Settings {
     pub is_local: bool,
     pub api: Api,
     pub key: Option<String>,
+    pub secrets: Secrets,
     pub timeout: Duration,
     pub retries: u32,
 }
@@ -106,15 +105,7 @@ impl Exchange {
 
 impl Client {
     pub fn new(settings: Settings) -> Self {
-        let config = ureq::Agent::config_builder()
-            .http_status_as_error(false)
-            .max_redirects(0)
-            .max_idle_connections(256)
-            .max_idle_connections_per_host(256)
-            .user_agent(concat!("judge-lint/", env!("CARGO_PKG_VERSION")))
-            .timeout_connect(Some(Duration::from_secs(15)))
-            .timeout_global(Some(settings.timeout));
-        let agent = if settings.is_local { config.proxy(None) } else { config }.build().into();
+        let agent = agent(settings.is_local, Some(settings.timeout));
         Client {
             settings,
             agent,
@@ -140,7 +131,7 @@ impl Client {
             let started = Instant::now();
             let (response, asked_wait) = match self.send(body) {
                 Ok((status, body, wait)) => (Ok((status, body)), wait),
-                Err(error) => (Err(self.without_key(error.to_string())), None),
+                Err(error) => (Err(self.settings.secrets.hide(&error.to_string())), None),
             };
             let exchange = Exchange { response, attempts, latency: started.elapsed() };
             if let Some(advice) = exchange.fatal_advice() {
@@ -193,18 +184,8 @@ impl Client {
             &mut std::io::Read::take(response.body_mut().as_reader(), MAX_RESPONSE),
             &mut bytes,
         )?;
-        let body = self.without_key(String::from_utf8_lossy(&bytes).into_owned());
+        let body = self.settings.secrets.hide(&String::from_utf8_lossy(&bytes));
         Ok((response.status().as_u16(), body, retry_after(response.headers())))
-    }
-
-    /// Some servers repeat the key in their errors.
-    fn without_key(&self, text: String) -> String {
-        match &self.settings.key {
-            Some(key) if key.len() >= MIN_SECRET => {
-                text.replace(key, "[key]").replace(&key.replace('/', "\\/"), "[key]")
-            }
-            _ => text,
-        }
     }
 }
 

@@ -1,7 +1,11 @@
 //! Reads a JSON Schema as the fields of a reply, whatever holds the schema.
 
+mod reorder;
+
 use judge_order::{Field, Kind};
 use serde_json::Value;
+
+pub use reorder::reordered;
 
 /// Past this, a schema is recursive or far deeper than any provider takes.
 const MAX_DEPTH: usize = 24;

@@ -5,7 +5,6 @@ use judge_derive::Provider;
 use serde_json::{Value, json};
 
 use crate::schema;
-use crate::trials::reorder;
 
 /// Anthropic insists on a limit.
 const ANTHROPIC_MAX_TOKENS: u32 = 8192;
@@ -108,7 +107,7 @@ impl Api {
             Api::Anthropic => Provider::Anthropic.request_format(name, schema),
             // The user's `propertyOrdering` would otherwise be overwritten from `properties`.
             Api::Gemini => Provider::Gemini
-                .request_format(name, &reorder::schema(schema, &schema::fields(&schema))),
+                .request_format(name, &schema::reordered(schema, &schema::fields(&schema))),
         }
     }
 }

@@ -1,20 +1,21 @@
-//! The model under trial: where it is, what to send it, and how to get an answer.
+//! A model: where it is, what to send it, and how to get an answer.
 
+mod agent;
 mod api;
 mod client;
+mod secrets;
 mod url;
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 
-use super::run_file::Start;
-use super::sha256;
+pub use agent::agent;
 pub use api::Api;
 pub use client::{Client, Exchange, is_transient};
-use url::BaseUrl;
+pub use secrets::Secrets;
+pub use url::BaseUrl;
 
 /// Options that would replace what a trial measures, or change the form of the response.
 const RESERVED: &str = "model messages contents stream n response_format output_config.format \
@@ -32,7 +33,7 @@ pub struct EndpointArgs {
     api_key_env: Option<String>,
     /// The sampling temperature [default: the provider's]
     #[arg(long, value_name = "T")]
-    temperature: Option<f64>,
+    pub temperature: Option<f64>,
     /// Add to each request, such as max_tokens=800 or thinking.type=adaptive; may be repeated
     #[arg(long, value_name = "KEY=VALUE")]
     option: Vec<String>,
@@ -45,11 +46,12 @@ pub struct EndpointArgs {
 }
 
 pub struct Endpoint<'a> {
-    args: &'a EndpointArgs,
+    pub args: &'a EndpointArgs,
     pub api: Api,
-    model: String,
-    base_url: BaseUrl,
-    options: Value,
+    pub model: String,
+    pub base_url: BaseUrl,
+    /// What `--option` adds to each request.
+    pub options: Value,
 }
 
 impl<'a> Endpoint<'a> {
@@ -78,38 +80,18 @@ impl<'a> Endpoint<'a> {
 
     /// The address without credentials or query.
     pub fn shown_url(&self) -> String {
-        format!("{}{}", self.base_url.origin, self.api.path(&self.base_url.path, &self.model))
-    }
-
-    /// Opens a run or review whose other settings are `settings`.
-    pub fn start(
-        &self,
-        mut settings: BTreeMap<String, String>,
-        arms: Vec<String>,
-        judgments: usize,
-    ) -> Start {
-        let mut options = self.options.clone();
-        options.sort_all_objects();
-        settings.insert("temperature".into(), json!(self.args.temperature).to_string());
-        settings.insert("--option".into(), sha256(&options.to_string()));
-        let base_url = format!("{}{}", self.base_url.origin, self.base_url.path);
-        Start {
-            api: self.api.name(),
-            model: self.model.clone(),
-            base_url,
-            settings,
-            arms,
-            judgments,
-        }
+        self.base_url.shown(&self.api.path(&self.base_url.path, &self.model))
     }
 
     pub fn connect(&self) -> Result<Client> {
+        let key = self.key()?;
         Ok(Client::new(client::Settings {
+            secrets: Secrets::new(self.base_url.secrets().into_iter().chain(key.clone())),
             url: self.base_url.with_path(&self.api.path(&self.base_url.path, &self.model)),
             shown_url: self.shown_url(),
             is_local: self.base_url.is_local,
             api: self.api,
-            key: self.key()?,
+            key,
             timeout: Duration::from_secs(self.args.timeout.into()),
             retries: self.args.retries,
         }))
