@@ -16,6 +16,7 @@ mod name;
 mod node;
 mod pairing;
 mod repair;
+pub mod reply;
 mod roles;
 mod shape;
 mod sort;
