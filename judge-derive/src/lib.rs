@@ -19,7 +19,7 @@ pub use provider::Provider;
 /// For the code that the macros write. Not part of the API.
 #[doc(hidden)]
 pub mod __private {
-    pub use judge_order::{Hint, Name, Role};
+    pub use judge_order::{Choice, Hint, Name, Role};
     #[cfg(feature = "schemars")]
     pub use schemars;
     pub use serde_core::de::DeserializeOwned;

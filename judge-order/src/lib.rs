@@ -12,6 +12,9 @@
 //! assert_eq!((shape.path(cold.verdict), shape.path(cold.basis)), ("faithful".into(), "reason".into()));
 //! ```
 
+pub mod description;
+mod hash;
+mod lexicon;
 mod name;
 mod node;
 mod pairing;
@@ -22,7 +25,7 @@ mod shape;
 mod sort;
 mod vocabulary;
 
-pub use name::{Hint, Name, words};
+pub use name::{Choice, Hint, Name, words};
 pub use node::{Kind, Node, Role};
 pub use repair::Move;
 pub use shape::{Field, Pair, Shape};

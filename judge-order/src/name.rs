@@ -12,7 +12,7 @@ pub enum Hint {
     /// `summary`, `notes`: reasoning only beside a named verdict that has no other.
     Remark,
     Verdict,
-    /// `answer`, `category`: may echo the input, so a verdict only where its object has no other.
+    /// `category`, `next_agent`: may echo the input, so a verdict only where its object has no other.
     Outcome,
     /// `is_grounded`: a yes or no, whatever its type.
     Question,
@@ -25,10 +25,21 @@ pub enum Hint {
     None,
 }
 
+/// Whether a field's value is picked from a set, as far as its name and description tell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Choice {
+    /// Its description lists the choices or gives a scale.
+    Listed,
+    Possible,
+    /// Text that the model composes, extracts or echoes: `sql`, `title`, `claim_id`.
+    No,
+}
+
 /// A wire name as the rule sees it. [`Vocabulary::read`](crate::Vocabulary::read) makes one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Name {
     pub hint: Hint,
+    pub choice: Choice,
     /// Hash of the words that are not reasoning words; 0 if there are none.
     pub whole: u64,
     /// The same without verdict words, so that `tone_score` meets `tone_reason`.
@@ -50,6 +61,11 @@ impl Name {
     }
 }
 
+/// Whether a letter is Chinese, Japanese or Korean, whose compounds have no spaces in them.
+pub(crate) fn is_unspaced(letter: char) -> bool {
+    matches!(letter, '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}')
+}
+
 /// The lower-case words of a name in any case style: `isLLMCorrect2` gives `is llm correct 2`.
 pub fn words(name: &str) -> Vec<String> {
     let mut words = Vec::new();
@@ -61,6 +77,7 @@ pub fn words(name: &str) -> Vec<String> {
             let next_is_lower = letters.peek().is_some_and(|(_, next)| next.is_lowercase());
             let starts_word = previous.is_some_and(|previous| {
                 previous.is_numeric() != letter.is_numeric()
+                    || is_unspaced(previous) != is_unspaced(letter)
                     || letter.is_uppercase() && (!previous.is_uppercase() || next_is_lower)
             });
             if starts_word {

@@ -1,6 +1,6 @@
 //! One field of a reply, in the flat form that const code can work on.
 
-use crate::{Hint, Name};
+use crate::{Choice, Hint, Name};
 
 /// What a field is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -55,7 +55,12 @@ impl Node {
 
     /// The reply itself, at index 0 of a slice of `len` nodes.
     pub const fn root(len: usize) -> Self {
-        Node::new(Name { hint: Hint::None, whole: 0, stem: 0 }, Kind::Object, 0, len)
+        Node::new(
+            Name { hint: Hint::None, choice: Choice::No, whole: 0, stem: 0 },
+            Kind::Object,
+            0,
+            len,
+        )
     }
 
     /// Whether this node, standing at `index`, is a verdict that precedes its basis.

@@ -1,7 +1,7 @@
-//! Gives each field its role: by mark, then by name, then by type. Order plays no part.
+//! Gives each field its role: by mark, then by name and description, then by type. Order plays no part.
 
 use crate::node::first_within;
-use crate::{Hint, Kind, Node, Role};
+use crate::{Choice, Hint, Kind, Node, Role};
 
 pub(crate) const fn assign(nodes: &mut [Node]) {
     let mut index = 1;
@@ -42,6 +42,7 @@ const fn promote_remarks(nodes: &mut [Node]) {
         let node = nodes[index];
         if matches!(node.name.hint, Hint::Remark)
             && matches!(node.kind, Kind::Text | Kind::Unknown)
+            && !matches!(node.name.choice, Choice::Listed)
             && has_main_verdict(nodes, node.parent)
         {
             nodes[index].role = Role::Reasoning;
@@ -70,8 +71,11 @@ const fn by_type(nodes: &mut [Node], object: usize) {
         child = node.end;
     }
 
-    if holds_reasoning && !has_main_verdict(nodes, object) {
+    if holds_reasoning && !has_main_verdict(nodes, object) && !only_groups(nodes, object) {
         promote_outcomes(nodes, object);
+        if !has_main_verdict(nodes, object) {
+            promote_only_choice(nodes, object);
+        }
     }
     if named_as_verdict && !holds_reasoning && first_within(nodes, object, Role::Verdict).is_none()
     {
@@ -83,7 +87,7 @@ const fn is_decision(node: &Node) -> bool {
     match node.name.hint {
         Hint::Question => true,
         Hint::Counter | Hint::Given => matches!(node.kind, Kind::Boolean),
-        _ => node.kind.is_choice(),
+        _ => node.kind.is_choice() || matches!(node.name.choice, Choice::Listed),
     }
 }
 
@@ -96,6 +100,39 @@ const fn has_main_verdict(nodes: &[Node], object: usize) -> bool {
         child = nodes[child].end;
     }
     false
+}
+
+/// In `category, items[{reason, verdict}]` each reason has its verdict, and the category heads them.
+const fn only_groups(nodes: &[Node], object: usize) -> bool {
+    let Some(reasoning) = first_within(nodes, object, Role::Reasoning) else { return false };
+    let holder = nodes[reasoning].parent;
+    match first_within(nodes, holder, Role::Verdict) {
+        Some(verdict) => holder != object && !matches!(nodes[verdict].name.hint, Hint::Outcome),
+        None => false,
+    }
+}
+
+/// In `language, reasoning, confidence` the model is confident of something: the language.
+const fn promote_only_choice(nodes: &mut [Node], object: usize) {
+    let (mut only, mut is_confident) = (None, false);
+    let mut child = object + 1;
+    while child < nodes[object].end {
+        let node = nodes[child];
+        is_confident |= matches!(node.name.hint, Hint::Confidence);
+        if matches!(node.name.hint, Hint::None | Hint::Counter)
+            && matches!(node.name.choice, Choice::Possible)
+            && node.end == child + 1
+        {
+            if only.is_some() {
+                return;
+            }
+            only = Some(child);
+        }
+        child = node.end;
+    }
+    if let (Some(choice), true) = (only, is_confident) {
+        nodes[choice].role = Role::Verdict;
+    }
 }
 
 const fn promote_outcomes(nodes: &mut [Node], object: usize) {

@@ -8,6 +8,8 @@ pub struct Field<T = ()> {
     /// The name on the wire.
     pub name: String,
     pub kind: Kind,
+    /// What the model is told about it: a description or a placeholder. May be empty.
+    pub description: String,
     /// May be left out or null.
     pub optional: bool,
     /// The role that the user gave it.
@@ -29,12 +31,21 @@ impl<T: Default> Field<T> {
 
 impl<T> Field<T> {
     pub fn with_data(name: impl Into<String>, kind: Kind, data: T) -> Self {
-        Field { name: name.into(), kind, optional: false, mark: None, children: Vec::new(), data }
+        Field {
+            name: name.into(),
+            kind,
+            description: String::new(),
+            optional: false,
+            mark: None,
+            children: Vec::new(),
+            data,
+        }
     }
 
     /// A copy of these fields without the caller's data.
     pub fn bare(fields: &[Self]) -> Vec<Field> {
         let bare = |field: &Self| Field {
+            description: field.description.clone(),
             optional: field.optional,
             mark: field.mark,
             children: Field::bare(&field.children),
@@ -73,7 +84,8 @@ impl<'a, T> Shape<'a, T> {
 
     fn lower(&mut self, fields: &'a [Field<T>], parent: usize, vocabulary: &Vocabulary) {
         for field in fields {
-            let name = vocabulary.read(&field.name).marked(field.mark);
+            let name =
+                vocabulary.read_described(&field.name, &field.description).marked(field.mark);
             self.nodes.push(Node::new(name, field.kind, parent, 0));
             self.fields.push(field);
             self.lower(&field.children, self.fields.len(), vocabulary);

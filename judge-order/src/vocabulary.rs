@@ -1,77 +1,16 @@
-//! The words that give a field its role.
+//! Reads a field's name and description.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
-use std::sync::LazyLock;
+use crate::description::{asks_why, gives_scale, lists_choices};
+use crate::hash::mix;
+use crate::lexicon::{
+    ABOUT_REASONING, ANYWHERE, DESTINATIONS, FILLERS, FREE_TEXT, GIVEN, LAST, OF_JUDGING, PICKED,
+    QUESTIONS, WHY_STEMS, WHY_UNSPACED, hint_anywhere, hint_last, is_known,
+};
+use crate::name::is_unspaced;
+use crate::{Choice, Hint, Name, Role, words};
 
-use crate::{Hint, Name, Role, words};
-
-/// Words that count anywhere in a name; the last one wins.
-const ANYWHERE: &[(Hint, &str)] = &[
-    (
-        Hint::Evidence,
-        "evidence evidences quote quotes quoted quotation quotations excerpt excerpts citation \
-         citations verbatim 证据 依据",
-    ),
-    (
-        Hint::Reasoning,
-        "reason reasons reasoning reasonings rationale rationales rational explanation \
-         explanations explaination explain justification justifications analysis analyses \
-         thought thoughts thinking think critique critiques criticism feedback why discussion \
-         observation observations scratchpad deliberation reflection cot begründung begruendung \
-         raison razon razón razonamiento justificación justificacion justificativa explicación \
-         explicacion explication 理由 原因 分析 解释 推理 根拠 이유 обоснование объяснение причина",
-    ),
-    (
-        Hint::Verdict,
-        "verdict verdicts score scores grade grades rating ratings decision decisions judgment \
-         judgement judgments judgements ruling winner classification 评分 分数 得分 结论 判定 \
-         スコア 점수 puntuación puntuacion veredicto urteil оценка вердикт",
-    ),
-];
-
-/// Words that count only at the end of a name: `relevant` judges, `relevant_context` does not.
-const LAST: &[(Hint, &str)] = &[
-    (
-        Hint::Verdict,
-        "pass passed passes passing label choice correct valid flagged approved accepted safe \
-         relevant supported satisfied equivalent grounded faithful compliant attributed",
-    ),
-    (Hint::Reasoning, "assessment"),
-    (Hint::Remark, "summary comment comments commentary notes remarks evaluation review"),
-    (
-        Hint::Outcome,
-        "answer result results outcome category categories labels action status prediction \
-         selection route intent sentiment severity preference vote",
-    ),
-    (Hint::Confidence, "confidence certainty probability"),
-    (Hint::Counter, "id ids uuid index indexes indices idx position count number num no"),
-    (
-        Hint::Given,
-        "threshold weight scale rubric criterion criteria dimension aspect metric name key \
-         effort tokens temperature model url path prompt step line page turn start end offset \
-         column year date time timestamp version price cost amount quantity age duration limit",
-    ),
-];
-
-/// First words that turn a name into a yes-or-no question.
-const QUESTIONS: &[&str] = &["is", "are", "was", "were", "has", "does", "did", "should", "needs"];
-
-/// First words of a value that was handed to the judge, and of why a generation stopped.
-const GIVEN: &[&str] =
-    &["expected", "gold", "previous", "max", "maximum", "min", "minimum", "finish", "stop"];
-
-/// Words that say nothing about which verdict a reason belongs to.
-const FILLERS: &[&str] = &["for", "of", "the", "behind"];
-
-type Table = HashMap<&'static str, Hint, BuildHasherDefault<Fnv>>;
-
-fn table(rows: &[(Hint, &'static str)]) -> Table {
-    rows.iter().flat_map(|&(hint, words)| words.split(' ').map(move |word| (word, hint))).collect()
-}
-
-static ANYWHERE_TABLE: LazyLock<Table> = LazyLock::new(|| table(ANYWHERE));
-static LAST_TABLE: LazyLock<Table> = LazyLock::new(|| table(LAST));
+/// No known word of a script without spaces has more letters.
+const LONGEST_UNSPACED_WORD: usize = 7;
 
 /// The built-in role words, and any that the user adds.
 #[derive(Clone, Debug, Default)]
@@ -82,7 +21,7 @@ pub struct Vocabulary {
 impl Vocabulary {
     /// Gives `role` to every name that ends in the words of `name`, as a mark would.
     pub fn add(&mut self, name: &str, role: Role) {
-        let words = words(name);
+        let words = parts(name);
         if !words.is_empty() {
             self.added.push((words, role));
         }
@@ -108,50 +47,144 @@ impl Vocabulary {
         self.added.iter().filter_map(|(words, _)| words.last().map(String::as_str))
     }
 
+    /// A text that holds none of these has no field that is reasoning or evidence, bar a mark.
+    ///
+    /// Search for them as substrings, in any ASCII letter case. Other alphabets are listed in
+    /// lower, title and upper case.
+    pub fn basis_words(&self) -> Vec<String> {
+        let hints = [Hint::Reasoning, Hint::Evidence, Hint::Remark];
+        let named = hints.into_iter().flat_map(|hint| self.words_for(hint));
+        let all: Vec<_> =
+            named.chain(WHY_STEMS.split(' ')).chain(WHY_UNSPACED.split(' ')).collect();
+        let is_needed = |word: &&&str| !all.iter().any(|part| part != *word && word.contains(part));
+        let mut words: Vec<_> = all.iter().filter(is_needed).flat_map(|it| cases(it)).collect();
+        words.sort_unstable();
+        words.dedup();
+        words
+    }
+
+    /// Whether a name holds a word of outcome or choice, as `intent` and `winner_id` do.
+    ///
+    /// Such a field may be the real decision, though the rule gave it no role.
+    pub fn names_a_choice(&self, name: &str) -> bool {
+        let is_choice = |word: &String| {
+            hint_anywhere(word) == Some(Hint::Verdict)
+                || hint_last(word) == Some(Hint::Outcome)
+                || PICKED.contains(&word.as_str())
+        };
+        let words = parts(name);
+        hint(&words) == Hint::Outcome || !is_given(&words) && words.iter().any(is_choice)
+    }
+
     /// Reads a wire name.
     pub fn read(&self, name: &str) -> Name {
-        let words = words(name);
+        let words = parts(name);
         let added = self.added.iter().filter(|(ending, _)| words.ends_with(ending));
         let mark = added.max_by_key(|(ending, _)| ending.len()).map(|&(_, role)| role);
         let (mut whole, mut stem) = (0, 0);
         for word in words.iter().map(String::as_str) {
-            let hint = ANYWHERE_TABLE.get(word);
+            let hint = hint_anywhere(word);
             let is_added_reasoning =
                 mark == Some(Role::Reasoning) && words.last().is_some_and(|last| last == word);
             if is_added_reasoning
-                || hint.or(LAST_TABLE.get(word)) == Some(&Hint::Reasoning)
+                || hint.or(hint_last(word)) == Some(Hint::Reasoning)
                 || FILLERS.contains(&word)
                 || QUESTIONS.contains(&word)
             {
                 continue;
             }
             whole = mix(whole, word);
-            if hint != Some(&Hint::Verdict) && !matches!(word, "label" | "pass" | "passed") {
+            if hint != Some(Hint::Verdict) && !matches!(word, "label" | "pass" | "passed") {
                 stem = mix(stem, word);
             }
         }
-        Name { hint: hint(&words), whole, stem }.marked(mark)
+        Name { hint: hint(&words), choice: choice(&words), whole, stem }.marked(mark)
+    }
+
+    /// Reads a wire name, and where that settles no role, the field's description or placeholder.
+    pub fn read_described(&self, name: &str, description: &str) -> Name {
+        let name = self.read(name);
+        match name.hint {
+            _ if description.is_empty() => name,
+            Hint::None | Hint::Remark if asks_why(description) => {
+                Name { hint: Hint::Reasoning, ..name }
+            }
+            Hint::None | Hint::Remark | Hint::Outcome | Hint::Confidence
+                if lists_choices(description) || gives_scale(description) =>
+            {
+                Name { choice: Choice::Listed, ..name }
+            }
+            _ => name,
+        }
+    }
+}
+
+fn cases(word: &str) -> Vec<String> {
+    if word.is_ascii() {
+        return vec![word.to_owned()];
+    }
+    let (first, rest) = word.split_at(word.ceil_char_boundary(1));
+    let cased = [word.to_owned(), first.to_uppercase() + rest, word.to_uppercase()];
+    cased.iter().map(|word| word.to_ascii_lowercase()).collect()
+}
+
+/// The words of a name, with a compound cut at the words that we know: `最终 评分 理由`.
+fn parts(name: &str) -> Vec<String> {
+    if name.is_ascii() {
+        return words(name);
+    }
+    let mut parts = Vec::new();
+    for word in words(name) {
+        let (mut unknown, mut at) = (0, 0);
+        while let Some(letter) = word[at..].chars().next().filter(|&it| is_unspaced(it)) {
+            let letters = word[at..].char_indices().take(LONGEST_UNSPACED_WORD);
+            let ends = letters.map(|(offset, letter)| at + offset + letter.len_utf8());
+            match ends.filter(|&end| is_known(&word[at..end])).last() {
+                Some(end) => {
+                    parts.extend([word[unknown..at].to_owned(), word[at..end].to_owned()]);
+                    (unknown, at) = (end, end);
+                }
+                None => at += letter.len_utf8(),
+            }
+        }
+        parts.push(word[unknown..].to_owned());
+    }
+    parts.retain(|part| !part.is_empty());
+    parts
+}
+
+/// `expected_answer`, `max_score`, `top_p`
+fn is_given(words: &[String]) -> bool {
+    match words {
+        [first, second] if first == "top" => second.len() == 1,
+        [first, _, ..] => GIVEN.contains(&first.as_str()),
+        _ => false,
     }
 }
 
 fn hint(words: &[String]) -> Hint {
     let (Some(first), Some(last)) = (words.first(), words.last()) else { return Hint::None };
-    let anywhere = words.iter().rev().find_map(|word| ANYWHERE_TABLE.get(word.as_str())).copied();
-    let ending = LAST_TABLE.get(last.as_str()).copied();
+    let (first, last) = (first.as_str(), last.as_str());
+    let anywhere = words.iter().rev().find_map(|word| hint_anywhere(word));
     let is_phrase = words.len() > 1;
-    match (anywhere, ending) {
-        _ if is_phrase && GIVEN.contains(&first.as_str()) => Hint::Given,
+    match (anywhere, hint_last(last)) {
+        _ if is_given(words) => Hint::Given,
         // `is_safe_reason` explains a question; it does not ask one.
-        _ if ANYWHERE_TABLE.get(last.as_str()) == Some(&Hint::Reasoning) => Hint::Reasoning,
+        _ if hint_anywhere(last) == Some(Hint::Reasoning) => Hint::Reasoning,
         (_, Some(Hint::Verdict)) if first != "reason" => Hint::Verdict,
-        _ if is_phrase && QUESTIONS.contains(&first.as_str()) => Hint::Question,
-        _ if is_phrase && matches!(first.as_str(), "num" | "number" | "n") => Hint::Counter,
-        (Some(Hint::Reasoning), _) if last == "step" => Hint::Reasoning,
-        (Some(Hint::Reasoning), _) if matches!(last.as_str(), "code" | "type") => Hint::None,
-        (Some(Hint::Verdict), Some(Hint::Remark)) => Hint::Remark,
-        (Some(Hint::Verdict), _) if matches!(last.as_str(), "description" | "meaning") => {
-            Hint::None
+        _ if is_phrase && QUESTIONS.contains(&first) => Hint::Question,
+        _ if is_phrase && matches!(first, "num" | "number" | "n") => Hint::Counter,
+        _ if words.len() == 2 && first == "confidence" && matches!(last, "score" | "level") => {
+            Hint::Confidence
         }
+        (Some(Hint::Reasoning), _) if last == "step" => Hint::Reasoning,
+        (Some(Hint::Reasoning), _) if ABOUT_REASONING.contains(&last) => Hint::None,
+        (Some(Hint::Verdict), Some(Hint::Remark)) => Hint::Remark,
+        (Some(Hint::Verdict), _) if matches!(last, "description" | "meaning") => Hint::None,
+        (None | Some(Hint::Verdict), _) if hint_anywhere(last).is_none() && is_picked(words) => {
+            Hint::Outcome
+        }
+        (None, Some(Hint::Remark)) if !is_remark_on_judging(words) => Hint::None,
         (_, Some(hint @ (Hint::Counter | Hint::Given | Hint::Confidence | Hint::Reasoning))) => {
             hint
         }
@@ -160,30 +193,36 @@ fn hint(words: &[String]) -> Hint {
     }
 }
 
-fn mix(hash: u64, word: &str) -> u64 {
-    let mut hasher = Fnv(hash ^ Fnv::default().0);
-    hasher.write(word.as_bytes());
-    hasher.write(b" ");
-    hasher.finish()
-}
-
-/// FNV-1a, because the macro and the program must agree on every hash, and this crate has no
-/// dependencies.
-struct Fnv(u64);
-
-impl Default for Fnv {
-    fn default() -> Self {
-        Fnv(0xcbf2_9ce4_8422_2325)
+/// `selected_ids`, `next_agent`, `tool_name`, `winner_id`; but not `next_steps` or `best_time`.
+fn is_picked(words: &[String]) -> bool {
+    let is_pointer =
+        |word: &str| matches!(word, "id" | "ids" | "index" | "indices" | "idx" | "name" | "names");
+    let is_destination = |word: &str| DESTINATIONS.contains(&word);
+    match words {
+        [only] => is_destination(only),
+        [first, .., last] if matches!(first.as_str(), "selected" | "chosen" | "predicted") => {
+            !FREE_TEXT.contains(&last.as_str())
+        }
+        [first, .., last] if PICKED.contains(&first.as_str()) || first == "target" => {
+            is_destination(last) || is_pointer(last) && first != "target"
+        }
+        [thing, last] => is_pointer(last) && (is_destination(thing) || thing == "winner"),
+        _ => false,
     }
 }
 
-impl Hasher for Fnv {
-    fn write(&mut self, bytes: &[u8]) {
-        let step = |hash: u64, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-        self.0 = bytes.iter().fold(self.0, step);
-    }
+/// A summary of something else, such as `plot_summary`, explains no verdict.
+fn is_remark_on_judging(words: &[String]) -> bool {
+    let [.., subject, remark] = words else { return true };
+    !matches!(remark.as_str(), "summary" | "review")
+        || OF_JUDGING.contains(&subject.as_str())
+        || matches!(hint_last(subject), Some(Hint::Remark | Hint::Reasoning))
+}
 
-    fn finish(&self) -> u64 {
-        self.0
+/// `claim_id` points at what is judged, as a bare `id` does.
+fn choice(words: &[String]) -> Choice {
+    match words.iter().rfind(|word| !matches!(word.as_str(), "id" | "ids" | "uuid")) {
+        Some(word) if !FREE_TEXT.contains(&word.as_str()) => Choice::Possible,
+        _ => Choice::No,
     }
 }

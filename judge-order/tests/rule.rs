@@ -52,6 +52,11 @@ fn fine_orders_have_a_verdict_and_none_is_cold() {
         "steps{step_number:n explanation} passed:b",
         "reasoning{certain:b text} verdict",
         "summary score:n",
+        "ticket_id reasoning should_escalate:b confidence:n",
+        "claim_id reasoning confidence:n",
+        "sql explanation confidence:n",
+        "category items{reason verdict}",
+        "评分理由 最终评分",
     ] {
         let fields = fields(order);
         assert!(Shape::new(&fields, &Vocabulary::default()).pairs().next().is_some(), "{order}");
@@ -76,6 +81,17 @@ fn cold_orders_name_the_verdict_and_its_basis() {
         ("final_answer reasoning confidence:n", "final_answer<reasoning"),
         ("has_evidence:b why", "has_evidence<why"),
         ("score:n comment", "score<comment"),
+        ("score:n overall_summary", "score<overall_summary"),
+        ("agent_id reasoning confidence:n", "agent_id<reasoning"),
+        ("ticket_id agent_id reasoning confidence_score:n", "agent_id<reasoning"),
+        ("language reasoning confidence:n", "language<reasoning"),
+        ("selected_ids selection_reason", "selected_ids<selection_reason"),
+        ("next reason", "next<reason"),
+        ("最终评分 评分理由", "最终评分<评分理由"),
+        ("是否相关 判断依据", "是否相关<判断依据"),
+        ("総合スコア 採点の根拠", "総合スコア<採点の根拠"),
+        ("적합여부 판단근거", "적합여부<판단근거"),
+        ("AI评分 AI理由", "AI评分<AI理由"),
     ] {
         assert_eq!(cold(order), expected, "{order}");
     }
@@ -89,6 +105,11 @@ fn look_alikes_hold_no_pair() {
         "passed:b finish_reason",
         "score:n reason:e",
         "step:n explanation",
+        "sql explanation",
+        "next_steps rationale",
+        "title rating:n plot_summary",
+        "top_p:n thinking_level",
+        "评分标准 理由",
         "name reasoning_effort verdict",
     ] {
         assert_eq!(
@@ -110,6 +131,83 @@ fn marks_and_added_words_beat_names() {
     let mut vocabulary = Vocabulary::default();
     vocabulary.add("musings", Role::Reasoning);
     assert_eq!(cold_in(&fields("ok:b myMusings"), &vocabulary), "ok<myMusings");
+}
+
+fn cold_when(order: &str, name: &str, description: &str) -> String {
+    let mut fields = fields(order);
+    fields.iter_mut().find(|field| field.name == name).unwrap().description = description.into();
+    cold_in(&fields, &Vocabulary::default())
+}
+
+#[test]
+fn a_description_that_lists_choices_or_gives_a_scale_makes_a_verdict() {
+    for description in [
+        "allow or deny",
+        "One of publish, hold, discard.",
+        "What to do: 'keep it' or 'drop it'",
+        "How urgent it is (low, medium, high)",
+        "billing|sales",
+        "From 1 (poor) to 5 (good)",
+        "between 0.0 and 1.0",
+        "1-5分",
+        "是/否",
+    ] {
+        assert_eq!(cold_when("it reason", "it", description), "it<reason", "{description}");
+    }
+    for description in [
+        "Phone or email",
+        "1-3 sentences",
+        "A 1-2-line title",
+        "YYYY/MM/DD",
+        "path/to/file",
+        "The city, e.g. 'Rome', 'Oslo'",
+        "string or null",
+        "One of the passages",
+    ] {
+        assert_eq!(cold_when("it reason", "it", description), "", "{description}");
+    }
+}
+
+#[test]
+fn a_description_that_asks_why_makes_reasoning() {
+    let words = Vocabulary::default().basis_words();
+    for description in [
+        "Why you gave this score.",
+        "<brief explanation>",
+        "1-2 sentence justification",
+        "A summary that explains the verdict",
+        "打这个分的理由",
+    ] {
+        assert_eq!(cold_when("score:n note", "note", description), "score<note", "{description}");
+        assert!(words.iter().any(|word| description.to_ascii_lowercase().contains(word)));
+    }
+    for description in ["Why is the sky blue?", "Explain what the file does", "A tip for next time"]
+    {
+        assert_eq!(cold_when("score:n note", "note", description), "", "{description}");
+    }
+    assert_eq!(cold_when("note score:n feedback", "note", "Why it earns its score"), "");
+}
+
+#[test]
+fn basis_words_are_in_every_name_of_a_basis_in_any_case() {
+    let mut vocabulary = Vocabulary::default();
+    vocabulary.add("my_musings", Role::Reasoning);
+    let words = vocabulary.basis_words();
+    for name in ["Reasonings", "QUOTED", "comments", "myMusings", "Причина", "BEGRÜNDUNG"] {
+        assert!(words.iter().any(|word| name.to_ascii_lowercase().contains(word)), "{name}");
+    }
+    assert!(!words.iter().any(|word| word == "reasoning" || word == "score"));
+}
+
+#[test]
+fn names_of_a_choice_are_told_from_echoes() {
+    let names_a_choice = |name| Vocabulary::default().names_a_choice(name);
+    for name in ["intent", "next_agent", "selected_tool", "winner_id", "best_index", "preferred"] {
+        assert!(names_a_choice(name), "{name}");
+    }
+    for name in ["id", "claim", "ticket_id", "expected_answer", "max_score"] {
+        assert!(!names_a_choice(name), "{name}");
+    }
 }
 
 #[test]

@@ -119,7 +119,7 @@ fn spelling(name: &name::MultiName, aliases: &BTreeSet<name::Name>) -> TokenStre
     quote!(__judge::Spelling { wire: #wire, aliases: &[#(#aliases),*] })
 }
 
-fn name(Name { hint, whole, stem }: Name) -> TokenStream {
+fn name(Name { hint, choice, whole, stem }: Name) -> TokenStream {
     let hint = match hint {
         Hint::Marked(role) => {
             let role = format_ident!("{}", format!("{role:?}"));
@@ -130,5 +130,11 @@ fn name(Name { hint, whole, stem }: Name) -> TokenStream {
             quote!(#plain)
         }
     };
-    quote!(__judge::Name { hint: __judge::Hint::#hint, whole: #whole, stem: #stem })
+    let choice = format_ident!("{}", format!("{choice:?}"));
+    quote!(__judge::Name {
+        hint: __judge::Hint::#hint,
+        choice: __judge::Choice::#choice,
+        whole: #whole,
+        stem: #stem,
+    })
 }

@@ -77,6 +77,25 @@ pub struct Template {
     pub fields: Vec<Field<Spans>>,
 }
 
+impl Template {
+    /// Whether only loose prose suggests the order, so that a model may well pick another.
+    pub fn is_loose(&self) -> bool {
+        self.form == Form::Prose
+    }
+}
+
+/// A text that holds none of these asks for no reasoning or evidence, in any form.
+///
+/// Search for them as [`Vocabulary::basis_words`] says.
+pub fn basis_words(vocabulary: &Vocabulary) -> Vec<String> {
+    vocabulary.basis_words()
+}
+
+/// Whether `text` is so long that [`read`] stops before its end.
+pub fn is_cut_short(text: &str) -> bool {
+    text.len() > MAX_BYTES
+}
+
 /// The reply formats that `text` asks a model for, in either order; none if it is no judge's prompt.
 pub fn read(text: &str, setting: &Setting, vocabulary: &Vocabulary) -> Vec<Template> {
     let text = phrases::after(text, 0, MAX_BYTES);

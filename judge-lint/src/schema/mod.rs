@@ -94,7 +94,10 @@ impl<J: Json> Reader<'_, J> {
         for (name, value, data) in properties.entries() {
             let Type { kind, nullable, children } = self.read(&value, depth + 1);
             let optional = nullable || required.as_ref().is_some_and(|all| !all.contains(&name));
-            fields.push(Field { optional, children, ..Field::with_data(name, kind, data) });
+            let description = value.get("description");
+            let description = description.as_ref().and_then(J::text).unwrap_or_default().to_owned();
+            let field = Field::with_data(name, kind, data);
+            fields.push(Field { description, optional, children, ..field });
         }
         if let Some(ordering) = property_ordering(schema).and_then(|list| texts(&list)) {
             let rank = |name: &String| ordering.iter().position(|listed| listed == name);

@@ -1,0 +1,142 @@
+//! What a field's description or placeholder says about its role.
+
+use crate::lexicon::{WHY_UNSPACED, hint_anywhere};
+use crate::{Hint, words};
+
+/// A description says what a field is at its start; the rest only elaborates.
+const TELLING_BYTES: usize = 240;
+
+/// Words ahead of the one that says what is asked for: "Give a brief, two-sentence reason".
+const MANNER: &str = "a an the your please provide give write state say describe add brief briefly \
+    short concise concisely detailed clear clearly specific one two three few single line sentence \
+    sentences paragraph step by in to or of on very overall human readable optional string str text";
+/// What an explanation is about when it argues for a verdict, and does not describe a thing.
+const ARGUING: &str = "why your you choice chosen chose selection selected assessment evaluation \
+    determination finding findings conclusion here";
+/// Values that show two words to be the choices, where "phone or email" names none.
+const STOCK_CHOICES: &str = "yes no true false idk unsure pass fail passed failed correct incorrect \
+    safe unsafe high medium low relevant irrelevant valid invalid supported unsupported approve \
+    approved accept accepted reject rejected allow block deny tie positive negative neutral good \
+    bad 是 否 通过 不通过 正确 错误 高 中 低 はい いいえ 合格 不合格 예 아니오";
+/// What stands for an absent value or a type, a date or a path, and so is no option.
+const NO_OPTION: &str = "null none nil undefined string str and etc yyyy mm dd path to";
+/// What may follow a range that is a scale, where "1-3 sentences" is a length.
+const AFTER_SCALE: &str = "scale score rating star stars where with for on based indicating \
+    representing reflecting inclusive integer float number how of or and higher";
+
+fn is_among(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
+}
+
+fn opening(description: &str) -> &str {
+    &description[..description.floor_char_boundary(TELLING_BYTES)]
+}
+
+/// Whether it asks for the argument behind a decision, as "Why you gave this score" does.
+pub fn asks_why(description: &str) -> bool {
+    let sentence = opening(description).trim_start().split(". ").next().unwrap_or_default();
+    let words = words(sentence);
+    let is_manner = |word: &str| is_among(MANNER, word) || word.starts_with(char::is_numeric);
+    let asked = &words[words.iter().take_while(|word| is_manner(word)).count()..];
+    let argues = |rest: &[String]| {
+        rest.iter()
+            .any(|word| is_among(ARGUING, word) || hint_anywhere(word) == Some(Hint::Verdict))
+    };
+    let Some((first, rest)) = asked.split_first() else { return false };
+    match first.as_str() {
+        // "Why is the sky blue?" is an example of a question.
+        "why" => !sentence.contains('?') || argues(rest),
+        "reasoning" | "rationale" | "justification" | "justify" => true,
+        "reason" | "reasons" | "explain" | "explanation" => rest.is_empty() || argues(rest),
+        _ if !first.is_ascii() => WHY_UNSPACED.split(' ').any(|why| first.contains(why)),
+        // "A summary that explains the verdict"
+        _ => rest.iter().take(3).enumerate().any(|(at, word)| {
+            is_among("explaining explains justifying justifies", word) && argues(&rest[at..])
+                || word == "why" && at > 0 && rest[at - 1] == "of"
+        }),
+    }
+}
+
+/// Whether it names the values to pick from: "One of keep, drop", "allow or deny", `a|b`.
+pub fn lists_choices(description: &str) -> bool {
+    let text = opening(description);
+    let lower = text.to_ascii_lowercase();
+    if ["e.g", "such as", "for example"].iter().any(|lead| lower.contains(lead))
+        && !text.contains('|')
+    {
+        return false;
+    }
+    let announced = ["one of ", "one of:", "either ", "must be ", "choose from", "options:"]
+        .iter()
+        .filter_map(|lead| Some(&text[lower.find(lead)? + lead.len()..]));
+    let is_listed = |clause: &str| {
+        let options = options(clause);
+        let is_marked = |option: &&str| {
+            option.starts_with(['"', '\'', '`'])
+                || option.len() > 1 && option.bytes().all(|b| b.is_ascii_uppercase() || b == b'_')
+        };
+        options.len() > 1
+            && (clause.contains('|')
+                || options.iter().any(|option| is_among(STOCK_CHOICES, unquoted(option)))
+                || options.iter().all(is_marked)
+                || options.len() > 2 && (clause.contains(" or ") || clause.contains('/')))
+    };
+    fn clauses(text: &str) -> impl Iterator<Item = &str> {
+        text.split([':', '：', '(', ')', '（', '）', ';', '\n', '?']).flat_map(|it| it.split(". "))
+    }
+    clauses(text).any(is_listed)
+        || announced
+            .filter_map(|rest| clauses(rest).find(|it| !it.trim().is_empty()))
+            .any(|it| options(it).len() > 1)
+}
+
+/// The parts of `a, b or c`; none if any is too long to be a value.
+fn options(clause: &str) -> Vec<&str> {
+    let parts = clause.split(['|', '/', ',', '、', '，', '或']).flat_map(|it| it.split(" or "));
+    let parts: Vec<_> = parts.map(|it| it.trim().trim_start_matches(['<', '[', '{'])).collect();
+    let is_value = |part: &&str| {
+        let most_words = if clause.contains(['|', '"', '\'', '`']) { 3 } else { 1 };
+        let value = unquoted(part);
+        value.split(' ').count() <= most_words && value.len() <= 30 && !value.contains('.')
+    };
+    let is_real = |part: &&str| !unquoted(part).is_empty() && !is_among(NO_OPTION, unquoted(part));
+    if parts.iter().all(is_value) {
+        parts.into_iter().filter(is_real).collect()
+    } else {
+        Vec::new()
+    }
+}
+
+fn unquoted(option: &str) -> &str {
+    option.trim_matches(|c: char| !c.is_alphanumeric())
+}
+
+/// Whether it gives a scale: "0-10", "from 1 to 5", "between 0.0 and 1.0".
+pub fn gives_scale(description: &str) -> bool {
+    let text = opening(description);
+    let is_digit = |c: char| c.is_ascii_digit() || c == '.';
+    let starts = text.match_indices(['0', '1']).map(|(at, _)| at);
+    let mut starts =
+        starts.filter(|&at| !text[..at].ends_with(|c: char| c.is_ascii_alphanumeric() || c == '.'));
+    starts.any(|at| {
+        let rest = text[at + 1..].strip_prefix(".0").unwrap_or(&text[at + 1..]);
+        let rest = rest.trim_start();
+        // "1 (poor) to 5 (good)"
+        let label = rest.strip_prefix('(').and_then(|it| it.split_once(')'));
+        let rest = label.map_or(rest, |(_, rest)| rest.trim_start());
+        let joiners = ["-", "–", "~", "～", "〜", "..", "to", "and", "到", "至", "から"];
+        let Some(top) = joiners.iter().find_map(|joiner| rest.strip_prefix(joiner)) else {
+            return false;
+        };
+        let top = top.trim_start();
+        let unit = top.trim_start_matches(is_digit).trim_start_matches(' ');
+        let word = unit.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+        top.starts_with(|c: char| c.is_ascii_digit())
+            && !unit.strip_prefix('-').is_some_and(|it| it.starts_with(char::is_alphanumeric))
+            && (word.is_empty()
+                || is_among(AFTER_SCALE, word)
+                || ["分", "点", "점", "的", "の", "之间", "사이"]
+                    .iter()
+                    .any(|it| word.starts_with(it)))
+    })
+}
