@@ -203,6 +203,7 @@ impl<T> Field<T> {
     fn alone_with<U>(&self, data: U) -> Field<U> {
         Field {
             optional: self.optional,
+            description: self.description.clone(),
             mark: self.mark,
             ..Field::with_data(&self.name, self.kind, data)
         }
