@@ -3,7 +3,7 @@
 use memchr::memmem;
 
 use super::languages::Language;
-use super::project::{Doc, Loc};
+use super::project::{Doc, Expr};
 use super::syntax::{ExprKind, Parent, Span};
 
 pub const MARK: &str = "judge-lint:";
@@ -24,7 +24,7 @@ pub fn find(doc: Doc<'_>) -> Vec<Allow<'_>> {
     let mut allows = Vec::new();
     let strings = std::cell::LazyCell::new(|| {
         let mut spans: Vec<_> =
-            doc.exprs().filter(|loc| loc.text().is_some()).map(Loc::span).collect();
+            doc.exprs().filter(|expr| expr.text().is_some()).map(Expr::span).collect();
         spans.sort_by_key(|span| span.start);
         spans
     });
@@ -87,7 +87,7 @@ impl Allow<'_> {
 }
 
 /// The source that a reader takes for the declaration: with the map and statement around it.
-pub fn extent(declaration: Loc) -> Span {
+pub fn extent(declaration: Expr) -> Span {
     let mut outer = declaration;
     while let Some(parent) = outer.parent().filter(|parent| match parent.kind() {
         ExprKind::Map(entries, _) => {

@@ -7,11 +7,11 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::allow::{self, Allow};
+use super::baselined;
 use super::fix::{self, Plan};
 use super::judges::{self, Judge};
-use super::known;
 use super::languages::STACK_BYTES;
-use super::project::{Doc, Loc, Overlay, Project, Skipped, Standing};
+use super::project::{Attention, Doc, Expr, Overlay, Project, Skipped};
 use super::rules::{self, Fault, unreadable_input, unused_allow, verdict_first};
 use crate::baseline::Matched;
 use crate::config::Config;
@@ -19,7 +19,7 @@ use crate::finding::Finding;
 
 /// What to look at.
 #[derive(Clone, Copy)]
-pub struct Scope<'a> {
+pub struct Job<'a> {
     pub paths: &'a [PathBuf],
     pub config: &'a Config,
     /// Parse even the files whose text suggests no judge.
@@ -39,7 +39,7 @@ pub struct Analysis {
     pub broken: FxHashSet<PathBuf>,
 }
 
-impl Scope<'_> {
+impl Job<'_> {
     /// Hands the project and its judges to `then`, on threads with room for deep syntax trees.
     pub fn with_judges<T: Send>(
         self,
@@ -71,7 +71,7 @@ pub struct Allows<'p> {
 
 impl<'p> Allows<'p> {
     /// Whether a comment, a mark or the config allows a rule on this part of a judge.
-    pub fn cover(&mut self, rule: &str, declaration: Loc<'p>, judge: &Judge<'p>) -> bool {
+    pub fn cover(&mut self, rule: &str, declaration: Expr<'p>, judge: &Judge<'p>) -> bool {
         let config = declaration.doc.project.config;
         let mut is_allowed = false;
         for at in [declaration, judge.at] {
@@ -117,7 +117,7 @@ fn analyse<'p>(project: &'p Project<'p>, judges: &[Judge<'p>], plan_fixes: bool)
                     deliberate.insert(judge);
                 }
             } else if (!deliberate.contains(&judge) || rule == verdict_first::RULE.name)
-                && fault.declaration.doc.file.standing != Standing::Context
+                && fault.declaration.doc.file.attention != Attention::Context
                 && let Some(finding) = config.apply(fault.finding)
             {
                 fault.finding = finding;
@@ -167,19 +167,19 @@ fn analyse<'p>(project: &'p Project<'p>, judges: &[Judge<'p>], plan_fixes: bool)
         .chain(folders.map(|skipped| unreadable_input::of_folder(&skipped.path)));
     findings.extend(others.filter_map(|finding| Some((config.apply(finding)?, Plan::None))));
 
-    let is_checked = |standing| standing != Standing::Context;
+    let is_checked = |attention| attention != Attention::Context;
     let counted: FxHashSet<_> = leaders
         .iter()
         .zip(judges)
-        .filter(|(_, judge)| is_checked(judge.at.doc.file.standing))
+        .filter(|(_, judge)| is_checked(judge.at.doc.file.attention))
         .map(|(leader, _)| leader)
         .collect();
-    let baseline = known::set_aside(&mut findings, &config.baseline);
+    let baseline = baselined::set_aside(&mut findings, &config.baseline);
     fix::keep_needed_sorting(&mut findings);
     Analysis {
         baseline,
         findings,
-        files: project.files.iter().filter(|file| is_checked(file.standing)).count(),
+        files: project.files.iter().filter(|file| is_checked(file.attention)).count(),
         judges: counted.len(),
         skipped: project.skipped.clone(),
         broken: project

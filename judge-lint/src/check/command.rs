@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
-use super::analysis::{Analysis, Scope};
+use super::analysis::{Analysis, Job};
 use super::project::{Overlay, Skipped, ignored};
-use super::{fix, known, summary};
+use super::{baselined, fix, summary};
 use crate::baseline::{Baseline, Rewrite};
 use crate::config::{Config, LintArgs};
 use crate::location;
@@ -71,8 +71,8 @@ pub struct Input {
 }
 
 impl Input {
-    pub fn with_scope<T>(&self, then: impl FnOnce(Scope) -> Result<T>) -> Result<T> {
-        then(self.scope(&self.config()?))
+    pub fn with_job<T>(&self, then: impl FnOnce(Job) -> Result<T>) -> Result<T> {
+        then(self.job(&self.config()?))
     }
 
     fn config(&self) -> Result<Config> {
@@ -82,8 +82,8 @@ impl Input {
         Ok(config)
     }
 
-    fn scope<'a>(&'a self, config: &'a Config) -> Scope<'a> {
-        Scope { paths: &self.paths, config, parse_all: self.parse_all, is_last_job: true }
+    fn job<'a>(&'a self, config: &'a Config) -> Job<'a> {
+        Job { paths: &self.paths, config, parse_all: self.parse_all, is_last_job: true }
     }
 }
 
@@ -101,32 +101,31 @@ pub fn run(args: &Args) -> Result<Outcome> {
         );
     }
     let is_fixing = args.fix || args.diff;
-    let scope = Scope { is_last_job: !is_fixing, ..args.input.scope(&config) };
-    let mut analysis = scope.analyse(&Overlay::default(), is_fixing)?;
+    let job = Job { is_last_job: !is_fixing, ..args.input.job(&config) };
+    let mut analysis = job.analyse(&Overlay::default(), is_fixing)?;
     if args.input.show_skipped {
-        show_skipped(&analysis.skipped, scope.paths);
+        show_skipped(&analysis.skipped, job.paths);
     }
     if args.diff {
-        return show_diff(scope, analysis);
+        return show_diff(job, analysis);
     }
     let mut fixed = None;
     if args.fix {
-        let repair = fix::repair(scope, analysis)?;
+        let repair = fix::repair(job, analysis)?;
         repair.write()?;
         (fixed, analysis) = (Some(repair.fixed), repair.after);
     }
 
-    let remark =
-        rewrite.map(|rewrite| write_baseline(rewrite, scope, &mut analysis)).transpose()?;
-    let stale = known::stale(scope, &analysis);
+    let remark = rewrite.map(|rewrite| write_baseline(rewrite, job, &mut analysis)).transpose()?;
+    let stale = baselined::stale(job, &analysis);
     let mut results = summary::results(analysis, fixed, &stale);
     results.remarks.extend(remark);
     args.output.print(&results)?;
     Ok(args.output.outcome(&results.findings))
 }
 
-fn show_diff(scope: Scope, analysis: Analysis) -> Result<Outcome> {
-    let repair = fix::repair(scope, analysis)?;
+fn show_diff(job: Job, analysis: Analysis) -> Result<Outcome> {
+    let repair = fix::repair(job, analysis)?;
     output::print_exactly(&repair.diff())?;
     let (fixed, left) = (counted(repair.fixed, "finding"), repair.after.findings.len());
     anstream::eprintln!("{fixed} would be fixed, and {left} left.");
@@ -134,11 +133,11 @@ fn show_diff(scope: Scope, analysis: Analysis) -> Result<Outcome> {
 }
 
 /// Moves the findings into the baseline, and says so.
-fn write_baseline(rewrite: Rewrite, scope: Scope, analysis: &mut Analysis) -> Result<String> {
+fn write_baseline(rewrite: Rewrite, job: Job, analysis: &mut Analysis) -> Result<String> {
     let (path, findings) = (location::shown(rewrite.path), std::mem::take(&mut analysis.findings));
     analysis.baseline.known = findings.len();
     let found = findings.iter().map(|(finding, _)| finding);
-    let kept = rewrite.write(found, known::coverage(scope, analysis))?;
+    let kept = rewrite.write(found, baselined::coverage(job, analysis))?;
     let kept =
         if kept > 0 { format!(", and kept {kept} that this run did not check") } else { "".into() };
     Ok(format!("Wrote {} to {}{kept}.", counted(findings.len(), "finding"), path.display()))

@@ -6,10 +6,10 @@ use anyhow::Result;
 use judge_order::{Field, Shape};
 use serde_json::{Value, json};
 
-use super::analysis::{Allows, Scope};
+use super::analysis::{Allows, Job};
 use super::command::{Input, show_skipped};
 use super::judges::{Evidence, Judge};
-use super::project::{Overlay, Standing};
+use super::project::{Attention, Overlay};
 use super::rules::{order_of, verdict_first};
 use crate::config::Config;
 use crate::finding::Place;
@@ -48,25 +48,26 @@ struct Listed {
 /// The schemas under a folder, then its prompts.
 pub fn declarations(folder: &Path, config: &Config) -> Result<Vec<Declaration>> {
     let paths = &[folder.to_owned()];
-    let mut found = find(Scope { paths, config, parse_all: false, is_last_job: false }, false)?.0;
+    let mut found = find(Job { paths, config, parse_all: false, is_last_job: false }, false)?.0;
     found.sort_by_key(|listed| listed.is_prompt);
     Ok(found.into_iter().map(|listed| listed.declaration).collect())
 }
 
 /// The judges, and how many files were checked.
-fn find(scope: Scope, tell_skipped: bool) -> Result<(Vec<Listed>, usize)> {
-    scope.with_judges(&Overlay::default(), |project, judges| {
+fn find(job: Job, tell_skipped: bool) -> Result<(Vec<Listed>, usize)> {
+    job.with_judges(&Overlay::default(), |project, judges| {
         if tell_skipped {
-            show_skipped(&project.skipped, scope.paths);
+            show_skipped(&project.skipped, job.paths);
         }
         let mut allows = Allows::default();
-        let checked = judges.iter().filter(|judge| judge.at.doc.file.standing != Standing::Context);
+        let checked =
+            judges.iter().filter(|judge| judge.at.doc.file.attention != Attention::Context);
         let found = checked.map(|judge| {
-            describe(judge, allows.cover(verdict_first::RULE.name, judge.at, judge), scope.config)
+            describe(judge, allows.cover(verdict_first::RULE.name, judge.at, judge), job.config)
         });
         (
             found.collect(),
-            project.files.iter().filter(|file| file.standing != Standing::Context).count(),
+            project.files.iter().filter(|file| file.attention != Attention::Context).count(),
         )
     })
 }
@@ -98,7 +99,7 @@ fn describe(judge: &Judge, allowed: bool, config: &Config) -> Listed {
 }
 
 pub fn list(args: &ListArgs) -> Result<Outcome> {
-    let (judges, files) = args.input.with_scope(|scope| find(scope, args.input.show_skipped))?;
+    let (judges, files) = args.input.with_job(|job| find(job, args.input.show_skipped))?;
     output::print(&match args.format {
         Layout::Human => lines(&judges, files, "\n    "),
         Layout::Concise => lines(&judges, files, "; "),

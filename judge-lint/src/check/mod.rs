@@ -5,11 +5,11 @@
 
 mod allow;
 mod analysis;
+mod baselined;
 mod command;
 mod fix;
 mod flow;
 mod judges;
-mod known;
 mod languages;
 mod list;
 mod project;

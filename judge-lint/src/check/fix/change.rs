@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::check::project::{Doc, Standing};
+use crate::check::project::{Attention, Doc};
 use crate::check::syntax::{Permutation, Span, permute};
 use crate::source::Source;
 
@@ -24,7 +24,7 @@ impl Change {
     /// An edit whose spans count in the text of the file's module, if that file may be changed.
     pub fn in_module(doc: Doc, edit: Edit) -> Result<Self, String> {
         let (path, parsed) = (doc.file.path.display(), doc.parsed);
-        if doc.file.standing == Standing::Context {
+        if doc.file.attention == Attention::Context {
             return Err(format!("{path} is not among the files being checked"));
         } else if parsed.is_lossy {
             return Err(format!("{path} is not valid UTF-8"));

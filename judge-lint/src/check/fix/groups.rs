@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::reorder::declaration_of;
 use crate::check::analysis::Reported;
 use crate::check::judges::Judge;
-use crate::check::project::Loc;
+use crate::check::project::Expr;
 use crate::check::rules::Case;
 use crate::prompt::Form;
 
@@ -20,7 +20,7 @@ pub struct Groups<'p> {
 
 /// A cold verdict in a schema or a JSON example.
 struct Cold<'p> {
-    declaration: Loc<'p>,
+    declaration: Expr<'p>,
     /// Where it is written. Prompts that splice in one constant share this.
     key: (&'p Path, usize),
 }

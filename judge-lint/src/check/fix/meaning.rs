@@ -5,7 +5,7 @@ use super::survey::Survey;
 use super::{positional, validators};
 use crate::check::judges::Judge;
 use crate::check::languages::Language;
-use crate::check::project::{Doc, Loc};
+use crate::check::project::{Doc, Expr};
 use crate::check::syntax::{ExprKind, Key, Span};
 
 /// Far more than one judge has, and an end to a cycle.
@@ -35,7 +35,7 @@ pub fn check_readers<'p>(
 ) -> Result<(), String> {
     let own_request =
         judge.sent_at().and_then(|at| at.ancestors().find(|at| is_whole_request(*at)));
-    let is_for_another = |asking: Loc| {
+    let is_for_another = |asking: Expr| {
         own_request.is_some_and(|own| own != asking)
             && is_whole_request(asking)
             && !asking.doc.written(&asking.span()).contains(&judge.name)
@@ -63,14 +63,14 @@ pub fn check_readers<'p>(
 }
 
 /// A request whose options are all in sight.
-fn is_whole_request(at: Loc) -> bool {
+fn is_whole_request(at: Expr) -> bool {
     ["messages", "contents", "input"].iter().any(|key| at.entry(key).is_some())
         && !at.entries().iter().any(|entry| matches!(entry.key, Key::Spread))
 }
 
 /// Declines if `at` is a class whose `members`, given in their new order, must stay as they are.
 pub fn check_class<'p>(
-    at: Loc<'p>,
+    at: Expr<'p>,
     members: &[Span],
     order: &Order,
     survey: &Survey<'p>,
@@ -94,7 +94,7 @@ pub fn check_class<'p>(
         let users = survey.mentions(class, false).into_iter();
         let holders = users.filter_map(|user| Some((user.id, user.parent()?)));
         let inherits =
-            |(base, heir): &(_, Loc)| heir.class().is_some_and(|it| it.bases.contains(base));
+            |(base, heir): &(_, Expr)| heir.class().is_some_and(|it| it.bases.contains(base));
         holders.filter(inherits).map(|(_, heir)| heir).collect()
     });
     let bases = relatives(at, |class| {
@@ -114,7 +114,7 @@ pub fn check_class<'p>(
 }
 
 /// A class, and those that `next` leads to from it.
-fn relatives<'p>(class: Loc<'p>, next: impl Fn(Loc<'p>) -> Vec<Loc<'p>>) -> Vec<Loc<'p>> {
+fn relatives<'p>(class: Expr<'p>, next: impl Fn(Expr<'p>) -> Vec<Expr<'p>>) -> Vec<Expr<'p>> {
     let mut all = vec![class];
     for index in 0..MAX_RELATIVES {
         let Some(&class) = all.get(index) else { break };
@@ -124,7 +124,11 @@ fn relatives<'p>(class: Loc<'p>, next: impl Fn(Loc<'p>) -> Vec<Loc<'p>>) -> Vec<
 }
 
 /// A class body runs from the top, so a field cannot rise above a name that it uses.
-fn check_definitions<'p>(at: Loc<'p>, members: &[Span], survey: &Survey<'p>) -> Result<(), String> {
+fn check_definitions<'p>(
+    at: Expr<'p>,
+    members: &[Span],
+    survey: &Survey<'p>,
+) -> Result<(), String> {
     let (Some(scope), module) = (at.class().and_then(|class| class.scope), at.module()) else {
         return Ok(());
     };

@@ -8,7 +8,7 @@ use super::reorder::{APART, Order, STRANDED_COMMENT};
 use super::survey::Survey;
 use super::{meaning, pattern};
 use crate::check::languages::Language;
-use crate::check::project::{Doc, Loc};
+use crate::check::project::{Doc, Expr};
 use crate::check::rules::whole_declaration;
 use crate::check::syntax::{Comments, ExprKind, Key, Permutation, Span};
 
@@ -20,7 +20,7 @@ const INHERITED: &str =
 
 pub fn reorder<'p>(
     order: &Order<'_, 'p>,
-    request: Option<Loc<'p>>,
+    request: Option<Expr<'p>>,
     survey: &Survey<'p>,
 ) -> Result<Vec<(Doc<'p>, Permutation)>, String> {
     let (first, last) = (order.moved[0].1, order.moved[order.moved.len() - 1].1);
@@ -42,7 +42,7 @@ pub fn reorder<'p>(
     let extent = permutation.extent();
     let mut spreads = holder.entries().iter().filter(|entry| matches!(entry.key, Key::Spread));
     let is_unknown =
-        |value: Loc| value.value().entries().is_empty() && value.last_name() != "shape";
+        |value: Expr| value.value().entries().is_empty() && value.last_name() != "shape";
     if spreads.any(|entry| extent.contains(&entry.span.start) && is_unknown(holder.at(entry.value)))
     {
         return Err("a spread between its fields may override one of them".into());
@@ -71,7 +71,7 @@ fn with_comments(doc: Doc, members: &[Span]) -> Result<Permutation, &'static str
 }
 
 /// Java's `@JsonPropertyOrder` overrules the fields, which can then stay where they are.
-fn reorder_annotation(at: Loc, order: &Order) -> Option<Permutation> {
+fn reorder_annotation(at: Expr, order: &Order) -> Option<Permutation> {
     let heading = at.span().start..at.class()?.name_span.start;
     let list = PROPERTY_ORDER.find(at.doc.written(&heading))?;
     let start = heading.start + list.start();
@@ -82,7 +82,7 @@ fn reorder_annotation(at: Loc, order: &Order) -> Option<Permutation> {
 }
 
 /// The items of a schema's `required` and `propertyOrdering`.
-fn name_lists<'p>(via: &[Loc<'p>]) -> impl Iterator<Item = Vec<Loc<'p>>> {
+fn name_lists<'p>(via: &[Expr<'p>]) -> impl Iterator<Item = Vec<Expr<'p>>> {
     let schema = via.iter().copied().find(|schema| schema.is_schema_literal());
     let members = schema.into_iter().flat_map(|schema| {
         let keys = ["required", "propertyOrdering"].into_iter();
@@ -91,22 +91,22 @@ fn name_lists<'p>(via: &[Loc<'p>]) -> impl Iterator<Item = Vec<Loc<'p>>> {
     let built = std::iter::successors(Some(via[0]), |link| link.receiver())
         .filter(|link| link.is_call() && link.last_name() == "required");
     // A list that other code uses too may be the columns of a table.
-    let is_shared = |list: &Loc| {
+    let is_shared = |list: &Expr| {
         list.definition().is_some_and(|symbol| {
             symbol.doc.module().var(symbol.var).uses.len() > 1 || symbol.doc != list.doc
         })
     };
-    members.filter(move |list| !is_shared(list)).map(Loc::value).chain(built).map(|list| match list
-        .kind()
-    {
-        ExprKind::List(items) => items.iter().map(|&item| list.at(item)).collect(),
-        _ => list.entries().iter().map(|entry| list.at(entry.value)).collect(),
-    })
+    members.filter(move |list| !is_shared(list)).map(Expr::value).chain(built).map(
+        |list| match list.kind() {
+            ExprKind::List(items) => items.iter().map(|&item| list.at(item)).collect(),
+            _ => list.entries().iter().map(|entry| list.at(entry.value)).collect(),
+        },
+    )
 }
 
-fn reorder_names<'p>(names: &[Loc<'p>], order: &Order) -> Option<(Doc<'p>, Permutation)> {
+fn reorder_names<'p>(names: &[Expr<'p>], order: &Order) -> Option<(Doc<'p>, Permutation)> {
     let doc = names.first()?.doc;
-    let with_quotes = |name: Loc| {
+    let with_quotes = |name: Expr| {
         let (span, text) = (name.span(), doc.parsed.text());
         let quotes = ["\\\"", "\"", "'", "`"].into_iter();
         let mut around = quotes.filter(|quote| text[..span.start].ends_with(quote));
@@ -118,19 +118,19 @@ fn reorder_names<'p>(names: &[Loc<'p>], order: &Order) -> Option<(Doc<'p>, Permu
 }
 
 /// The sample replies that a declaration carries, which are sent as a part of it.
-fn samples<'p>(holder: Loc<'p>, survey: &Survey<'p>) -> impl Iterator<Item = Loc<'p>> {
+fn samples<'p>(holder: Expr<'p>, survey: &Survey<'p>) -> impl Iterator<Item = Expr<'p>> {
     let whole = whole_declaration(holder);
     let chain = whole.ancestors().take_while(|outer| outer.span().start == whole.span().start);
-    let is_listed = |outer: Loc| matches!(outer.key(), Some("example" | "examples"));
+    let is_listed = |outer: Expr| matches!(outer.key(), Some("example" | "examples"));
     survey.inside(chain.last().unwrap_or(whole)).into_iter().filter(move |map| {
         matches!(map.kind(), ExprKind::Map(..)) && map.ancestors().any(is_listed)
     })
 }
 
 /// The sample replies that a request prints into its messages: `json.dumps({...})`.
-fn turns<'p>(request: Option<Loc<'p>>, survey: &Survey<'p>) -> impl Iterator<Item = Loc<'p>> {
+fn turns<'p>(request: Option<Expr<'p>>, survey: &Survey<'p>) -> impl Iterator<Item = Expr<'p>> {
     let messages = request.and_then(|at| Some(at.at(at.entry("messages")?.value).value()));
-    let is_assistant = |turn: Loc| {
+    let is_assistant = |turn: Expr| {
         turn.entry("role").is_some_and(|role| turn.at(role.value).text() == Some("assistant"))
     };
     let all = messages.map_or_else(Vec::new, |messages| survey.inside(messages));

@@ -28,7 +28,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use plan::{Plan, keep_needed_sorting, plan};
 
-use super::analysis::{Analysis, Scope};
+use super::analysis::{Analysis, Job};
 use super::project::Overlay;
 use crate::finding::Finding;
 use crate::source::Source;
@@ -62,11 +62,11 @@ fn identity(finding: &Finding) -> Identity {
 }
 
 /// Fixes what can be fixed. If a fix does not take, starts again without that judge.
-pub fn repair(scope: Scope, before: Analysis) -> Result<Repair> {
+pub fn repair(job: Job, before: Analysis) -> Result<Repair> {
     let mut given_up = FxHashSet::default();
     loop {
         let mut attempt = Attempt::default();
-        attempt.run(scope, &before, &given_up)?;
+        attempt.run(job, &before, &given_up)?;
         let known = given_up.len();
         given_up.extend(attempt.failures(&before));
         if given_up.len() > known {
@@ -103,12 +103,7 @@ struct Attempt {
 }
 
 impl Attempt {
-    fn run(
-        &mut self,
-        scope: Scope,
-        before: &Analysis,
-        given_up: &FxHashSet<Identity>,
-    ) -> Result<()> {
+    fn run(&mut self, job: Job, before: &Analysis, given_up: &FxHashSet<Identity>) -> Result<()> {
         for _ in 0..MAX_PASSES {
             let mut changes = Vec::new();
             for (identity, fix) in fixes(self.after.as_ref().unwrap_or(before), given_up) {
@@ -123,7 +118,7 @@ impl Attempt {
                 self.originals.entry(change.absolute.clone()).or_insert(change.source.clone());
             }
             self.texts.extend(change::apply(&changes));
-            self.after = Some(scope.analyse(&self.texts, true)?);
+            self.after = Some(job.analyse(&self.texts, true)?);
         }
         Ok(())
     }

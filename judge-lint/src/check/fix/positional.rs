@@ -8,7 +8,7 @@ use super::meaning::place;
 use super::pattern;
 use super::survey::Survey;
 use crate::check::languages::Language;
-use crate::check::project::{Doc, Loc};
+use crate::check::project::{Doc, Expr};
 use crate::check::syntax::{Class, Comments, ExprKind, Inheritance, Key, ScopeId, Span};
 
 static NAMED_OR_EMPTY: LazyLock<Regex> =
@@ -25,7 +25,7 @@ fn declined(found: Option<(Doc, usize)>) -> Result<(), String> {
 }
 
 /// The first `fixed` fields keep their places, so a call may give those by position.
-pub fn check_python<'p>(at: Loc<'p>, fixed: usize, survey: &Survey<'p>) -> Result<(), String> {
+pub fn check_python<'p>(at: Expr<'p>, fixed: usize, survey: &Survey<'p>) -> Result<(), String> {
     // A TypedDict is called with a whole dict, and a written constructor has its own order.
     let is_typed_dict = at.class().is_some_and(|it| it.inheritance == Inheritance::BasesInOrder);
     let has_constructor = at.class_member("__init__", 1).is_some();
@@ -46,12 +46,12 @@ pub fn check_python<'p>(at: Loc<'p>, fixed: usize, survey: &Survey<'p>) -> Resul
 }
 
 /// A place that uses a name from a library.
-fn used<'p>(doc: Doc<'p>, name: &str) -> Option<Loc<'p>> {
+fn used<'p>(doc: Doc<'p>, name: &str) -> Option<Expr<'p>> {
     doc.module().references(name).last().map(|&id| doc.at(id))
 }
 
-fn is_built_by_position(mut class: Loc, fixed: usize) -> bool {
-    let is_same_class = |outer: &Loc| match outer.kind() {
+fn is_built_by_position(mut class: Expr, fixed: usize) -> bool {
+    let is_same_class = |outer: &Expr| match outer.kind() {
         ExprKind::Member(_, name) => &**name == "__class__",
         ExprKind::Generic(base, _) => *base == class.id,
         _ => outer.last_name() == "type",
@@ -66,7 +66,7 @@ fn is_built_by_position(mut class: Loc, fixed: usize) -> bool {
     }
 }
 
-fn gives_more_than(call: Loc, count: usize) -> bool {
+fn gives_more_than(call: Expr, count: usize) -> bool {
     let mut given = call.entries().iter().filter(|entry| matches!(entry.key, Key::None));
     // `*row` gives any number, and so does a pattern, which stands as its own only argument.
     let is_open =
@@ -76,7 +76,7 @@ fn gives_more_than(call: Loc, count: usize) -> bool {
 
 /// In these languages a type is rarely renamed, and patterns look just like calls.
 pub fn check_by_text<'p>(
-    at: Loc<'p>,
+    at: Expr<'p>,
     class: &Class,
     members: &[Span],
     survey: &Survey<'p>,
@@ -155,7 +155,7 @@ fn unnamed(doc: Doc, class: &Class) -> Option<usize> {
             && !targets.as_str().starts_with("key,")
     };
     let mut targets = DECONSTRUCTION.captures_iter(text).filter_map(|it| it.get(1).or(it.get(2)));
-    let is_implied = |call: &Loc| {
+    let is_implied = |call: &Expr| {
         let is_bare = doc
             .written(&call.span())
             .strip_prefix("new")

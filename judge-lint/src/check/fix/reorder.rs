@@ -7,7 +7,7 @@ use super::survey::{CAPTURE, Survey};
 use super::wording::Wording;
 use super::{meaning, members};
 use crate::check::judges::Judge;
-use crate::check::project::{Loc, same_name};
+use crate::check::project::{Expr, same_name};
 use crate::check::rules::{Case, whole_declaration};
 use crate::check::shapes::Origin;
 use crate::check::syntax::ExprKind;
@@ -27,7 +27,7 @@ pub struct Order<'a, 'p> {
 /// The changes that repair one declaration or prompt of a judge, or why there are none.
 pub fn changes<'p>(
     judge: &Judge<'p>,
-    declaration: Loc<'p>,
+    declaration: Expr<'p>,
     has_schema: bool,
     survey: &Survey<'p>,
 ) -> Result<Vec<Change>, String> {
@@ -61,12 +61,12 @@ pub fn changes<'p>(
 }
 
 /// The declaration or prompt that a finding about two fields is placed in.
-pub fn declaration_of<'p>(case: &Case<'_, 'p>, a: usize, b: usize) -> Loc<'p> {
+pub fn declaration_of<'p>(case: &Case<'_, 'p>, a: usize, b: usize) -> Expr<'p> {
     let meeting = case.meeting(a, b);
     if case.judge.is_prompt() { meeting } else { whole_declaration(meeting) }
 }
 
-fn orders<'a, 'p>(case: &Case<'a, 'p>, declaration: Loc<'p>) -> Vec<Order<'a, 'p>> {
+fn orders<'a, 'p>(case: &Case<'a, 'p>, declaration: Expr<'p>) -> Vec<Order<'a, 'p>> {
     let name = |index: usize| case.shape.field(index).name.as_str();
     let order = |change: Move| {
         let moved = moved(&change);

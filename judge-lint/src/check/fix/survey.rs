@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pattern;
 use crate::check::languages::Language;
-use crate::check::project::{Doc, Loc};
+use crate::check::project::{Doc, Expr};
 use crate::check::resolve::Symbol;
 use crate::check::syntax::{ExprId, ExprKind, Parent, line_end};
 
@@ -32,7 +32,7 @@ pub struct Survey<'p> {
 #[derive(Default)]
 pub struct Traces<'p> {
     /// The calls, maps and statements that ask a model for log-probabilities.
-    pub log_probabilities: Vec<Loc<'p>>,
+    pub log_probabilities: Vec<Expr<'p>>,
     /// The targets of each `a, b = reply.values()`, and where they stand.
     pub unpackings: Vec<(usize, &'p str)>,
     /// The lines that hold a regular expression, and where they start.
@@ -54,7 +54,7 @@ impl<'p> Survey<'p> {
     }
 
     /// The expressions that are written within another.
-    pub fn inside(&self, outer: Loc<'p>) -> Vec<Loc<'p>> {
+    pub fn inside(&self, outer: Expr<'p>) -> Vec<Expr<'p>> {
         let (traces, module, span) = (self.traces(outer.doc), outer.module(), outer.span());
         let exprs = traces.exprs.get_or_init(|| {
             let mut all: Vec<_> = module.exprs().map(|(id, _)| id).collect();
@@ -67,7 +67,7 @@ impl<'p> Survey<'p> {
 
     /// The uses of the variable that holds `at`, through any imports and aliases. With
     /// `through_functions`, also those of a function that returns it.
-    pub fn mentions(&self, at: Loc<'p>, through_functions: bool) -> Vec<Loc<'p>> {
+    pub fn mentions(&self, at: Expr<'p>, through_functions: bool) -> Vec<Expr<'p>> {
         let (mut open, mut seen, mut all) = (vec![at], FxHashSet::default(), Vec::new());
         while let Some(here) = open.pop() {
             let (doc, module) = (here.doc, here.module());
@@ -94,7 +94,7 @@ impl<'p> Survey<'p> {
     }
 
     /// The file of a class, and the others that have its name in their text.
-    pub fn naming(&self, class: Loc<'p>, name: &str) -> Vec<Doc<'p>> {
+    pub fn naming(&self, class: Expr<'p>, name: &str) -> Vec<Doc<'p>> {
         if self.is_thorough { class.doc.users(name, name) } else { vec![class.doc] }
     }
 }
@@ -131,7 +131,7 @@ impl<'p> Traces<'p> {
 }
 
 /// What turns log-probabilities on with this value: as an argument, by a setter or by assignment.
-fn asking_for_log_probabilities(value: Loc) -> Option<Loc> {
+fn asking_for_log_probabilities(value: Expr) -> Option<Expr> {
     let name = match value.module()[value.id].parent {
         Parent::Write(write) => value.module().writes[write].path.last().map(|key| &**key),
         _ if matches!(value.kind(), ExprKind::Bool(_) | ExprKind::Number) => {

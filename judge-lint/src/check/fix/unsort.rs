@@ -3,7 +3,7 @@
 use super::change::{Change, Edit};
 use super::manifest;
 use crate::check::flow::sorters::{Sorting, Undo};
-use crate::check::project::Loc;
+use crate::check::project::Expr;
 use crate::check::syntax::{Entry, Span};
 
 pub fn change(sorting: &Sorting) -> Result<Change, String> {
@@ -43,7 +43,7 @@ pub fn change(sorting: &Sorting) -> Result<Change, String> {
 }
 
 /// An option with its comma, or with its whole line if it has that to itself.
-fn with_separator(holder: Loc, entry: &Entry) -> Span {
+fn with_separator(holder: Expr, entry: &Entry) -> Span {
     let text = holder.doc.parsed.text();
     let (before, after) = (&text[..entry.span.start], &text[entry.span.end..]);
     let (lead, rest) = (before.trim_end_matches([' ', '\t']), after.trim_start_matches(' '));

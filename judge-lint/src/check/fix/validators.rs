@@ -7,7 +7,7 @@ use regex::Regex;
 use super::meaning::place;
 use super::pattern;
 use super::survey::Survey;
-use crate::check::project::Loc;
+use crate::check::project::Expr;
 use crate::check::syntax::ExprKind;
 
 static FIELD_VALIDATOR: LazyLock<Regex> =
@@ -18,7 +18,7 @@ static READ: LazyLock<Regex> = pattern!(
 );
 
 /// Declines if a validator of the class may read one of the fields that would move.
-pub fn check<'p>(class: Loc<'p>, moved: &[&str], survey: &Survey<'p>) -> Result<(), String> {
+pub fn check<'p>(class: Expr<'p>, moved: &[&str], survey: &Survey<'p>) -> Result<(), String> {
     let inside = survey.inside(class);
     // A validator may also come with the alias of an `Annotated` type.
     let aliases = inside.iter().filter(|at| matches!(at.kind(), ExprKind::Name { .. }));

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::reorder::{APART, Order, STRANDED_COMMENT};
 use super::{keys, pattern};
 use crate::check::judges;
-use crate::check::project::{Doc, Loc};
+use crate::check::project::{Doc, Expr};
 use crate::check::syntax::{Comments, Permutation, Span, Text};
 use crate::prompt::{self, Form};
 
@@ -33,7 +33,7 @@ pub struct Wording<'p> {
 type Written<'p> = Result<(Doc<'p>, Permutation), &'static str>;
 
 impl<'p> Wording<'p> {
-    pub fn of(string: Loc<'p>) -> Self {
+    pub fn of(string: Expr<'p>) -> Self {
         Wording { doc: string.doc, text: judges::spell(string) }
     }
 

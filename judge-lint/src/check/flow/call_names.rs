@@ -1,7 +1,7 @@
 //! What the name of a call says that it does, where its body is out of sight.
 
 use crate::check::languages::Language;
-use crate::check::project::Loc;
+use crate::check::project::Expr;
 
 /// Words in the name of a call that hashes or signs its argument, or takes it as a key.
 #[rustfmt::skip]
@@ -44,20 +44,20 @@ pub(super) const TEXT_KEEPERS: &[&str] = &[
     "reader", "buffer", "from", "loads", "parse", "partial", "build", "append", "concat", "text",
 ];
 
-pub(super) fn has_word(call: Loc, words: &[&str]) -> bool {
+pub(super) fn has_word(call: Expr, words: &[&str]) -> bool {
     judge_order::words(call.last_name()).iter().any(|word| words.contains(&word.as_str()))
 }
 
-pub fn is_dead_end(call: Loc) -> bool {
+pub fn is_dead_end(call: Expr) -> bool {
     has_word(call, DEAD_ENDS)
         && !matches!(call.last_name(), "expect" if call.doc.file.language == Language::Rust)
 }
 
-pub fn reads_data(call: Loc) -> bool {
+pub fn reads_data(call: Expr) -> bool {
     has_word(call, READERS) && !makes_schema(call)
 }
 
-pub(super) fn makes_schema(call: Loc) -> bool {
+pub(super) fn makes_schema(call: Expr) -> bool {
     has_word(call, &["schema", "reflect", "instructions"])
         || matches!(call.last_name(), "FromType" | "Generate" | "For" | "Build")
             && call.receiver().is_some_and(|maker| has_word(maker, &["schema", "jsonschema"]))

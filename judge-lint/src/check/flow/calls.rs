@@ -4,42 +4,42 @@ use super::call_names::{
     MODIFIERS, NEED_STABLE_TEXT, PRINTERS, TEXT_KEEPERS, has_word, is_dead_end, makes_schema,
     reads_data,
 };
-use super::{CALL, Follower, Form, Sink, Trail, sinks, sorters};
+use super::{CALL, Carried, Follower, Sink, Trail, sinks, sorters};
 use crate::check::languages::Language;
-use crate::check::project::Loc;
+use crate::check::project::Expr;
 use crate::check::syntax::ExprKind;
 
 pub(super) const MAX_CALL_DEPTH: usize = 4;
 
 impl<'p> Follower<'p> {
     /// The value is what gets called: a function that returns it, or the class itself.
-    pub(super) fn called(&mut self, mut trail: Trail<'p>, call: Loc<'p>) {
+    pub(super) fn called(&mut self, mut trail: Trail<'p>, call: Expr<'p>) {
         if trail.keys.pop_if(|key| *key == CALL).is_some() {
-            trail.form = if trail.form == Form::Type && makes_schema(call) {
-                Form::Schema
+            trail.carried = if trail.carried == Carried::Type && makes_schema(call) {
+                Carried::Schema
             } else {
-                trail.form
+                trail.carried
             };
             self.go(trail.sorted_by(sorters::of_call(call)), call);
         }
     }
 
     /// A method is called on the value, or on something that holds it.
-    pub(super) fn method(&mut self, mut trail: Trail<'p>, call: Loc<'p>) {
+    pub(super) fn method(&mut self, mut trail: Trail<'p>, call: Expr<'p>) {
         let name = call.last_name();
         if name == "get" {
-            let key = call.argument(0).and_then(Loc::text);
+            let key = call.argument(0).and_then(Expr::text);
             if trail.keys.pop_if(|held| key.is_none_or(|key| key == *held)).is_some() {
                 self.go(trail, call);
             }
-        } else if trail.form == Form::Type && makes_schema(call) {
-            let form = if name.ends_with("_json") || name.contains("instructions") {
-                Form::Printed
+        } else if trail.carried == Carried::Type && makes_schema(call) {
+            let carried = if name.ends_with("_json") || name.contains("instructions") {
+                Carried::Printed
             } else {
-                Form::Schema
+                Carried::Schema
             };
-            self.go(Trail { form, keys: Vec::new(), ..trail }, call);
-        } else if trail.form == Form::Type {
+            self.go(Trail { carried, keys: Vec::new(), ..trail }, call);
+        } else if trail.carried == Carried::Type {
             self.flow.validates |= reads_data(call);
             if MODIFIERS.contains(&name) {
                 self.go(trail, call);
@@ -52,13 +52,13 @@ impl<'p> Follower<'p> {
         }
     }
 
-    pub(super) fn argument(&mut self, trail: Trail<'p>, call: Loc<'p>) {
+    pub(super) fn argument(&mut self, trail: Trail<'p>, call: Expr<'p>) {
         let (here, name) = (trail.at, call.last_name());
         let keyword = here.key();
         if name == "ChainOfThought" {
             return self.flow.gets_reasoning = true;
         }
-        if trail.form != Form::Prose
+        if trail.carried != Carried::Prose
             && (keyword.is_none() || name == "jsonify")
             && let Some(sorting) = sorters::of_call(call)
         {
@@ -72,7 +72,7 @@ impl<'p> Follower<'p> {
         if is_dead_end(call) {
             return;
         }
-        if trail.form == Form::Type && sinks::is_route(call) && keyword.is_some() {
+        if trail.carried == Carried::Type && sinks::is_route(call) && keyword.is_some() {
             return;
         }
         if let Some(keyword) = keyword
@@ -88,9 +88,9 @@ impl<'p> Follower<'p> {
         let reached = self.flow.reaches.len();
         let mut wrapped = self.under_key(trail.clone(), call);
         if keyword.is_none() {
-            let may_be_schema = match trail.form {
-                Form::Prose => false,
-                Form::Printed => !sinks::is_request(call),
+            let may_be_schema = match trail.carried {
+                Carried::Prose => false,
+                Carried::Printed => !sinks::is_request(call),
                 _ => true,
             };
             if may_be_schema && let Some(sink) = sinks::called(call) {
@@ -116,18 +116,18 @@ impl<'p> Follower<'p> {
     }
 
     /// Goes on with the result of a call whose body is out of sight, if that may hold the value.
-    fn through(&mut self, mut trail: Trail<'p>, call: Loc<'p>, is_sent: bool) {
+    fn through(&mut self, mut trail: Trail<'p>, call: Expr<'p>, is_sent: bool) {
         let is_constructor = call.last_name().starts_with(char::is_uppercase);
-        match trail.form {
+        match trail.carried {
             _ if sinks::is_request(call) && call.last_name() != "parse" => return,
-            Form::Type if makes_schema(call) => {
+            Carried::Type if makes_schema(call) => {
                 trail = Trail {
-                    form: Form::Schema,
+                    carried: Carried::Schema,
                     ..trail.sorted_by(sorters::of_schema_maker(call, self.start))
                 };
             }
-            Form::Type if reads_data(call) && !is_sent => return self.flow.validates = true,
-            Form::Type => {}
+            Carried::Type if reads_data(call) && !is_sent => return self.flow.validates = true,
+            Carried::Type => {}
             _ if has_word(call, &["validate", "validator", "compile"]) => {
                 return self.flow.validates = true;
             }
@@ -139,9 +139,11 @@ impl<'p> Follower<'p> {
                 return self.formatted(trail, call);
             }
             _ if trail.is_text() && !is_constructor && !has_word(call, TEXT_KEEPERS) => return,
-            Form::Printed if has_word(call, &["loads", "parse"]) => trail.form = Form::Schema,
+            Carried::Printed if has_word(call, &["loads", "parse"]) => {
+                trail.carried = Carried::Schema
+            }
             _ if has_word(call, PRINTERS) => trail = trail.printed(),
-            Form::Example => return,
+            Carried::Example => return,
             _ => {}
         }
         if call.last_name() == "Unmarshal" {
@@ -150,13 +152,14 @@ impl<'p> Follower<'p> {
         self.go(trail, call);
     }
 
-    fn formatted(&mut self, trail: Trail<'p>, call: Loc<'p>) {
+    fn formatted(&mut self, trail: Trail<'p>, call: Expr<'p>) {
         let trail = trail.printed();
-        let form = if trail.form == Form::PrintedExample { Form::Prose } else { trail.form };
-        self.go(Trail { form, ..trail }, call);
+        let carried =
+            if trail.carried == Carried::PrintedExample { Carried::Prose } else { trail.carried };
+        self.go(Trail { carried, ..trail }, call);
     }
 
-    fn sorted(&mut self, trail: Trail<'p>, sorting: sorters::Sorting<'p>, call: Loc<'p>) {
+    fn sorted(&mut self, trail: Trail<'p>, sorting: sorters::Sorting<'p>, call: Expr<'p>) {
         let trail = if call.last_name() == "jsonify" { self.under_key(trail, call) } else { trail };
         let mut trail = trail.sorted_by(Some(sorting));
         match call.last_name() {
@@ -164,7 +167,7 @@ impl<'p> Follower<'p> {
                 return self.reach(&trail, Sink::Format, "a route's reply", call, call.span());
             }
             "to_value" | "from_str" | "from_slice" | "to_builtins" | "GenerateSchemaForType" => {
-                trail.form = Form::Schema
+                trail.carried = Carried::Schema
             }
             _ => trail = trail.printed(),
         }
@@ -181,8 +184,8 @@ impl<'p> Follower<'p> {
     }
 
     /// `template.render(schema=...)`.
-    fn rendered(&mut self, trail: &Trail<'p>, call: Loc<'p>, variable: &str) -> bool {
-        let is_render = call.last_name().starts_with("render") && trail.form != Form::Type;
+    fn rendered(&mut self, trail: &Trail<'p>, call: Expr<'p>, variable: &str) -> bool {
+        let is_render = call.last_name().starts_with("render") && trail.carried != Carried::Type;
         if is_render {
             let sorting = sorters::of_template(call, variable).filter(|_| !trail.is_text());
             self.formatted(trail.clone().sorted_by(sorting), call);
@@ -191,9 +194,9 @@ impl<'p> Follower<'p> {
     }
 
     /// A row is saved with the value in a `jsonb` column; it comes back wherever that is read.
-    fn stored(&mut self, trail: &Trail<'p>, call: Loc<'p>, column: &'p str) -> bool {
-        let (ExprKind::Call(table, _), Form::Schema, Language::Python) =
-            (call.kind(), trail.form, call.doc.file.language)
+    fn stored(&mut self, trail: &Trail<'p>, call: Expr<'p>, column: &'p str) -> bool {
+        let (ExprKind::Call(table, _), Carried::Schema, Language::Python) =
+            (call.kind(), trail.carried, call.doc.file.language)
         else {
             return false;
         };
@@ -214,9 +217,9 @@ impl<'p> Follower<'p> {
     }
 
     /// Go's `json.Unmarshal(data, &target)` gives its result to an argument.
-    fn unmarshalled(&mut self, trail: Trail<'p>, call: Loc<'p>) {
+    fn unmarshalled(&mut self, trail: Trail<'p>, call: Expr<'p>) {
         let Some(target) =
-            call.argument(1).filter(|target| *target != trail.at).and_then(Loc::definition)
+            call.argument(1).filter(|target| *target != trail.at).and_then(Expr::definition)
         else {
             return;
         };
@@ -233,7 +236,8 @@ impl<'p> Follower<'p> {
             sorters::Effect::Sorts(judge_order::SortOrder::Name),
             help,
         );
-        let trail = Trail { form: Form::Schema, ..trail.sorted_by(is_map.then_some(sorting)) };
+        let trail =
+            Trail { carried: Carried::Schema, ..trail.sorted_by(is_map.then_some(sorting)) };
         for user in module.var(target.var).uses.iter().map(|&user| target.doc.at(user)) {
             if user.span().start > call.span().end {
                 self.go(trail.clone(), user);
@@ -242,9 +246,9 @@ impl<'p> Follower<'p> {
     }
 
     /// Goes on at the parameter, if the project defines the function.
-    fn enter(&mut self, trail: &Trail<'p>, call: Loc<'p>) -> bool {
+    fn enter(&mut self, trail: &Trail<'p>, call: Expr<'p>) -> bool {
         // Whether a prompt is sent only tips a close call, which is not worth parsing a file.
-        if trail.form == Form::Prose {
+        if trail.carried == Carried::Prose {
             return false;
         } else if call.doc.file.language.is_compiled() {
             return self.enter_bodies(trail, call);

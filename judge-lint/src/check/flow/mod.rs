@@ -17,7 +17,7 @@ use rustc_hash::FxHashSet;
 pub use sinks::Sink;
 use sorters::{Effect, Sorting};
 
-use super::project::Loc;
+use super::project::Expr;
 use super::resolve::Symbol;
 use super::syntax::{ExprKind, Key, MapOrder, Parent, Span};
 
@@ -29,7 +29,7 @@ const CALL: &str = "()";
 
 /// What the followed value is at this point.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Form {
+pub enum Carried {
     /// A class or a Zod object. Printed, it would not show its fields.
     Type,
     Schema,
@@ -46,13 +46,13 @@ pub enum Form {
 /// One way in which a value gets to a model.
 #[derive(Clone)]
 pub struct Reach<'p> {
-    pub at: Loc<'p>,
+    pub at: Expr<'p>,
     pub span: Span,
     pub sink: Sink,
     /// The keyword, key or function, for messages.
     pub through: &'p str,
     pub sorting: Option<Sorting<'p>>,
-    /// Where it is handed to Gemini in a form that needs `propertyOrdering`.
+    /// Where it is handed to Gemini in a carried that needs `propertyOrdering`.
     pub for_gemini: bool,
 }
 
@@ -60,7 +60,7 @@ pub struct Reach<'p> {
 pub struct Flow<'p> {
     pub reaches: Vec<Reach<'p>>,
     /// The declarations that nest, extend or inherit it.
-    pub holders: Vec<Loc<'p>>,
+    pub holders: Vec<Expr<'p>>,
     /// It checks data that exists already.
     pub validates: bool,
     /// DSPy's `ChainOfThought` puts a reasoning field in front of it.
@@ -71,33 +71,33 @@ pub struct Flow<'p> {
 
 #[derive(Clone)]
 struct Trail<'p> {
-    at: Loc<'p>,
-    form: Form,
+    at: Expr<'p>,
+    carried: Carried,
     /// The keys that lead from the value at `at` down to ours, innermost first.
     keys: Vec<&'p str>,
     sorting: Option<Sorting<'p>>,
     /// It has passed a key that makes the value around it a request.
     is_request: bool,
     /// The calls that it came in through, to return to.
-    callers: Vec<Loc<'p>>,
+    callers: Vec<Expr<'p>>,
     /// How many names it has had that other files can use.
     exports: usize,
 }
 
 struct Follower<'p> {
-    start: Loc<'p>,
+    start: Expr<'p>,
     flow: Flow<'p>,
     queue: VecDeque<Trail<'p>>,
-    seen: FxHashSet<(Loc<'p>, Form, usize, bool)>,
-    exported: FxHashSet<(Symbol<'p>, Form, bool)>,
+    seen: FxHashSet<(Expr<'p>, Carried, usize, bool)>,
+    exported: FxHashSet<(Symbol<'p>, Carried, bool)>,
 }
 
-pub fn follow(start: Loc<'_>, form: Form) -> Flow<'_> {
+pub fn follow(start: Expr<'_>, carried: Carried) -> Flow<'_> {
     let (flow, queue, seen, exported) = Default::default();
     let mut follower = Follower { start, flow, queue, seen, exported };
     let trail = Trail {
         at: start,
-        form,
+        carried,
         keys: Vec::new(),
         sorting: None,
         is_request: false,
@@ -114,15 +114,15 @@ pub fn follow(start: Loc<'_>, form: Form) -> Flow<'_> {
 
 impl Trail<'_> {
     fn is_text(&self) -> bool {
-        matches!(self.form, Form::Printed | Form::PrintedExample | Form::Prose)
+        matches!(self.carried, Carried::Printed | Carried::PrintedExample | Carried::Prose)
     }
 
     /// The same value, turned into text.
     fn printed(mut self) -> Self {
         self.keys.clear();
-        self.form = match self.form {
-            Form::Schema => Form::Printed,
-            Form::Example => Form::PrintedExample,
+        self.carried = match self.carried {
+            Carried::Schema => Carried::Printed,
+            Carried::Example => Carried::PrintedExample,
             other => other,
         };
         self
@@ -140,23 +140,23 @@ impl<'p> Trail<'p> {
 }
 
 impl<'p> Follower<'p> {
-    fn go(&mut self, trail: Trail<'p>, at: Loc<'p>) {
+    fn go(&mut self, trail: Trail<'p>, at: Expr<'p>) {
         if trail.keys.len() <= MAX_KEYS
-            && self.seen.insert((at, trail.form, trail.keys.len(), trail.sorting.is_some()))
+            && self.seen.insert((at, trail.carried, trail.keys.len(), trail.sorting.is_some()))
         {
             self.queue.push_back(Trail { at, ..trail });
         }
     }
 
-    fn reach(&mut self, trail: &Trail<'p>, sink: Sink, through: &'p str, at: Loc<'p>, span: Span) {
-        let is_possible = match trail.form {
-            Form::Type => sink != Sink::Prompt,
-            Form::Schema | Form::Printed => true,
-            Form::Prose => sink == Sink::Prompt,
-            Form::Example | Form::PrintedExample => false,
+    fn reach(&mut self, trail: &Trail<'p>, sink: Sink, through: &'p str, at: Expr<'p>, span: Span) {
+        let is_possible = match trail.carried {
+            Carried::Type => sink != Sink::Prompt,
+            Carried::Schema | Carried::Printed => true,
+            Carried::Prose => sink == Sink::Prompt,
+            Carried::Example | Carried::PrintedExample => false,
         };
         if is_possible {
-            let for_gemini = trail.form == Form::Schema && sinks::is_for_gemini(through, at);
+            let for_gemini = trail.carried == Carried::Schema && sinks::is_for_gemini(through, at);
             self.flow.reaches.push(Reach {
                 at,
                 span,
@@ -176,7 +176,7 @@ impl<'p> Follower<'p> {
             Parent::Return(function) => return self.returned(trail, here.at(function)),
             Parent::Expr(parent) => here.at(parent),
         };
-        if matches!(trail.form, Form::Type | Form::Schema)
+        if matches!(trail.carried, Carried::Type | Carried::Schema)
             && parent != self.start
             && parent.is_declaration()
         {
@@ -192,14 +192,14 @@ impl<'p> Follower<'p> {
             ExprKind::Generic(..) if trail.is_text() => {
                 self.flow.needs_sorting |= trail.sorting.is_some();
             }
-            ExprKind::Concat(_) if trail.form == Form::Type => {}
+            ExprKind::Concat(_) if trail.carried == Carried::Type => {}
             // A file's name, joined to its folder, still stands for the file.
-            ExprKind::Concat(_) if here.text().is_some() && trail.form == Form::Schema => {
+            ExprKind::Concat(_) if here.text().is_some() && trail.carried == Carried::Schema => {
                 self.go(trail, parent)
             }
             ExprKind::Concat(_) => self.spliced(trail, parent),
             ExprKind::Member(_, name) => self.member(trail, parent, name),
-            ExprKind::Generic(..) if trail.form == Form::Type => {
+            ExprKind::Generic(..) if trail.carried == Carried::Type => {
                 if let Some(sink) = sinks::called(parent) {
                     self.reach(&trail, sink, parent.last_name(), parent, here.span());
                 }
@@ -217,7 +217,7 @@ impl<'p> Follower<'p> {
             }
             ExprKind::Call(..) => self.argument(trail, parent),
             ExprKind::Map(_, order) => {
-                let is_value = *order == MapOrder::SerdeValue && trail.form != Form::Printed;
+                let is_value = *order == MapOrder::SerdeValue && trail.carried != Carried::Printed;
                 let trail = trail
                     .sorted_by(is_value.then(|| sorters::serde_value(parent, "`json!`")).flatten());
                 let trail = self.under_key(trail, parent);
@@ -228,7 +228,7 @@ impl<'p> Follower<'p> {
     }
 
     /// Puts the value under its key in a map or a call, which may be a sink.
-    fn under_key(&mut self, mut trail: Trail<'p>, holder: Loc<'p>) -> Trail<'p> {
+    fn under_key(&mut self, mut trail: Trail<'p>, holder: Expr<'p>) -> Trail<'p> {
         let Some(entry) = holder.module().entry_of(trail.at.id) else { return trail };
         let (name, span) = match &entry.key {
             Key::Named(name, span) => (&**name, span.clone()),
@@ -236,7 +236,7 @@ impl<'p> Follower<'p> {
             _ => return trail,
         };
         // A field of a schema may be called `format` or `tools` too.
-        let lists_fields = holder.parent().is_some_and(Loc::is_declaration);
+        let lists_fields = holder.parent().is_some_and(Expr::is_declaration);
         if let Some(sink) = sinks::keyed(name, holder).filter(|_| !lists_fields) {
             self.reach(&trail, sink, name, holder, span);
             trail.is_request = true;
@@ -254,15 +254,15 @@ impl<'p> Follower<'p> {
     }
 
     /// The value is printed into a longer string.
-    fn spliced(&mut self, trail: Trail<'p>, string: Loc<'p>) {
+    fn spliced(&mut self, trail: Trail<'p>, string: Expr<'p>) {
         let mut trail = trail.printed();
         let ExprKind::Concat(parts) = string.kind() else { return };
         let words: String = parts.iter().filter_map(|&part| string.at(part).text()).collect();
-        if trail.form == Form::PrintedExample && words.len() > 20 {
-            trail.form = Form::Prose;
+        if trail.carried == Carried::PrintedExample && words.len() > 20 {
+            trail.carried = Carried::Prose;
         }
         let is_message = string.parent().is_some_and(call_names::is_dead_end);
-        if trail.form == Form::Printed
+        if trail.carried == Carried::Printed
             && !is_message
             && crate::prompt::asks_for_reply(&words)
             && string.doc.parsed.talks_to_models()
@@ -272,7 +272,7 @@ impl<'p> Follower<'p> {
         self.go(trail, string);
     }
 
-    fn member(&mut self, mut trail: Trail<'p>, member: Loc<'p>, name: &'p str) {
+    fn member(&mut self, mut trail: Trail<'p>, member: Expr<'p>, name: &'p str) {
         let call = member.parent().filter(|call| matches!(call.kind(), ExprKind::Call(callee, _) | ExprKind::Generic(callee, _) if *callee == member.id && call.is_call()));
         if trail.keys.pop_if(|key| super::project::same_name(key, name)).is_some()
             || name == "shape"

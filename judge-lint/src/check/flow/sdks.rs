@@ -3,7 +3,7 @@
 
 use super::sinks::{Sink, lists_call, names_prompt};
 use crate::check::languages::Language::{self, CSharp, Go, Java, Rust};
-use crate::check::project::Loc;
+use crate::check::project::Expr;
 
 /// Stands for any sign that a file deals with models.
 const MODELS: &[&str] = &[];
@@ -63,11 +63,11 @@ const NOT_OUTPUT: &[&str] =
     &["parse", "parser", "log", "logger", "logging", "task", "data", "error", "result", "content"];
 
 /// Whether a call, or a generic type, takes the reply's type or schema as an argument.
-pub fn called(call: Loc) -> Option<Sink> {
+pub fn called(call: Expr) -> Option<Sink> {
     listed(call).or_else(|| is_unknown_client(call).then_some(Sink::Format))
 }
 
-pub fn listed(call: Loc) -> Option<Sink> {
+pub fn listed(call: Expr) -> Option<Sink> {
     let (language, parsed) = (call.doc.file.language, call.doc.parsed);
     let is_used = |signs: &[&str]| match signs {
         [] => parsed.talks_to_models(),
@@ -80,7 +80,7 @@ pub fn listed(call: Loc) -> Option<Sink> {
 
 /// A client from a library that we do not know. For one of the project's own, its body decides,
 /// since many only parse the reply into the type.
-fn is_unknown_client(call: Loc) -> bool {
+fn is_unknown_client(call: Expr) -> bool {
     let words = judge_order::words(call.last_name());
     let has = |listed: &[&str]| words.iter().any(|word| listed.contains(&word.as_str()));
     let with_arguments = call.parent().filter(|_| !call.is_call()).unwrap_or(call);
@@ -92,7 +92,7 @@ fn is_unknown_client(call: Loc) -> bool {
         && call.callee().unwrap_or(call).bodies().is_empty()
 }
 
-pub fn is_given_prompt(call: Loc) -> bool {
+pub fn is_given_prompt(call: Expr) -> bool {
     call.is_call()
         && call.entries().iter().any(|entry| names_prompt(call.at(entry.value).last_name()))
 }

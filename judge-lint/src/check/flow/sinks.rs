@@ -1,6 +1,6 @@
 //! The places where code hands a schema to a model. Names are matched in any case style.
 
-use crate::check::project::{Loc, same_name};
+use crate::check::project::{Expr, same_name};
 
 /// What else must be true before a name counts as a sink.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -70,7 +70,7 @@ fn lists(list: &str, name: &str) -> bool {
 }
 
 /// Whether a list names this call, by its last name or its last two.
-pub(super) fn lists_call(list: &str, call: Loc) -> bool {
+pub(super) fn lists_call(list: &str, call: Expr) -> bool {
     let name = call.last_name();
     lists(list, name)
         || call
@@ -78,7 +78,7 @@ pub(super) fn lists_call(list: &str, call: Loc) -> bool {
             .is_some_and(|receiver| lists(list, &format!("{}.{name}", receiver.last_name())))
 }
 
-fn has_key(holder: Loc, list: &str) -> bool {
+fn has_key(holder: Expr, list: &str) -> bool {
     holder.entries().iter().any(|entry| entry.name().is_some_and(|name| lists(list, name)))
 }
 
@@ -93,12 +93,12 @@ fn sink(needs: Needs) -> Sink {
     if needs == Needs::Tool { Sink::Tool } else { Sink::Format }
 }
 
-fn is_configured(name: &str, at: Loc) -> bool {
+fn is_configured(name: &str, at: Expr) -> bool {
     at.doc.project.config.sinks.iter().any(|sink| same_name(sink, name))
 }
 
 /// Whether the key `name` of the map or call `holder` takes a schema.
-pub fn keyed(name: &str, holder: Loc) -> Option<Sink> {
+pub fn keyed(name: &str, holder: Expr) -> Option<Sink> {
     if is_configured(name, holder) {
         return Some(Sink::Format);
     }
@@ -136,12 +136,12 @@ pub fn keyed(name: &str, holder: Loc) -> Option<Sink> {
 }
 
 /// `{"type": "json_schema", ...}`, or the `{"name", "strict", "schema"}` inside one.
-fn is_format_wrapper(map: Loc) -> bool {
+fn is_format_wrapper(map: Expr) -> bool {
     let kind = map.entry("type").and_then(|entry| map.at(entry.value).text());
     kind == Some("json_schema") || has_key(map, "strict") && has_key(map, "name")
 }
 
-fn is_in_request(holder: Loc) -> bool {
+fn is_in_request(holder: Expr) -> bool {
     holder.ancestors().take(4).any(|outer| {
         let is_named_request =
             outer.is_call() && (lists_call(REQUESTS, outer) || outer.last_name() == "Agent");
@@ -151,7 +151,7 @@ fn is_in_request(holder: Loc) -> bool {
 }
 
 /// Whether setting an attribute or key of this name hands over a schema.
-pub fn assigned(name: &str, value: Loc) -> Option<Sink> {
+pub fn assigned(name: &str, value: Expr) -> Option<Sink> {
     let name = name.trim_start_matches('_').trim_start_matches("get");
     let needs = KEYS.iter().find(|(_, names)| lists(names, name)).map(|row| row.0);
     match needs {
@@ -165,7 +165,7 @@ pub fn assigned(name: &str, value: Loc) -> Option<Sink> {
 }
 
 /// Whether a call, or a generic type, takes the reply's schema as an argument.
-pub fn called(call: Loc) -> Option<Sink> {
+pub fn called(call: Expr) -> Option<Sink> {
     let name = call.last_name();
     let lower = name.to_lowercase();
     let setter = || assigned(lower.trim_start_matches("with").trim_start_matches("set"), call);
@@ -187,12 +187,12 @@ pub fn called(call: Loc) -> Option<Sink> {
 }
 
 /// `@app.post("/path", ...)` and its kin.
-pub fn is_route(call: Loc) -> bool {
-    let path = call.argument(0).and_then(Loc::text);
+pub fn is_route(call: Expr) -> bool {
+    let path = call.argument(0).and_then(Expr::text);
     lists_call(SERVED, call) && path.is_some_and(|path| path.is_empty() || path.starts_with('/'))
 }
 
-pub fn is_request(call: Loc) -> bool {
+pub fn is_request(call: Expr) -> bool {
     lists_call(REQUESTS, call)
         || has_key(call, REQUEST_KEYS) && call.last_name().starts_with(char::is_lowercase)
 }
@@ -207,7 +207,7 @@ pub fn names_prompt(name: &str) -> bool {
 }
 
 /// Whether the key `name` of `holder` (or, for `None`, an argument of it) is read by a model.
-pub fn takes_prompt(name: Option<&str>, holder: Loc) -> bool {
+pub fn takes_prompt(name: Option<&str>, holder: Expr) -> bool {
     let callee = holder.last_name().to_lowercase();
     let is_message = || {
         has_key(holder, "role")
@@ -227,13 +227,13 @@ pub fn takes_prompt(name: Option<&str>, holder: Loc) -> bool {
 }
 
 /// Whether the key `name` of `holder` (or, for `None`, an argument of it) is an HTTP body.
-pub fn takes_body(name: Option<&str>, holder: Loc) -> bool {
+pub fn takes_body(name: Option<&str>, holder: Expr) -> bool {
     let is_logged = holder.ancestors().take(3).any(super::call_names::is_dead_end);
     !is_logged && name.map_or_else(|| lists_call(SENDERS, holder), |name| lists(BODY_KEYS, name))
 }
 
 /// Whether Gemini sorts the schema under this key when it has no `propertyOrdering`.
-pub fn is_for_gemini(name: &str, holder: Loc) -> bool {
+pub fn is_for_gemini(name: &str, holder: Expr) -> bool {
     let (name, text) = (name.trim_start_matches("set"), holder.doc.parsed.text());
     // google-genai for Python adds the ordering to a response schema, but not to a tool.
     let is_added = name == "response_schema"

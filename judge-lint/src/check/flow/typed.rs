@@ -3,13 +3,13 @@
 
 use super::call_names::reads_data;
 use super::calls::MAX_CALL_DEPTH;
-use super::{Follower, Form, Sink, Trail, sdks, sinks};
+use super::{Carried, Follower, Sink, Trail, sdks, sinks};
 use crate::check::languages::Language;
-use crate::check::project::Loc;
+use crate::check::project::Expr;
 use crate::check::syntax::{Class, ExprKind, VarId};
 
-impl<'p> Loc<'p> {
-    pub(super) fn callee(self) -> Option<Loc<'p>> {
+impl<'p> Expr<'p> {
+    pub(super) fn callee(self) -> Option<Expr<'p>> {
         match self.kind() {
             ExprKind::Call(callee, _) => Some(self.at(*callee)),
             _ => None,
@@ -19,10 +19,10 @@ impl<'p> Loc<'p> {
 
 impl<'p> Follower<'p> {
     /// Goes on at the parameter of each body that the call may run, and says whether there was one.
-    pub(super) fn enter_bodies(&mut self, trail: &Trail<'p>, call: Loc<'p>) -> bool {
+    pub(super) fn enter_bodies(&mut self, trail: &Trail<'p>, call: Expr<'p>) -> bool {
         let is_whole = trail.keys.is_empty();
         let sink = match trail.at.key().and_then(|_| sdks::listed(call)) {
-            None if is_whole && trail.form == Form::Schema && !reads_data(call) => {
+            None if is_whole && trail.carried == Carried::Schema && !reads_data(call) => {
                 sdks::is_given_prompt(call).then_some(Sink::Format)
             }
             listed => listed,
@@ -37,9 +37,9 @@ impl<'p> Follower<'p> {
         }
         let arguments = call.entries();
         let position = arguments.iter().position(|entry| entry.value == trail.at.id);
-        let mut bodies = call.callee().map_or_else(Vec::new, Loc::bodies);
+        let mut bodies = call.callee().map_or_else(Vec::new, Expr::bodies);
         let takes_all =
-            |body: &Loc| body.function().is_some_and(|f| f.params.len() == arguments.len());
+            |body: &Expr| body.function().is_some_and(|f| f.params.len() == arguments.len());
         if bodies.iter().any(takes_all) {
             bodies.retain(takes_all);
         }
@@ -56,7 +56,7 @@ impl<'p> Follower<'p> {
     }
 
     /// Goes on at the type parameter that `Ask<T>` or `Judge<T>` gives the type to.
-    pub(super) fn enter_generic(&mut self, trail: &Trail<'p>, generic: Loc<'p>) {
+    pub(super) fn enter_generic(&mut self, trail: &Trail<'p>, generic: Expr<'p>) {
         let ExprKind::Generic(base, arguments) = generic.kind() else { return };
         let Some(position) = arguments.iter().position(|&id| id == trail.at.id) else { return };
         let class = Some(generic.at(*base).value()).filter(|base| base.class().is_some());
@@ -77,8 +77,8 @@ impl<'p> Follower<'p> {
     fn enter_at(
         &mut self,
         trail: &Trail<'p>,
-        call: Option<Loc<'p>>,
-        params: Vec<(Loc<'p>, VarId)>,
+        call: Option<Expr<'p>>,
+        params: Vec<(Expr<'p>, VarId)>,
     ) -> bool {
         if trail.callers.len() >= MAX_CALL_DEPTH {
             return false;
@@ -93,7 +93,7 @@ impl<'p> Follower<'p> {
     }
 
     /// `Judge{schema: s}` or `new Request(s)`: the field is sent under its wire name, or read back.
-    fn kept_in_field(&mut self, trail: &Trail<'p>, call: Loc<'p>, owner: Loc<'p>) {
+    fn kept_in_field(&mut self, trail: &Trail<'p>, call: Expr<'p>, owner: Expr<'p>) {
         let Some(class) = owner.class() else { return };
         let position = call.entries().iter().position(|entry| entry.value == trail.at.id);
         let by_position = || Some(owner.doc.written(&class.fields.get(position?)?.key));
@@ -105,12 +105,12 @@ impl<'p> Follower<'p> {
         {
             self.reach(trail, sink, name, call, trail.at.span());
         }
-        if !matches!(trail.form, Form::Schema | Form::Printed) || !trail.keys.is_empty() {
+        if !matches!(trail.carried, Carried::Schema | Carried::Printed) || !trail.keys.is_empty() {
             return;
         }
         for doc in owner.doc.users(&class.name, field) {
             for read in doc.module().references(field).iter().map(|&read| doc.at(read)) {
-                if read.receiver().and_then(Loc::type_of) == Some(owner) {
+                if read.receiver().and_then(Expr::type_of) == Some(owner) {
                     // Java reads a record's field by calling it.
                     let call = read.parent().filter(|call| call.callee() == Some(read));
                     self.go(Trail { callers: Vec::new(), ..trail.clone() }, call.unwrap_or(read));
@@ -127,7 +127,7 @@ impl Follower<'_> {
             heading.split(|c: char| !c.is_alphanumeric()).any(|word| word == &*class.name)
         };
         trail.at.doc.file.language == Language::Go
-            && trail.form == Form::Type
+            && trail.carried == Carried::Type
             && self.start.class().is_some_and(names_type)
     }
 }

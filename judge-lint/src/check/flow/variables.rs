@@ -1,8 +1,8 @@
 //! Follows a value into a variable or out of a function, and on to their uses.
 
-use super::{CALL, Follower, Form, Sink, Trail, sinks, sorters};
+use super::{CALL, Carried, Follower, Sink, Trail, sinks, sorters};
 use crate::check::languages::Language;
-use crate::check::project::Loc;
+use crate::check::project::Expr;
 use crate::check::resolve::Symbol;
 use crate::check::syntax::{ExprKind, Op};
 
@@ -14,7 +14,7 @@ const MACHINERY: &[&str] = &[
     "Block",
 ];
 
-fn is_machinery(value: Loc) -> bool {
+fn is_machinery(value: Expr) -> bool {
     value.class().is_some_and(|class| MACHINERY.iter().any(|word| class.name.ends_with(word)))
 }
 
@@ -51,11 +51,11 @@ impl<'p> Follower<'p> {
     /// Goes on wherever a variable is used from outside its scope.
     fn export(&mut self, mut trail: Trail<'p>, symbol: Symbol<'p>) {
         let is_import = matches!(trail.at.kind(), ExprKind::Import { .. });
-        let is_spent = match trail.form {
+        let is_spent = match trail.carried {
             // Whether a prompt is sent only tips a close call, which is not worth a search.
-            Form::Prose => return,
+            Carried::Prose => return,
             // A Python class keeps its order in any SDK, so a sink is the end of its way.
-            Form::Type => {
+            Carried::Type => {
                 trail.at.doc.file.language == Language::Python
                     && (trail.is_request || is_machinery(trail.at))
             }
@@ -64,19 +64,19 @@ impl<'p> Follower<'p> {
         // Inside a callee, only the instance that was given the value holds it.
         let stays =
             is_spent || trail.exports >= MAX_EXPORTS && !is_import || !trail.callers.is_empty();
-        if !self.exported.insert((symbol, trail.form, trail.sorting.is_some())) {
+        if !self.exported.insert((symbol, trail.carried, trail.sorting.is_some())) {
             return;
         }
         trail.exports += usize::from(!is_import);
         trail.callers.clear();
         let users = match stays {
             true => symbol.uses_in([symbol.doc]),
-            false => symbol.outside_uses(is_import, trail.form == Form::Type),
+            false => symbol.outside_uses(is_import, trail.carried == Carried::Type),
         };
         users.into_iter().for_each(|user| self.go(trail.clone(), user));
     }
 
-    pub(super) fn returned(&mut self, mut trail: Trail<'p>, function: Loc<'p>) {
+    pub(super) fn returned(&mut self, mut trail: Trail<'p>, function: Expr<'p>) {
         let heading = function.doc.written(&function.span()).lines().next().unwrap_or_default();
         if self.returns_data(&trail, heading) {
             return;

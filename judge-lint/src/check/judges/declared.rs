@@ -6,9 +6,9 @@ use rustc_hash::FxHashSet;
 
 use super::{Evidence, Judge, Template, name_of, seeds};
 use crate::check::flow::sorters::{self, Sorting};
-use crate::check::flow::{self, Flow, Form, Sink};
+use crate::check::flow::{self, Carried, Flow, Sink};
 use crate::check::languages::Language;
-use crate::check::project::{Loc, Project};
+use crate::check::project::{Expr, Project};
 use crate::check::shapes::{Fields, Origin};
 use crate::check::syntax::ExprKind;
 use crate::prompt;
@@ -54,7 +54,7 @@ pub fn find<'p>(project: &'p Project<'p>) -> Vec<Judge<'p>> {
 }
 
 /// The judge that a declaration is, if it is one; and the declarations that are built on it.
-fn examine(at: Loc<'_>) -> (Option<Judge<'_>>, Vec<Loc<'_>>) {
+fn examine(at: Expr<'_>) -> (Option<Judge<'_>>, Vec<Expr<'_>>) {
     let config = at.doc.project.config;
     // Following these would parse most of a large program, as nearly everything holds one.
     if at.class().is_some_and(|class| class.has_no_schema)
@@ -64,16 +64,16 @@ fn examine(at: Loc<'_>) -> (Option<Judge<'_>>, Vec<Loc<'_>>) {
         return (None, Vec::new());
     }
     let form = match () {
-        () if at.is_schema_literal() => Form::Schema,
-        () if at.is_declaration() => Form::Type,
-        () => Form::Example,
+        () if at.is_schema_literal() => Carried::Schema,
+        () if at.is_declaration() => Carried::Type,
+        () => Carried::Example,
     };
     let mut flow = flow::follow(at, form);
     let holders = std::mem::take(&mut flow.holders);
     (judge(at, form, flow, !holders.is_empty()), holders)
 }
 
-fn judge<'p>(at: Loc<'p>, form: Form, flow: Flow<'p>, is_part: bool) -> Option<Judge<'p>> {
+fn judge<'p>(at: Expr<'p>, form: Carried, flow: Flow<'p>, is_part: bool) -> Option<Judge<'p>> {
     let config = at.doc.project.config;
     let name = name_of(at);
     let declared =
@@ -81,7 +81,7 @@ fn judge<'p>(at: Loc<'p>, form: Form, flow: Flow<'p>, is_part: bool) -> Option<J
     let declared = declared.or(config.judges.contains(&name).then_some("the config names it"));
     let reach = flow.reaches.iter().min_by_key(|reach| reach.sink == Sink::Tool);
     let may_show_itself =
-        form == Form::Schema && !flow.validates && !is_part || name.ends_with("ResponseFormat");
+        form == Carried::Schema && !flow.validates && !is_part || name.ends_with("ResponseFormat");
     if declared.is_none() && reach.is_none() && !may_show_itself {
         return None;
     }
@@ -106,8 +106,8 @@ fn judge<'p>(at: Loc<'p>, form: Form, flow: Flow<'p>, is_part: bool) -> Option<J
     let gemini = flow
         .reaches
         .into_iter()
-        .find(|reach| reach.for_gemini && form == Form::Schema && !has_ordering);
-    let form = (form == Form::Example).then_some(prompt::Form::Json);
+        .find(|reach| reach.for_gemini && form == Carried::Schema && !has_ordering);
+    let form = (form == Carried::Example).then_some(prompt::Form::Json);
     Some(Judge { name, at, templates: vec![Template { form, fields }], evidence, sortings, gemini })
 }
 
@@ -119,14 +119,14 @@ fn names_verdict(shape: &Shape<Origin>) -> bool {
 }
 
 /// Whether the name, title or description of a schema, or of the tool around it, speaks of judging.
-fn speaks_of_judging(at: Loc, name: &str) -> bool {
+fn speaks_of_judging(at: Expr, name: &str) -> bool {
     let texts = at.ancestors().take(2).flat_map(|outer| {
         ["name", "title", "description"].map(|key| outer.at(outer.entry(key)?.value).text())
     });
     texts.flatten().chain([name]).flat_map(words).any(|word| JUDGING.contains(&word.as_str()))
 }
 
-fn shows_itself(at: Loc, name: &str) -> bool {
+fn shows_itself(at: Expr, name: &str) -> bool {
     let is_data = at.doc.file.language.is_data();
     let depth = at.ancestors().filter(|outer| matches!(outer.kind(), ExprKind::Map(..))).count();
     let is_reply = ["response", "output", "reply", "tool"]
@@ -151,7 +151,7 @@ fn shows_itself(at: Loc, name: &str) -> bool {
 }
 
 /// Most tools act, and their `reason` is for a log: `refund(order, partial: bool, reason)`.
-fn is_judging_tool(at: Loc, name: &str, shape: &Shape<Origin>) -> bool {
+fn is_judging_tool(at: Expr, name: &str, shape: &Shape<Origin>) -> bool {
     let only_judges =
         shape.with_role(Role::Other).all(|other| shape.field(other).kind == Kind::Object);
     let is_closed =

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Judge;
-use crate::check::project::Loc;
+use crate::check::project::Expr;
 
 /// For each judge, the index of the one that leads its group: its schema, or else itself.
 pub fn link(judges: &[Judge], vocabulary: &Vocabulary) -> Vec<usize> {
@@ -82,7 +82,7 @@ fn may_meet(prompt: &Judge, schema: &Judge) -> bool {
 }
 
 /// Where it is declared and where it is sent.
-fn places<'p>(judge: &Judge<'p>) -> impl Iterator<Item = Loc<'p>> + use<'p> {
+fn places<'p>(judge: &Judge<'p>) -> impl Iterator<Item = Expr<'p>> + use<'p> {
     [judge.at].into_iter().chain(judge.sent_at())
 }
 

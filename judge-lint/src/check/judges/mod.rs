@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::flow::Reach;
 use super::flow::sorters::Sorting;
-use super::project::{Loc, Project};
+use super::project::{Expr, Project};
 use super::shapes::Fields;
 use super::syntax::Span;
 use crate::prompt::Form;
@@ -21,7 +21,7 @@ pub use seeds::hint;
 pub struct Judge<'p> {
     pub name: String,
     /// The declaration, or the string that holds the prompt.
-    pub at: Loc<'p>,
+    pub at: Expr<'p>,
     /// One for a declaration; for a prompt, each time that it spells the reply out.
     pub templates: Vec<Template<'p>>,
     pub evidence: Evidence<'p>,
@@ -58,7 +58,7 @@ pub fn find<'p>(project: &'p Project<'p>) -> Vec<Judge<'p>> {
 
 impl<'p> Judge<'p> {
     /// The call, map or value through which it gets to a model.
-    pub fn sent_at(&self) -> Option<Loc<'p>> {
+    pub fn sent_at(&self) -> Option<Expr<'p>> {
         match &self.evidence {
             Evidence::Reaches(reach) => Some(reach.at),
             Evidence::Itself(_) => None,
@@ -75,7 +75,7 @@ impl<'p> Judge<'p> {
     }
 }
 
-pub fn heading(declaration: Loc) -> Span {
+pub fn heading(declaration: Expr) -> Span {
     let start = declaration.span().start;
     let call = declaration
         .is_call()
@@ -89,19 +89,19 @@ pub fn heading(declaration: Loc) -> Span {
 }
 
 /// What a person would call a declaration or a prompt.
-pub fn name_of(loc: Loc) -> String {
-    let titled = |outer: Loc| {
+pub fn name_of(expr: Expr) -> String {
+    let titled = |outer: Expr| {
         let entry = outer.entry("name").or(outer.entry("title"))?;
         outer.at(entry.value).text().map(str::to_owned)
     };
-    let holder = loc
+    let holder = expr
         .module()
-        .holder_name(loc.id)
+        .holder_name(expr.id)
         .filter(|name| *name != super::languages::DOCUMENT && !name.starts_with(['{', '&']));
-    let own = loc.class().map(|class| class.name.to_string()).filter(|name| !name.is_empty());
-    let is_whole = loc.parent().is_none();
+    let own = expr.class().map(|class| class.name.to_string()).filter(|name| !name.is_empty());
+    let is_whole = expr.parent().is_none();
     own.or_else(|| holder.filter(|_| is_whole).map(str::to_owned))
-        .or_else(|| loc.ancestors().take(3).find_map(titled))
+        .or_else(|| expr.ancestors().take(3).find_map(titled))
         .or_else(|| holder.map(str::to_owned))
-        .unwrap_or_else(|| loc.doc.file.stem().to_owned())
+        .unwrap_or_else(|| expr.doc.file.stem().to_owned())
 }

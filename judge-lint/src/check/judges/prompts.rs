@@ -3,9 +3,9 @@
 use judge_order::{Field, Shape};
 
 use super::{Evidence, Judge, Template, name_of};
-use crate::check::flow::{self, Form};
+use crate::check::flow::{self, Carried};
 use crate::check::languages::Language;
-use crate::check::project::{Doc, Loc};
+use crate::check::project::{Doc, Expr};
 use crate::check::shapes::Origin;
 use crate::check::syntax::{ExprKind, Op, Parent, Text};
 use crate::prompt::{self, Setting, Spans};
@@ -19,13 +19,13 @@ pub fn find(doc: Doc<'_>) -> Vec<Judge<'_>> {
     if !doc.file.may_hold_prompts() {
         return Vec::new();
     }
-    doc.exprs().filter(|loc| starts_string(*loc)).filter_map(read).collect()
+    doc.exprs().filter(|expr| starts_string(*expr)).filter_map(read).collect()
 }
 
 /// The pieces in `"\n".join([...])` or `[...].join("\n")`.
-fn is_joined_list(list: Loc) -> bool {
-    let is_join = |call: Loc| call.last_name().eq_ignore_ascii_case("join");
-    let is_joined = |list: Loc| list.ancestors().skip(1).take(4).any(is_join);
+fn is_joined_list(list: Expr) -> bool {
+    let is_join = |call: Expr| call.last_name().eq_ignore_ascii_case("join");
+    let is_joined = |list: Expr| list.ancestors().skip(1).take(4).any(is_join);
     let is_joined_later = || match list.module()[list.id].parent {
         Parent::Write(write) => list.module().writes[write].var.is_some_and(|var| {
             list.module().var(var).uses.iter().take(64).any(|&user| is_joined(list.at(user)))
@@ -36,31 +36,31 @@ fn is_joined_list(list: Loc) -> bool {
         && (list.key().is_none() && is_joined(list) || is_joined_later())
 }
 
-fn is_string(loc: Loc) -> bool {
-    matches!(loc.kind(), ExprKind::Text(_) | ExprKind::Concat(_)) || is_joined_list(loc)
+fn is_string(expr: Expr) -> bool {
+    matches!(expr.kind(), ExprKind::Text(_) | ExprKind::Concat(_)) || is_joined_list(expr)
 }
 
-fn starts_string(loc: Loc) -> bool {
-    let module = loc.module();
-    match module[loc.id].parent {
+fn starts_string(expr: Expr) -> bool {
+    let module = expr.module();
+    match module[expr.id].parent {
         // A `StringBuilder` starts empty, and its first append stands for the whole.
         Parent::Write(write) if module.writes[write].op == Op::Append => {
             let writes = module.writes[write].var.into_iter().flat_map(|var| module.writes_of(var));
             let before =
-                writes.take_while(|earlier| earlier.value != loc.id).take(MAX_PIECES).last();
-            is_string(loc)
+                writes.take_while(|earlier| earlier.value != expr.id).take(MAX_PIECES).last();
+            is_string(expr)
                 && before.is_none_or(|before| {
-                    before.op != Op::Append && !is_string(loc.at(before.value))
-                        || !is_string(loc.at(before.value))
+                    before.op != Op::Append && !is_string(expr.at(before.value))
+                        || !is_string(expr.at(before.value))
                 })
         }
-        Parent::Expr(parent) => is_string(loc) && !is_string(loc.at(parent)),
-        _ => is_string(loc),
+        Parent::Expr(parent) => is_string(expr) && !is_string(expr.at(parent)),
+        _ => is_string(expr),
     }
 }
 
 /// The statements that add to a string, up to the one that replaces it.
-fn appended(start: Loc<'_>) -> impl Iterator<Item = Loc<'_>> {
+fn appended(start: Expr<'_>) -> impl Iterator<Item = Expr<'_>> {
     let module = start.module();
     let first = match module[start.id].parent {
         Parent::Write(write) => Some(&module.writes[write]),
@@ -79,7 +79,7 @@ struct Spelling {
 }
 
 impl Spelling {
-    fn add(&mut self, piece: Loc) {
+    fn add(&mut self, piece: Expr) {
         self.pieces += 1;
         match piece.kind() {
             _ if self.pieces > MAX_PIECES => {}
@@ -111,7 +111,7 @@ fn is_constant(name: &str) -> bool {
 }
 
 /// The text that a string comes to, with what is spliced into it and appended to it.
-pub fn spell(start: Loc) -> Text {
+pub fn spell(start: Expr) -> Text {
     let mut spelling = Spelling { text: Text::default(), pieces: 0 };
     spelling.add(start);
     for more in appended(start) {
@@ -124,9 +124,9 @@ pub fn spell(start: Loc) -> Text {
 }
 
 /// Every name that the code gives the string: its keyword, the call around it, its variable.
-fn names(start: Loc) -> String {
-    let call = start.parent().filter(|parent| parent.is_call()).map(Loc::last_name);
-    let key = start.ancestors().take(3).find_map(Loc::key);
+fn names(start: Expr) -> String {
+    let call = start.parent().filter(|parent| parent.is_call()).map(Expr::last_name);
+    let key = start.ancestors().take(3).find_map(Expr::key);
     let holder =
         start.module().holder_name(start.id).filter(|_| !start.doc.file.language.is_data());
     let file = start
@@ -138,7 +138,7 @@ fn names(start: Loc) -> String {
     [key, call, holder, file].into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
-fn read(start: Loc<'_>) -> Option<Judge<'_>> {
+fn read(start: Expr<'_>) -> Option<Judge<'_>> {
     let (doc, vocabulary) = (start.doc, &start.doc.project.config.vocabulary);
     if start.text().is_some_and(|text| text.len() < MIN_BYTES) && appended(start).next().is_none() {
         return None;
@@ -149,7 +149,7 @@ fn read(start: Loc<'_>) -> Option<Judge<'_>> {
     }
     let is_file = doc.file.language == Language::Text;
     let name = if is_file { doc.file.path.to_string_lossy().into_owned() } else { names(start) };
-    let reaches = flow::follow(start, Form::Prose).reaches;
+    let reaches = flow::follow(start, Carried::Prose).reaches;
     // A name such as `prompt` is for the reader to weigh; only a call shows that it is sent.
     let reach = reaches.into_iter().find(|reach| {
         matches!(reach.at.kind(), ExprKind::Call(..) | ExprKind::Map(..))
@@ -181,7 +181,7 @@ fn read(start: Loc<'_>) -> Option<Judge<'_>> {
     })
 }
 
-fn placed<'p>(fields: Vec<Field<Spans>>, text: &Text, start: Loc<'p>) -> Vec<Field<Origin<'p>>> {
+fn placed<'p>(fields: Vec<Field<Spans>>, text: &Text, start: Expr<'p>) -> Vec<Field<Origin<'p>>> {
     let source = start.doc.parsed.text();
     let place = |field: Field<Spans>| {
         let key = text.locate(&field.data.key, source);

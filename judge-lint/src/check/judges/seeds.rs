@@ -3,7 +3,7 @@
 use judge_order::{Hint, Role, Vocabulary};
 
 use crate::check::languages::Language;
-use crate::check::project::{Doc, Loc, Standing, is_given_as_format, python_class, same_name};
+use crate::check::project::{Attention, Doc, Expr, is_given_as_format, python_class, same_name};
 use crate::check::syntax::ExprKind;
 
 /// What providers call a model's own thinking in their API types, which every client declares.
@@ -22,10 +22,10 @@ pub fn hint(name: &str, vocabulary: &Vocabulary) -> Hint {
 }
 
 /// The declarations of a file that name a reasoning field, and its maps of sample values.
-pub fn of(doc: Doc<'_>) -> Vec<Loc<'_>> {
+pub fn of(doc: Doc<'_>) -> Vec<Expr<'_>> {
     let config = doc.project.config;
     // A named file's verdict may rest on reasoning that is declared somewhere else.
-    let takes_verdicts = config.wants_advice() || doc.file.standing == Standing::Named;
+    let takes_verdicts = config.wants_advice() || doc.file.attention == Attention::Named;
     let is_telling = |names: &mut dyn Iterator<Item = &str>, is_sample: bool| {
         let hints: Vec<_> = names.map(|name| hint(name, &config.vocabulary)).collect();
         let has = |wanted: &[Hint]| hints.iter().any(|hint| wanted.contains(hint));
@@ -37,7 +37,7 @@ pub fn of(doc: Doc<'_>) -> Vec<Loc<'_>> {
             false => has_reasoning || has_verdict && (takes_verdicts || has_other_basis),
         }
     };
-    let is_seed = |loc: &Loc| match loc.class() {
+    let is_seed = |expr: &Expr| match expr.class() {
         Some(class)
             if class.reaches_model.is_some()
                 || config.judges.iter().any(|name| **name == *class.name) =>
@@ -45,7 +45,7 @@ pub fn of(doc: Doc<'_>) -> Vec<Loc<'_>> {
             true
         }
         Some(class) => {
-            let written = doc.written(&loc.span());
+            let written = doc.written(&expr.span());
             let is_statement = doc.file.language == Language::Python
                 && (written.starts_with("class ") || written.starts_with('@'));
             is_telling(&mut class.fields.iter().map(|field| &*field.name), false)
@@ -54,27 +54,27 @@ pub fn of(doc: Doc<'_>) -> Vec<Loc<'_>> {
                     || python_class::may_be_reply(written, &config.vocabulary)
                     || is_given_as_format(doc.parsed.text(), &class.name))
         }
-        None if let Some(listed) = loc
+        None if let Some(listed) = expr
             .entry("properties")
-            .map(|entry| loc.at(entry.value))
+            .map(|entry| expr.at(entry.value))
             .filter(|listed| matches!(listed.kind(), ExprKind::Map(..))) =>
         {
             is_telling(&mut listed.members().iter().filter_map(|member| member.name), false)
-                && loc.is_declaration()
+                && expr.is_declaration()
         }
-        None if loc.is_declaration() => {
-            is_telling(&mut loc.fields().iter().map(|field| field.name.as_str()), false)
+        None if expr.is_declaration() => {
+            is_telling(&mut expr.fields().iter().map(|field| field.name.as_str()), false)
         }
         None => {
-            is_sample(*loc)
-                && is_telling(&mut loc.entries().iter().filter_map(|entry| entry.name()), true)
+            is_sample(*expr)
+                && is_telling(&mut expr.entries().iter().filter_map(|entry| entry.name()), true)
         }
     };
     doc.exprs().filter(is_seed).collect()
 }
 
-fn is_sample(map: Loc) -> bool {
-    let is_literal = |value: Loc| {
+fn is_sample(map: Expr) -> bool {
+    let is_literal = |value: Expr| {
         matches!(
             value.kind(),
             ExprKind::Text(_) | ExprKind::Number | ExprKind::Bool(_) | ExprKind::List(_)
@@ -86,7 +86,7 @@ fn is_sample(map: Loc) -> bool {
 }
 
 /// Whether a declaration that holds or extends a seed could be a reply itself.
-pub fn may_hold_reply(holder: Loc) -> bool {
+pub fn may_hold_reply(holder: Expr) -> bool {
     let is_data = || {
         holder.doc.file.language != Language::Python
             || python_class::is_data(holder.doc.written(&holder.span()))

@@ -27,7 +27,7 @@ pub struct File {
     /// Its absolute path as an import spells it: no extension, and a package is its folder.
     pub module: String,
     pub language: Language,
-    pub standing: Standing,
+    pub attention: Attention,
     /// It is under check, and its text suggests a judge.
     pub is_suspect: bool,
     is_package_root: bool,
@@ -39,7 +39,7 @@ pub struct File {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Standing {
+pub enum Attention {
     /// Given on the command line.
     Named,
     /// In a folder that was.
@@ -67,7 +67,7 @@ impl File {
         path: PathBuf,
         absolute: PathBuf,
         language: Language,
-        standing: Standing,
+        attention: Attention,
     ) -> Self {
         let (classes, parsed, mentions, own_crate) = Default::default();
         let whole = absolute.to_string_lossy();
@@ -79,7 +79,7 @@ impl File {
             absolute,
             module,
             language,
-            standing,
+            attention,
             is_suspect: false,
             is_package_root,
             classes,
@@ -133,7 +133,7 @@ impl File {
         overlay: &Overlay,
         parse_all: bool,
     ) -> Option<&'static str> {
-        let is_named = self.standing == Standing::Named;
+        let is_named = self.attention == Attention::Named;
         if !is_named && walk::is_minified(self) {
             return Some("minified");
         }

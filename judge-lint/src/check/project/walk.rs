@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use ignore::{DirEntry, WalkBuilder, WalkState};
 use rustc_hash::FxHashSet;
 
-use super::{File, Standing};
+use super::{Attention, File};
 use crate::check::languages::Language;
 use crate::config::Config;
 
@@ -43,7 +43,7 @@ pub fn checked(
     found: &Sender<(usize, File)>,
 ) -> Result<Vec<Skipped>> {
     let mut skipped = Vec::new();
-    let named = if config.force_exclude { Standing::Found } else { Standing::Named };
+    let named = if config.force_exclude { Attention::Found } else { Attention::Named };
     for (index, path) in paths.iter().enumerate() {
         let send = |file| _ = found.send((index, file));
         let absolute = dunce::canonicalize(path)
@@ -57,7 +57,7 @@ pub fn checked(
                 skip(why)
             }
             _ if absolute.is_dir() => {
-                skipped.extend(under(path, &absolute, Standing::Found, config, send))
+                skipped.extend(under(path, &absolute, Attention::Found, config, send))
             }
             _ if !absolute.is_file() => skip("not a regular file"),
             Some(language) => send(File::new(path.clone(), absolute, language, named)),
@@ -112,7 +112,7 @@ pub fn context(paths: &[PathBuf], known: &[File], config: &Config) -> Vec<File> 
     let here = dunce::canonicalize(".").unwrap_or_default();
     let (found, files) = mpsc::channel();
     for root in &roots {
-        under(root, root, Standing::Context, config, |file| _ = found.send(file));
+        under(root, root, Attention::Context, config, |file| _ = found.send(file));
     }
     let known: FxHashSet<_> = known.iter().filter(|_| !roots.is_empty()).map(File::key).collect();
     let mut files: Vec<_> = files.try_iter().filter(|file| !known.contains(file.key())).collect();
@@ -159,7 +159,7 @@ fn project_root(folder: &Path, is_file_named: bool) -> &Path {
 fn under(
     shown: &Path,
     root: &Path,
-    standing: Standing,
+    attention: Attention,
     config: &Config,
     found: impl Fn(File) + Sync,
 ) -> Vec<Skipped> {
@@ -175,12 +175,12 @@ fn under(
         let outcome = match entry {
             Ok(entry) if entry.depth() == 0 => return WalkState::Continue,
             Ok(entry) => {
-                match (reason_to_skip(&entry, standing, config), Language::of(entry.path())) {
+                match (reason_to_skip(&entry, attention, config), Language::of(entry.path())) {
                     (Some(why), _) => Err(Skipped { path: show(entry.path()), why }),
                     (None, Some(language))
                         if entry.file_type().is_some_and(|kind| kind.is_file()) =>
                     {
-                        Ok(File::new(show(entry.path()), entry.into_path(), language, standing))
+                        Ok(File::new(show(entry.path()), entry.into_path(), language, attention))
                     }
                     _ => return WalkState::Continue,
                 }
@@ -209,10 +209,10 @@ fn under(
     skipped.try_iter().collect()
 }
 
-fn reason_to_skip(entry: &DirEntry, standing: Standing, config: &Config) -> Option<&'static str> {
+fn reason_to_skip(entry: &DirEntry, attention: Attention, config: &Config) -> Option<&'static str> {
     let is_dir = entry.file_type().is_some_and(|kind| kind.is_dir());
     let is_file = entry.file_type().is_some_and(|kind| kind.is_file());
-    let is_excluded = || standing != Standing::Context && config.excludes(entry.path(), is_dir);
+    let is_excluded = || attention != Attention::Context && config.excludes(entry.path(), is_dir);
     reason_in_name(entry.file_name(), is_dir)
         .or_else(|| entry.path_is_symlink().then_some("a symbolic link"))
         .or_else(|| (!is_dir && !is_file).then_some("not a regular file"))

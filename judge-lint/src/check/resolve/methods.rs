@@ -2,7 +2,7 @@
 
 use super::Symbol;
 use crate::check::languages::Language;
-use crate::check::project::{Doc, File, Loc};
+use crate::check::project::{Doc, Expr, File};
 use crate::check::syntax::{CONSTRUCTOR, Dispatch, ExprKind, Function};
 
 /// Longer than `self.service.client.inner`.
@@ -12,7 +12,7 @@ const MAX_FILES: usize = 48;
 /// No more files are read to see which of them extend a type.
 const MAX_READ: usize = 4 * MAX_FILES;
 
-impl<'p> Loc<'p> {
+impl<'p> Expr<'p> {
     pub fn function(self) -> Option<&'p Function> {
         match self.kind() {
             ExprKind::Function(function) => Some(function),
@@ -21,7 +21,7 @@ impl<'p> Loc<'p> {
     }
 
     /// The functions of the project that this callee may be: its overloads or its implementations.
-    pub fn bodies(self) -> Vec<Loc<'p>> {
+    pub fn bodies(self) -> Vec<Expr<'p>> {
         let callee = self.without_type_arguments();
         let name = callee.last_name();
         let owner = match callee.kind() {
@@ -41,7 +41,7 @@ impl<'p> Loc<'p> {
         let symbol = symbol.or_else(constructor).or_else(|| callee.definition());
         let mut found: Vec<_> = symbol.into_iter().flat_map(Symbol::functions).collect();
         let is =
-            |dispatch| move |body: &Loc| body.function().is_some_and(|f| f.dispatch == dispatch);
+            |dispatch| move |body: &Expr| body.function().is_some_and(|f| f.dispatch == dispatch);
         if let Some(declared) = found.iter().copied().find(is(Dispatch::Abstract)) {
             found.extend(declared.implementations(name));
             found.retain(is(Dispatch::Direct));
@@ -54,11 +54,11 @@ impl<'p> Loc<'p> {
     }
 
     /// The class of the project that this is a value of.
-    pub fn type_of(self) -> Option<Loc<'p>> {
+    pub fn type_of(self) -> Option<Expr<'p>> {
         self.type_within(MAX_HOPS)
     }
 
-    fn type_within(self, hops: usize) -> Option<Loc<'p>> {
+    fn type_within(self, hops: usize) -> Option<Expr<'p>> {
         let hops = hops.checked_sub(1)?;
         let declared = match self.kind() {
             ExprKind::Name { name, scope, .. } => {
@@ -75,7 +75,7 @@ impl<'p> Loc<'p> {
     }
 
     /// The class in `Client`, `Client<T>`, `Arc<Client>` or `new Client()`.
-    fn named_class(self, hops: usize) -> Option<Loc<'p>> {
+    fn named_class(self, hops: usize) -> Option<Expr<'p>> {
         let (value, hops) = (self.value(), hops.checked_sub(1)?);
         match value.kind() {
             ExprKind::Class(_) => Some(value),
@@ -111,7 +111,7 @@ impl<'p> Loc<'p> {
     }
 
     /// A Go type implements an interface without naming it, so there the signature must do.
-    fn implementations(self, name: &str) -> Vec<Loc<'p>> {
+    fn implementations(self, name: &str) -> Vec<Expr<'p>> {
         let mut owners = self.module().members_named(name);
         let owner = owners
             .find(|&(_, var)| self.module().writes_of(var).any(|write| write.value == self.id));
@@ -119,7 +119,7 @@ impl<'p> Loc<'p> {
         let named = if language == Language::Go { Some(name) } else { owner.map(|owner| owner.0) };
         let may_implement =
             named.into_iter().flat_map(|it| self.doc.project.mentioning(it, language));
-        let arity = |body: Loc| body.function().map(|function| function.params.len());
+        let arity = |body: Expr| body.function().map(|function| function.params.len());
         let methods =
             self.doc.methods(name, may_implement).flat_map(|(_, found)| found.functions());
         methods
@@ -129,10 +129,10 @@ impl<'p> Loc<'p> {
 }
 
 impl<'p> Symbol<'p> {
-    fn functions(self) -> impl Iterator<Item = Loc<'p>> {
+    fn functions(self) -> impl Iterator<Item = Expr<'p>> {
         let values =
             self.doc.module().writes_of(self.var).map(move |write| self.doc.at(write.value));
-        values.map(Loc::value).filter(|value| value.function().is_some())
+        values.map(Expr::value).filter(|value| value.function().is_some())
     }
 }
 

@@ -5,7 +5,7 @@ mod modules;
 mod packages;
 mod users;
 
-use super::project::{Doc, Loc};
+use super::project::{Doc, Expr};
 use super::syntax::{ExprKind, ScopeId, VarId};
 
 /// Longer than any honest chain of aliases; an import cycle ends here.
@@ -18,14 +18,14 @@ pub struct Symbol<'p> {
     pub var: VarId,
 }
 
-impl<'p> Loc<'p> {
+impl<'p> Expr<'p> {
     /// The symbol that a name, import or member stands for, one step away.
     pub fn definition(self) -> Option<Symbol<'p>> {
         self.definition_within(MAX_HOPS)
     }
 
     /// The literal, class or function that this comes down to; itself if nothing more is known.
-    pub fn value(self) -> Loc<'p> {
+    pub fn value(self) -> Expr<'p> {
         self.value_within(MAX_HOPS)
     }
 
@@ -87,14 +87,14 @@ impl<'p> Loc<'p> {
         })
     }
 
-    pub fn without_type_arguments(self) -> Loc<'p> {
+    pub fn without_type_arguments(self) -> Expr<'p> {
         match self.kind() {
             ExprKind::Generic(base, _) => self.at(*base),
             _ => self,
         }
     }
 
-    fn value_within(mut self, mut hops: usize) -> Loc<'p> {
+    fn value_within(mut self, mut hops: usize) -> Expr<'p> {
         while hops > 0 {
             hops -= 1;
             match self.step(hops) {
@@ -105,7 +105,7 @@ impl<'p> Loc<'p> {
         self
     }
 
-    fn step(self, hops: usize) -> Option<Loc<'p>> {
+    fn step(self, hops: usize) -> Option<Expr<'p>> {
         match self.kind() {
             ExprKind::Either(options) if options.len() == 1 => Some(self.at(options[0])),
             // Halving keeps a lookup inside a lookup from costing more than the whole.
@@ -173,7 +173,7 @@ impl<'p> Loc<'p> {
 
 impl<'p> Symbol<'p> {
     /// The last real value that `user` may see in it.
-    fn assigned(self, user: Option<Loc>) -> Option<Loc<'p>> {
+    fn assigned(self, user: Option<Expr>) -> Option<Expr<'p>> {
         let writes = self.doc.module().assignments(self.var, user.map(|user| user.id));
         let mut values = writes.into_iter().map(|write| self.doc.at(write.value));
         values.find(|value| !matches!(value.kind(), ExprKind::Null | ExprKind::Opaque))

@@ -4,13 +4,13 @@ use rayon::prelude::*;
 
 use super::Symbol;
 use crate::check::languages::{DOCUMENT, Language};
-use crate::check::project::{Doc, File, Loc};
+use crate::check::project::{Doc, Expr, File};
 use crate::check::syntax::{ExprKind, ScopeId};
 
 impl<'p> Symbol<'p> {
     /// Its imports and qualified uses, in this file and in others.
     /// `only_passed_on` leaves out the files that only construct it, or annotate with it.
-    pub fn outside_uses(self, is_import: bool, only_passed_on: bool) -> Vec<Loc<'p>> {
+    pub fn outside_uses(self, is_import: bool, only_passed_on: bool) -> Vec<Expr<'p>> {
         let module = self.doc.module();
         let var = module.var(self.var);
         if self.doc.file.language.is_data() {
@@ -45,7 +45,7 @@ impl<'p> Symbol<'p> {
     }
 
     /// Its imports and qualified uses in these files.
-    pub fn uses_in(self, docs: impl IntoIterator<Item = Doc<'p>>) -> Vec<Loc<'p>> {
+    pub fn uses_in(self, docs: impl IntoIterator<Item = Doc<'p>>) -> Vec<Expr<'p>> {
         let name = &self.doc.module().var(self.var).name;
         let references = docs
             .into_iter()
@@ -54,7 +54,7 @@ impl<'p> Symbol<'p> {
         let is_distinct = self.doc.file.language == Language::Python
             && self.doc.module().scope(self.doc.module().var(self.var).scope).class.is_some()
             && ["_schema", "_model", "_format", "_cls"].iter().any(|ending| name.ends_with(ending));
-        let means_it = |reference: &Loc| match reference.definition() {
+        let means_it = |reference: &Expr| match reference.definition() {
             Some(symbol) => symbol == self,
             None => is_distinct && reference.receiver().is_some(),
         };
@@ -85,11 +85,11 @@ impl<'p> Doc<'p> {
     }
 
     /// Each `require` of this file, whose value is what the file assigns to `module.exports`.
-    fn requirers(self) -> impl Iterator<Item = Loc<'p>> {
+    fn requirers(self) -> impl Iterator<Item = Expr<'p>> {
         let stem = self.file.stem();
-        let imports_it = move |loc: &Loc| match loc.kind() {
+        let imports_it = move |expr: &Expr| match expr.kind() {
             ExprKind::Import { module, .. } if module.contains(stem) => {
-                loc.doc.imported_file(module).is_some_and(|file| std::ptr::eq(file, self.file))
+                expr.doc.imported_file(module).is_some_and(|file| std::ptr::eq(file, self.file))
             }
             _ => false,
         };
@@ -98,7 +98,7 @@ impl<'p> Doc<'p> {
     }
 
     /// The imports of this data file, and the strings that name it.
-    fn readers(self) -> Vec<Loc<'p>> {
+    fn readers(self) -> Vec<Expr<'p>> {
         let name =
             self.file.absolute.file_name().and_then(|name| name.to_str()).unwrap_or_default();
         let files = Language::CODE
@@ -107,8 +107,8 @@ impl<'p> Doc<'p> {
         let docs = files
             .filter(|file| self.project.may_use(file, name))
             .map(|file| self.project.doc(file));
-        let names_it = |loc: &Loc| {
-            let folder = loc.text().and_then(|path| path.strip_suffix(name));
+        let names_it = |expr: &Expr| {
+            let folder = expr.text().and_then(|path| path.strip_suffix(name));
             folder.is_some_and(|folder| folder.is_empty() || folder.ends_with(['/', '\\', ':']))
         };
         docs.flat_map(Doc::exprs).filter(names_it).chain(self.requirers()).collect()

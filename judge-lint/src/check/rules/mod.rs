@@ -13,10 +13,10 @@ pub mod verdict_first;
 
 use judge_order::{Field, Pair, Role, Shape, Vocabulary};
 
+use super::baselined;
 use super::flow::sorters::Sorting;
 use super::judges::{Evidence, Judge, Template, heading};
-use super::known;
-use super::project::Loc;
+use super::project::Expr;
 use super::shapes::Origin;
 use crate::finding::{Finding, Label};
 use crate::rule::Rule;
@@ -61,7 +61,7 @@ pub struct Case<'a, 'p> {
 pub struct Fault<'p> {
     pub finding: Finding,
     /// The declaration or prompt that the user would edit.
-    pub declaration: Loc<'p>,
+    pub declaration: Expr<'p>,
     pub remedy: Remedy<'p>,
 }
 
@@ -90,7 +90,7 @@ pub fn order_of<T>(fields: &[Field<T>]) -> String {
 }
 
 /// The largest declaration that `part` is written inside, which counts as one.
-pub fn whole_declaration(part: Loc) -> Loc {
+pub fn whole_declaration(part: Expr) -> Expr {
     part.ancestors().filter(|outer| outer.is_declaration()).last().unwrap_or(part)
 }
 
@@ -117,7 +117,7 @@ impl<'a, 'p> Case<'a, 'p> {
     }
 
     /// The first declaration that holds both fields.
-    pub fn meeting(&self, a: usize, b: usize) -> Loc<'p> {
+    pub fn meeting(&self, a: usize, b: usize) -> Expr<'p> {
         let siblings = self
             .shape
             .siblings(Pair { verdict: a, basis: b })
@@ -153,7 +153,7 @@ impl<'a, 'p> Case<'a, 'p> {
         let mut finding =
             Finding { labels: labels.clone(), ..Finding::new(rule, labels[0].place(), message) };
         finding.subject =
-            format!("{}: {}", known::address(declaration), self.shape.field(first.0).name);
+            format!("{}: {}", baselined::address(declaration), self.shape.field(first.0).name);
         match &self.judge.evidence {
             Evidence::Reaches(reach) => {
                 let text = match declaration == self.judge.at {
@@ -172,6 +172,6 @@ impl<'a, 'p> Case<'a, 'p> {
 }
 
 /// A label on a long expression marks only where it starts.
-fn first_line(at: Loc, span: &std::ops::Range<usize>) -> std::ops::Range<usize> {
+fn first_line(at: Expr, span: &std::ops::Range<usize>) -> std::ops::Range<usize> {
     span.start..span.start + at.doc.written(span).lines().next().map_or(0, str::len)
 }

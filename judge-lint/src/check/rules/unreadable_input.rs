@@ -2,7 +2,7 @@ use std::path::Path;
 
 use judge_order::Hint;
 
-use crate::check::project::{Doc, Standing};
+use crate::check::project::{Attention, Doc};
 use crate::finding::{Finding, Place};
 use crate::rule::{Rule, Severity};
 
@@ -27,7 +27,7 @@ pub fn of_file(doc: Doc, has_findings: bool) -> Option<Finding> {
         None => return None,
     };
     let message = format!("this file may hold a judge, but could not be read in full: {why}");
-    (doc.file.standing == Standing::Named || text.is_empty() || may_hold_judge(doc))
+    (doc.file.attention == Attention::Named || text.is_empty() || may_hold_judge(doc))
         .then(|| Finding::new(&RULE, doc.place(&(offset..offset)), message))
 }
 

@@ -4,13 +4,13 @@ use judge_order::Kind;
 
 use super::{Origin, Reader, Type, merge};
 use crate::check::languages::Language;
-use crate::check::project::Loc;
+use crate::check::project::Expr;
 use crate::check::syntax::ExprKind;
 
 const OBJECTS: &[&str] = &["object", "Object", "strictObject", "looseObject"];
 const DERIVED: &[&str] = &["extend", "safeExtend", "merge", "and", "pick", "omit", "partial"];
 
-pub fn makes_object(call: Loc) -> bool {
+pub fn makes_object(call: Expr) -> bool {
     let name = call.last_name();
     match call.doc.file.language {
         _ if !call.is_call() => false,
@@ -26,12 +26,12 @@ pub fn makes_object(call: Loc) -> bool {
     }
 }
 
-fn chain(call: Loc) -> impl Iterator<Item = Loc> {
+fn chain(call: Expr) -> impl Iterator<Item = Expr> {
     std::iter::successors(Some(call), |link| link.receiver())
 }
 
 /// The `String` and `"reason"` of `.addStringProperty("reason")`.
-fn added_property(call: Loc<'_>) -> Option<(&str, Loc<'_>)> {
+fn added_property(call: Expr<'_>) -> Option<(&str, Expr<'_>)> {
     let kind = call.last_name().strip_prefix("add")?.strip_suffix("Property")?;
     Some((kind, call.argument(0).filter(|name| name.text().is_some())?))
 }
@@ -47,11 +47,11 @@ fn scalar(name: &str) -> Option<Kind> {
 }
 
 impl<'p> Reader<'p> {
-    pub(super) fn built(&self, call: Loc<'p>) -> Option<Type<'p>> {
+    pub(super) fn built(&self, call: Expr<'p>) -> Option<Type<'p>> {
         if call.doc.file.language == Language::Java {
             return Some(self.java_builder(call));
         }
-        let is_type = |receiver: &Loc| {
+        let is_type = |receiver: &Expr| {
             receiver.value().is_call()
                 && receiver.last_name() != "z"
                 && !receiver.value().last_name().starts_with("__")
@@ -62,7 +62,7 @@ impl<'p> Reader<'p> {
         }
     }
 
-    fn constructed(&self, call: Loc<'p>) -> Option<Type<'p>> {
+    fn constructed(&self, call: Expr<'p>) -> Option<Type<'p>> {
         let name = call.last_name();
         if let Some(kind) = scalar(name) {
             return Some(Type::of(kind));
@@ -90,7 +90,7 @@ impl<'p> Reader<'p> {
         })
     }
 
-    fn modified(&self, mut base: Type<'p>, call: Loc<'p>) -> Type<'p> {
+    fn modified(&self, mut base: Type<'p>, call: Expr<'p>) -> Type<'p> {
         let (name, argument) = (call.last_name(), call.argument(0));
         let mask = || argument.map_or_else(Vec::new, |mask| mask.value().members());
         if DERIVED.contains(&name) {
@@ -125,7 +125,7 @@ impl<'p> Reader<'p> {
         base
     }
 
-    fn java_builder(&self, call: Loc<'p>) -> Type<'p> {
+    fn java_builder(&self, call: Expr<'p>) -> Type<'p> {
         let mut fields = Vec::new();
         for link in chain(call) {
             if let ("items", Some(items)) = (link.last_name(), link.argument(0)) {
@@ -141,7 +141,7 @@ impl<'p> Reader<'p> {
         fields.reverse();
         let required = chain(call).find(|link| link.last_name() == "required");
         let names =
-            |list: Loc<'p>| list.entries().iter().map(|name| list.at(name.value).text()).collect();
+            |list: Expr<'p>| list.entries().iter().map(|name| list.at(name.value).text()).collect();
         let required: Option<Vec<_>> = required.map_or(Some(Vec::new()), names);
         for field in &mut fields {
             field.optional = required
@@ -150,7 +150,7 @@ impl<'p> Reader<'p> {
         }
         let made = chain(call)
             .last()
-            .map_or("", Loc::last_name)
+            .map_or("", Expr::last_name)
             .trim_start_matches("Json")
             .trim_end_matches("Schema");
         scalar(made).map_or(Type::object(fields), Type::of)

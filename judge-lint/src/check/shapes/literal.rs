@@ -3,7 +3,7 @@
 use judge_order::{Field, Kind};
 
 use super::{Origin, Reader, Type};
-use crate::check::project::{Loc, same_name};
+use crate::check::project::{Expr, same_name};
 use crate::check::syntax::{ExprKind, Key, Op, Parent, Write};
 use crate::schema::{self, Json};
 
@@ -19,11 +19,11 @@ pub struct Member<'p> {
     /// `None` for a computed key, and for a spread of something that is no plain map.
     pub name: Option<&'p str>,
     pub is_spread: bool,
-    pub value: Loc<'p>,
+    pub value: Expr<'p>,
     pub origin: Origin<'p>,
 }
 
-pub fn has_properties(map: Loc) -> bool {
+pub fn has_properties(map: Expr) -> bool {
     let is_set_later =
         || map.later_writes().any(|(key, _)| key.is_some_and(|key| same_name(key, "properties")));
     let is_reference =
@@ -33,7 +33,7 @@ pub fn has_properties(map: Loc) -> bool {
         || is_set_later()
 }
 
-impl<'p> Loc<'p> {
+impl<'p> Expr<'p> {
     /// The statements that change this map through its variable, each with the key that it changes.
     pub fn later_writes(self) -> impl Iterator<Item = (Option<&'p str>, &'p Write)> {
         let module = self.module();
@@ -63,7 +63,7 @@ impl<'p> Loc<'p> {
     }
 }
 
-pub fn members(map: Loc, depth: usize) -> Vec<Member> {
+pub fn members(map: Expr, depth: usize) -> Vec<Member> {
     let mut all = Vec::new();
     for entry in map.entries() {
         let (name, key) = match &entry.key {
@@ -97,8 +97,8 @@ pub fn members(map: Loc, depth: usize) -> Vec<Member> {
 }
 
 /// A key that is set again keeps its first place.
-fn add<'p>(all: &mut Vec<Member<'p>>, member: Member<'p>, map: Loc<'p>, depth: usize) {
-    let spread = Some(member.value).filter(|_| member.is_spread && depth < 6).map(Loc::value);
+fn add<'p>(all: &mut Vec<Member<'p>>, member: Member<'p>, map: Expr<'p>, depth: usize) {
+    let spread = Some(member.value).filter(|_| member.is_spread && depth < 6).map(Expr::value);
     let more = match spread.filter(|spread| matches!(spread.kind(), ExprKind::Map(..))) {
         Some(spread) => members(spread, depth + 1),
         None => vec![member],
@@ -119,38 +119,38 @@ fn add<'p>(all: &mut Vec<Member<'p>>, member: Member<'p>, map: Loc<'p>, depth: u
 /// An expression as a JSON value, and the object that it was found in.
 #[derive(Clone, Copy)]
 struct Value<'p, 'r> {
-    loc: Loc<'p>,
-    owner: Option<Loc<'p>>,
+    expr: Expr<'p>,
+    owner: Option<Expr<'p>>,
     reader: &'r Reader<'p>,
 }
 
 impl<'p> Reader<'p> {
-    pub(super) fn schema(&self, loc: Loc<'p>) -> Type<'p> {
-        Type::object(schema::fields(&Value { loc, owner: None, reader: self }))
+    pub(super) fn schema(&self, expr: Expr<'p>) -> Type<'p> {
+        Type::object(schema::fields(&Value { expr, owner: None, reader: self }))
     }
 }
 
 impl<'p> Value<'p, '_> {
-    fn inner(&self, written: Loc<'p>) -> Self {
-        let mut loc = written.value();
-        while let ExprKind::Either(options) = loc.kind()
+    fn inner(&self, written: Expr<'p>) -> Self {
+        let mut expr = written.value();
+        while let ExprKind::Either(options) = expr.kind()
             && let Some(&first) = options.first()
         {
-            loc = loc.at(first);
+            expr = expr.at(first);
         }
-        Value { loc, owner: Some(self.loc), reader: self.reader }
+        Value { expr, owner: Some(self.expr), reader: self.reader }
     }
 
     /// A Go struct literal is sent in the order, and under the tags, of its type.
     fn struct_members(&self) -> Option<Vec<(String, Self, Origin<'p>)>> {
-        let ExprKind::Call(ty, given) = self.loc.kind() else { return None };
-        let ty = self.loc.at(*ty).value();
+        let ExprKind::Call(ty, given) = self.expr.kind() else { return None };
+        let ty = self.expr.at(*ty).value();
         let members = ty.class()?.fields.iter().filter_map(|field| {
             let entry =
                 given.iter().find(|entry| entry.name() == Some(ty.doc.written(&field.key)))?;
             let origin =
                 Origin { key: field.key.clone(), member: field.span.clone(), via: vec![ty] };
-            Some((field.name.to_string(), self.inner(self.loc.at(entry.value)), origin))
+            Some((field.name.to_string(), self.inner(self.expr.at(entry.value)), origin))
         });
         Some(members.collect())
     }
@@ -161,17 +161,17 @@ impl<'p> Json for Value<'p, '_> {
 
     fn get(&self, key: &str) -> Option<Self> {
         // A `$ref` in a data file may start at the top of the file, outside the schema.
-        if self.owner.is_none() && DEFINITIONS.contains(&key) && self.loc.entry(key).is_none() {
+        if self.owner.is_none() && DEFINITIONS.contains(&key) && self.expr.entry(key).is_none() {
             let followed = self.reader.outer_refs.replace(self.reader.outer_refs.get() + 1);
-            let outer = self.loc.ancestors().find(|outer| outer.entry(key).is_some());
+            let outer = self.expr.ancestors().find(|outer| outer.entry(key).is_some());
             let outer = outer.filter(|_| followed < MAX_OUTER_REFS)?;
             return Some(self.inner(outer.at(outer.entry(key)?.value)));
         }
-        let is_plain = self.loc.entries().iter().all(|entry| !matches!(entry.key, Key::Spread));
-        let value = match is_plain && self.loc.later_writes().next().is_none() {
-            true => self.loc.at(self.loc.entry(key)?.value),
+        let is_plain = self.expr.entries().iter().all(|entry| !matches!(entry.key, Key::Spread));
+        let value = match is_plain && self.expr.later_writes().next().is_none() {
+            true => self.expr.at(self.expr.entry(key)?.value),
             false => {
-                self.loc
+                self.expr
                     .members()
                     .iter()
                     .find(|member| member.name.is_some_and(|name| same_name(name, key)))?
@@ -183,31 +183,31 @@ impl<'p> Json for Value<'p, '_> {
 
     /// SDKs spell a type as a constant: `Type.STRING`, `genai.TypeString`.
     fn text(&self) -> Option<&str> {
-        let constant =
-            Some(self.loc.last_name()).filter(|_| matches!(self.loc.kind(), ExprKind::Member(..)));
-        self.loc.text().or(constant.map(|name| name.trim_start_matches("Type")))
+        let constant = Some(self.expr.last_name())
+            .filter(|_| matches!(self.expr.kind(), ExprKind::Member(..)));
+        self.expr.text().or(constant.map(|name| name.trim_start_matches("Type")))
     }
 
     fn is_true(&self) -> bool {
-        matches!(self.loc.kind(), ExprKind::Bool(true))
+        matches!(self.expr.kind(), ExprKind::Bool(true))
     }
 
     fn items(&self) -> Option<Vec<Self>> {
-        let ExprKind::List(items) = self.loc.kind() else { return None };
-        let appended = self.loc.later_writes().map(|(_, write)| write.value);
+        let ExprKind::List(items) = self.expr.kind() else { return None };
+        let appended = self.expr.later_writes().map(|(_, write)| write.value);
         Some(
             items
                 .iter()
                 .copied()
                 .chain(appended)
-                .map(|item| self.inner(self.loc.at(item)))
+                .map(|item| self.inner(self.expr.at(item)))
                 .collect(),
         )
     }
 
     fn entries(&self) -> Vec<(String, Self, Origin<'p>)> {
         let mut entries = self.struct_members().unwrap_or_else(|| {
-            let named = self.loc.members().into_iter().filter_map(|member| {
+            let named = self.expr.members().into_iter().filter_map(|member| {
                 Some((member.name?.to_owned(), self.inner(member.value), member.origin))
             });
             named.collect()
@@ -219,10 +219,10 @@ impl<'p> Json for Value<'p, '_> {
     /// `Item.model_json_schema()` inside a hand-written schema.
     fn as_type(&self) -> Option<(Kind, Vec<Field<Origin<'p>>>)> {
         let is_converted =
-            self.loc.is_call() && self.loc.last_name().to_lowercase().contains("schema");
+            self.expr.is_call() && self.expr.last_name().to_lowercase().contains("schema");
         let converted =
-            self.loc.receiver().into_iter().chain(self.loc.argument(0)).filter(|_| is_converted);
-        let read = self.reader.read(converted.map(Loc::value).find(|ty| ty.is_declaration())?);
+            self.expr.receiver().into_iter().chain(self.expr.argument(0)).filter(|_| is_converted);
+        let read = self.reader.read(converted.map(Expr::value).find(|ty| ty.is_declaration())?);
         Some((read.kind, read.fields))
     }
 }

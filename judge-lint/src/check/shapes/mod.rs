@@ -10,7 +10,7 @@ use judge_order::{Field, Kind};
 
 pub use literal::{DEFINITIONS, Member};
 
-use super::project::Loc;
+use super::project::Expr;
 use super::syntax::{ExprKind, Span};
 
 /// Types that refer to each other can spell out a tree of any size.
@@ -24,11 +24,11 @@ pub struct Origin<'p> {
     /// The field as a whole, which a fix moves. For a prompt, it counts in the spelled text.
     pub member: Span,
     /// The class, map or prompt that lists it, then each declaration that takes it over.
-    pub via: Vec<Loc<'p>>,
+    pub via: Vec<Expr<'p>>,
 }
 
 impl<'p> Origin<'p> {
-    pub fn holder(&self) -> Loc<'p> {
+    pub fn holder(&self) -> Expr<'p> {
         self.via[0]
     }
 }
@@ -45,13 +45,13 @@ pub struct Type<'p> {
 #[derive(Default)]
 struct Reader<'p> {
     /// The declarations being read, so that a cycle ends.
-    open: RefCell<Vec<Loc<'p>>>,
+    open: RefCell<Vec<Expr<'p>>>,
     steps: Cell<usize>,
     /// How many `$ref`s have led out of the schema.
     outer_refs: Cell<usize>,
 }
 
-impl<'p> Loc<'p> {
+impl<'p> Expr<'p> {
     /// Whether this is a class, a JSON Schema with properties, or an object made by a schema builder.
     pub fn is_declaration(self) -> bool {
         match self.kind() {
@@ -96,40 +96,40 @@ impl<'p> Type<'p> {
 }
 
 impl<'p> Reader<'p> {
-    fn read(&self, written: Loc<'p>) -> Type<'p> {
+    fn read(&self, written: Expr<'p>) -> Type<'p> {
         self.steps.set(self.steps.get() + 1);
-        let is_repeated = |loc| self.open.borrow().contains(&loc);
+        let is_repeated = |expr| self.open.borrow().contains(&expr);
         if self.steps.get() > MAX_STEPS || self.open.borrow().len() > MAX_DEPTH {
             return Type::of(Kind::Unknown);
         }
         if let Some(kind) = types::built_in(written) {
             return Type::of(kind);
         }
-        let loc = written.value();
-        if is_repeated(loc) {
+        let expr = written.value();
+        if is_repeated(expr) {
             return Type::of(Kind::Unknown);
         }
-        self.open.borrow_mut().push(loc);
-        let read = match loc.kind() {
-            ExprKind::Class(class) => self.class(loc, class),
-            ExprKind::Generic(base, arguments) => self.generic(loc.at(*base), arguments),
-            ExprKind::Either(options) => self.union(loc, options),
+        self.open.borrow_mut().push(expr);
+        let read = match expr.kind() {
+            ExprKind::Class(class) => self.class(expr, class),
+            ExprKind::Generic(base, arguments) => self.generic(expr.at(*base), arguments),
+            ExprKind::Either(options) => self.union(expr, options),
             // `(int, ...)` in `create_model`.
-            ExprKind::List(items) if !items.is_empty() => self.read(loc.at(items[0])),
-            ExprKind::Map(..) | ExprKind::Call(..) if loc.is_schema_literal() => self.schema(loc),
-            ExprKind::Map(..) => Type::object(self.shape(loc)),
-            ExprKind::Call(..) => self.built(loc).unwrap_or(Type::of(Kind::Unknown)),
+            ExprKind::List(items) if !items.is_empty() => self.read(expr.at(items[0])),
+            ExprKind::Map(..) | ExprKind::Call(..) if expr.is_schema_literal() => self.schema(expr),
+            ExprKind::Map(..) => Type::object(self.shape(expr)),
+            ExprKind::Call(..) => self.built(expr).unwrap_or(Type::of(Kind::Unknown)),
             ExprKind::Text(_) => Type::of(Kind::Text),
             ExprKind::Bool(_) => Type::of(Kind::Boolean),
             ExprKind::Number => Type::of(Kind::Number),
-            _ => Type::of(types::built_in(loc).unwrap_or(Kind::Unknown)),
+            _ => Type::of(types::built_in(expr).unwrap_or(Kind::Unknown)),
         };
         self.open.borrow_mut().pop();
         read
     }
 
     /// The fields of a map from names to types.
-    fn shape(&self, map: Loc<'p>) -> Fields<'p> {
+    fn shape(&self, map: Expr<'p>) -> Fields<'p> {
         let mut fields = Vec::new();
         for member in map.members() {
             match member.name {
@@ -154,7 +154,7 @@ impl<'p> Reader<'p> {
 fn merge<'p>(
     fields: &mut Fields<'p>,
     more: impl IntoIterator<Item = Field<Origin<'p>>>,
-    via: Option<Loc<'p>>,
+    via: Option<Expr<'p>>,
 ) {
     for mut field in more {
         field.data.via.extend(via);

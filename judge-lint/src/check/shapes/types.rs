@@ -3,7 +3,7 @@
 use judge_order::Kind;
 
 use super::{Origin, Reader, Type, merge};
-use crate::check::project::Loc;
+use crate::check::project::Expr;
 use crate::check::syntax::{Class, ExprId, ExprKind, Inheritance};
 
 const BUILT_IN: &[(Kind, &[&str])] = &[
@@ -31,7 +31,7 @@ const MAPS: &[&str] =
 const LISTS: &[&str] =
     &["list", "List", "Sequence", "Annotated", "Required", "Vec", "Box", "Set", "set", "IList"];
 
-pub fn built_in(ty: Loc) -> Option<Kind> {
+pub fn built_in(ty: Expr) -> Option<Kind> {
     let is_name = matches!(ty.kind(), ExprKind::Name { .. } | ExprKind::Member(..))
         || ty.last_name().starts_with("con");
     let name = ty.last_name();
@@ -39,30 +39,30 @@ pub fn built_in(ty: Loc) -> Option<Kind> {
 }
 
 impl<'p> Reader<'p> {
-    pub(super) fn class(&self, loc: Loc<'p>, class: &'p Class) -> Type<'p> {
+    pub(super) fn class(&self, expr: Expr<'p>, class: &'p Class) -> Type<'p> {
         if class.is_enum {
             return Type::of(Kind::Enum);
         }
-        let mut bases: Vec<_> = class.bases.iter().map(|&base| self.read(loc.at(base))).collect();
+        let mut bases: Vec<_> = class.bases.iter().map(|&base| self.read(expr.at(base))).collect();
         if bases.iter().any(|base| base.kind == Kind::Enum) {
             return Type::of(Kind::Enum);
         }
         let mut own = Vec::new();
         for field in &class.fields {
-            let mut read = field.ty.map_or(Type::of(Kind::Text), |ty| self.read(loc.at(ty)));
+            let mut read = field.ty.map_or(Type::of(Kind::Text), |ty| self.read(expr.at(ty)));
             read.optional |= field.has_default;
             read.kind = if field.is_choice { Kind::Enum } else { read.kind };
             let origin =
-                Origin { key: field.key.clone(), member: field.span.clone(), via: vec![loc] };
+                Origin { key: field.key.clone(), member: field.span.clone(), via: vec![expr] };
             match (field.flatten, &*field.name) {
-                (true, _) => merge(&mut own, read.fields, Some(loc)),
+                (true, _) => merge(&mut own, read.fields, Some(expr)),
                 (false, "root") if class.fields.len() == 1 => return read,
                 (false, name) => {
                     own.push(judge_order::Field { mark: field.mark, ..read.field(name, origin) })
                 }
             }
         }
-        let inheritance = inheritance(loc, class, 8);
+        let inheritance = inheritance(expr, class, 8);
         if inheritance == Inheritance::BasesReversed {
             bases.reverse();
         }
@@ -70,12 +70,12 @@ impl<'p> Reader<'p> {
         if inheritance == Inheritance::OwnFirst {
             fields.append(&mut own);
         }
-        bases.into_iter().for_each(|base| merge(&mut fields, base.fields, Some(loc)));
+        bases.into_iter().for_each(|base| merge(&mut fields, base.fields, Some(expr)));
         merge(&mut fields, own, None);
         Type::object(fields)
     }
 
-    pub(super) fn generic(&self, base: Loc<'p>, arguments: &[ExprId]) -> Type<'p> {
+    pub(super) fn generic(&self, base: Expr<'p>, arguments: &[ExprId]) -> Type<'p> {
         let name = base.last_name();
         let read = |argument: Option<&ExprId>| {
             argument.map_or(Type::of(Kind::Unknown), |&id| self.read(base.at(id)))
@@ -92,13 +92,13 @@ impl<'p> Reader<'p> {
     }
 
     /// A union reads as its first real option; a union of constants is an enum.
-    pub(super) fn union(&self, loc: Loc<'p>, options: &[ExprId]) -> Type<'p> {
+    pub(super) fn union(&self, expr: Expr<'p>, options: &[ExprId]) -> Type<'p> {
         let real: Vec<_> = options
             .iter()
-            .map(|&id| loc.at(id))
+            .map(|&id| expr.at(id))
             .filter(|option| !matches!(option.kind(), ExprKind::Null))
             .collect();
-        let is_constant = |option: &Loc| {
+        let is_constant = |option: &Expr| {
             option.text().is_some() || matches!(option.last_name(), "Literal" | "literal")
         };
         let mut read = match real[..] {
@@ -112,10 +112,10 @@ impl<'p> Reader<'p> {
 }
 
 /// A subclass of a TypedDict is one too, though it does not say so.
-fn inheritance(loc: Loc, class: &Class, depth: usize) -> Inheritance {
+fn inheritance(expr: Expr, class: &Class, depth: usize) -> Inheritance {
     let first =
         class.bases.first().filter(|_| depth > 0 && class.inheritance == Inheritance::default());
-    let base = first.map(|&base| loc.at(base).value());
+    let base = first.map(|&base| expr.at(base).value());
     base.and_then(|base| Some(inheritance(base, base.class()?, depth - 1)))
         .unwrap_or(class.inheritance)
 }

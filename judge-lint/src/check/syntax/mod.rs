@@ -27,7 +27,7 @@ pub struct VarId(u32);
 pub struct ScopeId(u32);
 
 #[derive(Debug)]
-pub struct Expr {
+pub struct Node {
     pub kind: ExprKind,
     pub span: Span,
     pub parent: Parent,
@@ -209,7 +209,7 @@ pub struct Scope {
 
 #[derive(Debug, Default)]
 pub struct Module {
-    exprs: Vec<Expr>,
+    exprs: Vec<Node>,
     vars: Vec<Var>,
     scopes: Vec<Scope>,
     pub writes: Vec<Write>,
@@ -259,15 +259,15 @@ impl ExprKind {
 }
 
 impl std::ops::Index<ExprId> for Module {
-    type Output = Expr;
+    type Output = Node;
 
-    fn index(&self, id: ExprId) -> &Expr {
+    fn index(&self, id: ExprId) -> &Node {
         &self.exprs[id.0 as usize]
     }
 }
 
 impl Module {
-    pub fn exprs(&self) -> impl Iterator<Item = (ExprId, &Expr)> {
+    pub fn exprs(&self) -> impl Iterator<Item = (ExprId, &Node)> {
         (0..).map(ExprId).zip(&self.exprs)
     }
 

@@ -6,13 +6,13 @@ use judge_order::SortOrder;
 
 use super::{Effect, GO_HELP, Sorting, Undo};
 use crate::check::languages::Language;
-use crate::check::project::Loc;
+use crate::check::project::Expr;
 use crate::check::project::cargo::Feature;
 use crate::check::shapes::Origin;
 use crate::check::syntax::{Entry, ExprKind, MapOrder, Op};
 
 /// The sorting that a map does to its own keys.
-pub fn of_map(map: Loc) -> Option<Sorting> {
+pub fn of_map(map: Expr) -> Option<Sorting> {
     let ExprKind::Map(_, order) = map.kind() else { return None };
     let keeper = match map.doc.file.language {
         Language::Rust => "use an `IndexMap`, or a `serde_json::Map` with `preserve_order`",
@@ -37,7 +37,7 @@ pub fn of_map(map: Loc) -> Option<Sorting> {
 }
 
 /// With `preserve_order`, `Map::remove` moves the last key into the gap.
-fn swap_removal(map: Loc) -> Option<Sorting> {
+fn swap_removal(map: Expr) -> Option<Sorting> {
     let mut keys: Vec<&str> = map.entries().iter().filter_map(Entry::name).collect();
     let mut removal = None;
     for (key, write) in map.later_writes() {
@@ -58,13 +58,13 @@ fn swap_removal(map: Loc) -> Option<Sorting> {
     })
 }
 
-pub fn serde_value<'p>(at: Loc<'p>, what: &str) -> Option<Sorting<'p>> {
+pub fn serde_value<'p>(at: Expr<'p>, what: &str) -> Option<Sorting<'p>> {
     let build = at.doc.build()?;
     by_feature(at, what, build.serde_json, build.manifest.clone(), "serde_json")
 }
 
 /// The sorting that schemars does to the properties of a struct.
-pub fn of_class(class: Loc) -> Option<Sorting> {
+pub fn of_class(class: Expr) -> Option<Sorting> {
     let name = class.class().filter(|class| class.is_schemars)?.name_span.clone();
     let build = class.doc.build()?;
     let (feature, owner) =
@@ -75,7 +75,7 @@ pub fn of_class(class: Loc) -> Option<Sorting> {
 }
 
 /// schemars 0.8 puts flattened fields after all the others.
-fn flattened_last(class: Loc) -> Option<Sorting> {
+fn flattened_last(class: Expr) -> Option<Sorting> {
     let mut fields = class.fields();
     let is_flattened = |field: &judge_order::Field<Origin>| field.data.holder() != class;
     if fields.is_sorted_by_key(is_flattened) {
@@ -92,7 +92,7 @@ fn flattened_last(class: Loc) -> Option<Sorting> {
 }
 
 fn by_feature<'p>(
-    at: Loc<'p>,
+    at: Expr<'p>,
     what: &str,
     feature: Feature,
     manifest: PathBuf,

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use judge_order::SortOrder;
 
 use crate::check::languages::Language;
-use crate::check::project::Loc;
+use crate::check::project::Expr;
 use crate::check::syntax::{Entry, ExprKind, Inheritance, Span};
 
 /// When a call sorts.
@@ -61,7 +61,7 @@ const GO_HELP: &str =
 /// One thing that reorders a schema, where it stands.
 #[derive(Clone)]
 pub struct Sorting<'p> {
-    pub at: Loc<'p>,
+    pub at: Expr<'p>,
     pub span: Span,
     /// The subject of "... sorts the keys".
     pub what: String,
@@ -88,14 +88,14 @@ pub enum Undo<'p> {
     No,
     /// The sorted text has another use, which may rest on the sorting.
     Shared,
-    DropOption(Loc<'p>, &'p Entry),
-    AddOption(Loc<'p>, &'static str),
+    DropOption(Expr<'p>, &'p Entry),
+    AddOption(Expr<'p>, &'static str),
     EnableFeature(PathBuf, &'static str),
 }
 
 impl<'p> Sorting<'p> {
     pub fn new(
-        at: Loc<'p>,
+        at: Expr<'p>,
         what: impl Into<String>,
         effect: Effect,
         help: impl Into<String>,
@@ -110,13 +110,13 @@ impl<'p> Sorting<'p> {
         }
     }
 
-    fn by_name(at: Loc<'p>, what: impl Into<String>, help: impl Into<String>) -> Self {
+    fn by_name(at: Expr<'p>, what: impl Into<String>, help: impl Into<String>) -> Self {
         Sorting::new(at, what, Effect::Sorts(SortOrder::Name), help)
     }
 }
 
 /// The sorting that a call does to its arguments.
-pub fn of_call(call: Loc) -> Option<Sorting> {
+pub fn of_call(call: Expr) -> Option<Sorting> {
     let ExprKind::Call(callee, _) = call.kind() else { return None };
     let callee = call.at(*callee);
     // An encoder object or a `partial` got its options where it was made.
@@ -126,17 +126,17 @@ pub fn of_call(call: Loc) -> Option<Sorting> {
                 || *made == callee && made.receiver().is_none())
     });
     let mut configured =
-        made.map(Loc::value).filter(|made| made.is_call()).map(|made| match made.kind() {
+        made.map(Expr::value).filter(|made| made.is_call()).map(|made| match made.kind() {
             ExprKind::Call(maker, _) if made.last_name() != "partial" => (made.at(*maker), made),
             _ => (made.argument(0).unwrap_or(made), made),
         });
-    let row = |(function, call): (Loc, _)| {
+    let row = |(function, call): (Expr, _)| {
         let path = function.import_path();
         SORTERS.iter().find(|(name, _)| *name == path).map(|row| (row, call))
     };
     let (&(name, when), call) = row((callee, call)).or_else(|| configured.find_map(row))?;
     let name = format!("`{}`", name.rsplit('/').next().unwrap_or(name));
-    let is_false = |holder: Loc, entry: &Entry| {
+    let is_false = |holder: Expr, entry: &Entry| {
         matches!(holder.at(entry.value).value().kind(), ExprKind::Bool(false) | ExprKind::Null)
     };
     match when {
@@ -178,30 +178,30 @@ pub fn of_call(call: Loc) -> Option<Sorting> {
 }
 
 /// Whether the statement around a call to `from_str`, or its function's heading, names `RawValue`.
-fn keeps_raw(call: Loc) -> bool {
+fn keeps_raw(call: Expr) -> bool {
     let lines = call.doc.written(&(0..call.span().end)).rsplit(';').next();
     lines.is_some_and(|statement| statement.contains("RawValue"))
 }
 
-fn dropping<'p>(holder: Loc<'p>, entry: &Entry, name: &str, undo: Undo<'p>) -> Sorting<'p> {
+fn dropping<'p>(holder: Expr<'p>, entry: &Entry, name: &str, undo: Undo<'p>) -> Sorting<'p> {
     let help = format!("drop `{}`", holder.doc.written(&entry.span));
     Sorting { span: entry.span.clone(), undo, ..Sorting::by_name(holder, name, help) }
 }
 
 /// A keyword argument, or a member of an options object.
-fn find_option<'p>(call: Loc<'p>, name: &str) -> Option<(Loc<'p>, &'p Entry)> {
+fn find_option<'p>(call: Expr<'p>, name: &str) -> Option<(Expr<'p>, &'p Entry)> {
     let options = call.entries().iter().skip(1).map(|entry| call.at(entry.value).value());
     [call].into_iter().chain(options).find_map(|holder| Some((holder, holder.entry(name)?)))
 }
 
-fn holds_flag(value: Loc, flag: &str, depth: usize) -> bool {
+fn holds_flag(value: Expr, flag: &str, depth: usize) -> bool {
     value.import_path().ends_with(flag)
         || matches!(value.value().kind(), ExprKind::Either(flags) if depth > 0
             && flags.iter().any(|&id| holds_flag(value.value().at(id), flag, depth - 1)))
 }
 
 /// msgspec lists a Struct's fields in order, but a TypedDict's by name.
-pub fn of_schema_maker<'p>(call: Loc<'p>, declaration: Loc) -> Option<Sorting<'p>> {
+pub fn of_schema_maker<'p>(call: Expr<'p>, declaration: Expr) -> Option<Sorting<'p>> {
     let is_typed_dict = declaration.class()?.inheritance == Inheritance::BasesInOrder;
     let ExprKind::Call(callee, _) = call.kind() else { return None };
     (is_typed_dict && call.at(*callee).import_path() == "msgspec.json.schema").then(|| {
@@ -210,7 +210,7 @@ pub fn of_schema_maker<'p>(call: Loc<'p>, declaration: Loc) -> Option<Sorting<'p
 }
 
 /// Flask sorts what `jsonify` is given and what a route returns, unless the app turns that off.
-pub fn flask(at: Loc) -> Option<Sorting> {
+pub fn flask(at: Expr) -> Option<Sorting> {
     let turns_off =
         |line: &str| line.to_lowercase().contains("sort_keys") && line.contains("False");
     (!at.doc.parsed.text().lines().any(turns_off))
@@ -218,10 +218,10 @@ pub fn flask(at: Loc) -> Option<Sorting> {
 }
 
 /// Jinja2 sorts in `tojson`, where a template puts the variable `name` through it.
-pub fn of_template<'p>(render: Loc<'p>, name: &str) -> Option<Sorting<'p>> {
+pub fn of_template<'p>(render: Expr<'p>, name: &str) -> Option<Sorting<'p>> {
     let mut template = render.receiver().or(render.argument(0))?.value();
     for _ in 0..4 {
-        template = template.argument(0).map_or(template, Loc::value);
+        template = template.argument(0).map_or(template, Expr::value);
     }
     let text = template.text()?;
     let named = render
@@ -244,7 +244,7 @@ pub fn of_template<'p>(render: Loc<'p>, name: &str) -> Option<Sorting<'p>> {
 }
 
 /// A column of an ORM class that PostgreSQL stores as `jsonb`.
-pub fn of_column<'p>(class: Loc<'p>, name: &str) -> Option<Sorting<'p>> {
+pub fn of_column<'p>(class: Expr<'p>, name: &str) -> Option<Sorting<'p>> {
     let symbol = class.class_member(name, 4)?;
     let write = symbol.doc.module().writes_of(symbol.var).next()?;
     let (column, written) = (symbol.doc.at(write.value), symbol.doc.written(&write.span));

@@ -5,7 +5,7 @@ mod writes;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Class, Entry, Expr, ExprId, ExprKind, Function, Key, Module, Op, Parent, Scope, ScopeId, Span,
+    Class, Entry, ExprId, ExprKind, Function, Key, Module, Node, Op, Parent, Scope, ScopeId, Span,
     Var, VarId, Word,
 };
 
@@ -57,7 +57,7 @@ impl Builder {
         let id = ExprId(self.module.exprs.len() as u32);
         let exprs = &mut self.module.exprs;
         kind.for_each_child(|child| exprs[child.0 as usize].parent = Parent::Expr(id));
-        exprs.push(Expr { kind, span, parent: Parent::None });
+        exprs.push(Node { kind, span, parent: Parent::None });
         id
     }
 

@@ -14,7 +14,7 @@ pub struct Doc<'p> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Loc<'p> {
+pub struct Expr<'p> {
     pub doc: Doc<'p>,
     pub id: ExprId,
 }
@@ -38,11 +38,11 @@ impl<'p> Doc<'p> {
         &self.parsed.module
     }
 
-    pub fn at(self, id: ExprId) -> Loc<'p> {
-        Loc { doc: self, id }
+    pub fn at(self, id: ExprId) -> Expr<'p> {
+        Expr { doc: self, id }
     }
 
-    pub fn exprs(self) -> impl Iterator<Item = Loc<'p>> {
+    pub fn exprs(self) -> impl Iterator<Item = Expr<'p>> {
         self.module().exprs().map(move |(id, _)| self.at(id))
     }
 
@@ -83,13 +83,13 @@ impl<'p> Doc<'p> {
     }
 }
 
-impl<'p> Loc<'p> {
+impl<'p> Expr<'p> {
     pub fn module(self) -> &'p Module {
         self.doc.module()
     }
 
     /// Another expression of the same file.
-    pub fn at(self, id: ExprId) -> Loc<'p> {
+    pub fn at(self, id: ExprId) -> Expr<'p> {
         self.doc.at(id)
     }
 
@@ -114,16 +114,16 @@ impl<'p> Loc<'p> {
         self.module().entries(self.id)
     }
 
-    pub fn receiver(self) -> Option<Loc<'p>> {
+    pub fn receiver(self) -> Option<Expr<'p>> {
         self.module().receiver(self.id).map(|id| self.at(id))
     }
 
-    pub fn parent(self) -> Option<Loc<'p>> {
+    pub fn parent(self) -> Option<Expr<'p>> {
         self.module().parent(self.id).map(|id| self.at(id))
     }
 
     /// Itself, then each expression around it.
-    pub fn ancestors(self) -> impl Iterator<Item = Loc<'p>> {
+    pub fn ancestors(self) -> impl Iterator<Item = Expr<'p>> {
         self.module().ancestors(self.id).map(move |id| self.at(id))
     }
 
@@ -143,7 +143,7 @@ impl<'p> Loc<'p> {
         self.module().entry_of(self.id)?.name()
     }
 
-    pub fn argument(self, index: usize) -> Option<Loc<'p>> {
+    pub fn argument(self, index: usize) -> Option<Expr<'p>> {
         self.entries().get(index).map(|entry| self.at(entry.value))
     }
 

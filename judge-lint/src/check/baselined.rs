@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use rustc_hash::FxHashSet;
 
 use super::RULES;
-use super::analysis::{Analysis, Scope};
+use super::analysis::{Analysis, Job};
 use super::fix::Plan;
 use super::judges::name_of;
-use super::project::Loc;
+use super::project::Expr;
 use super::rules::verdict_first;
 use super::syntax;
 use crate::baseline::{Baseline, Key, Matched, Novelty};
@@ -16,7 +16,7 @@ use crate::finding::Finding;
 use crate::location;
 
 /// A declaration's name, then the keys that lead to it, which tell apart the prompts of one catalogue.
-pub fn address(declaration: Loc) -> String {
+pub fn address(declaration: Expr) -> String {
     let name = name_of(declaration);
     if declaration.class().is_some() {
         return name;
@@ -67,21 +67,20 @@ pub fn set_aside(findings: &mut Vec<(Finding, Plan)>, baseline: &Baseline) -> Ma
 }
 
 /// The entries that this run looked for and did not find.
-pub fn stale(scope: Scope, analysis: &Analysis) -> Vec<(Key, usize)> {
-    let was_checked = coverage(scope, analysis);
+pub fn stale(job: Job, analysis: &Analysis) -> Vec<(Key, usize)> {
+    let was_checked = coverage(job, analysis);
     analysis.baseline.unmatched.iter().filter(|(key, _)| was_checked(key)).cloned().collect()
 }
 
 /// Whether this run would have found an entry's finding, were it still there.
-pub fn coverage<'a>(scope: Scope<'a>, analysis: &'a Analysis) -> impl Fn(&Key) -> bool + 'a {
-    let paths: FxHashSet<PathBuf> =
-        scope.paths.iter().map(|path| location::absolute(path)).collect();
+pub fn coverage<'a>(job: Job<'a>, analysis: &'a Analysis) -> impl Fn(&Key) -> bool + 'a {
+    let paths: FxHashSet<PathBuf> = job.paths.iter().map(|path| location::absolute(path)).collect();
     move |Key { path, rule, .. }| {
         let is_on = || {
             let rule = RULES.iter().find(|known| known.name == rule);
-            rule.is_none_or(|rule| scope.config.is_on(rule, path))
+            rule.is_none_or(|rule| job.config.is_on(rule, path))
         };
-        let was_read = || !scope.config.excludes(path, false) && !analysis.broken.contains(path);
+        let was_read = || !job.config.excludes(path, false) && !analysis.broken.contains(path);
         path.ancestors().any(|outer| paths.contains(outer))
             && (!path.exists() || is_on() && was_read())
     }
