@@ -13,6 +13,7 @@ mod location;
 mod outcome;
 mod output;
 mod own_file;
+mod pattern;
 mod prompt;
 mod reply;
 mod rule;

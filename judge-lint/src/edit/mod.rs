@@ -1,6 +1,7 @@
 //! Moves the members of an object about in its text, for `--fix` and for the arms of a trial.
 
 mod comments;
+pub mod key_list;
 mod permutation;
 
 pub use comments::{Comments, line_end, past_deeper_lines};

@@ -5,7 +5,6 @@
 
 mod change;
 mod groups;
-mod keys;
 mod manifest;
 mod meaning;
 mod members;
@@ -31,19 +30,13 @@ pub use plan::{Plan, keep_needed_sorting, plan};
 use super::analysis::{Analysis, Job};
 use super::project::Overlay;
 use crate::finding::Finding;
+use crate::pattern::pattern;
 use crate::source::Source;
 use plan::Fix;
 
 pub const AFTERWORD: &str = "The scores of these judges may move, and a low token limit could now cut off the verdict; `judge-lint run` can measure the effect.";
 /// One fix can bring another fault to light, as when a reordered schema turns out to be sorted.
 const MAX_PASSES: usize = 6;
-
-macro_rules! pattern {
-    ($pattern:literal) => {
-        std::sync::LazyLock::new(|| regex::Regex::new($pattern).expect("a fixed pattern"))
-    };
-}
-use pattern;
 
 pub struct Repair {
     /// What is left to report.

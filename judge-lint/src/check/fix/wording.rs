@@ -6,11 +6,12 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rustc_hash::FxHashSet;
 
+use super::pattern;
 use super::reorder::{APART, Order, STRANDED_COMMENT};
-use super::{keys, pattern};
 use crate::check::judges;
 use crate::check::project::{Doc, Expr};
 use crate::check::syntax::{Comments, Permutation, Span, Text};
+use crate::edit::key_list;
 use crate::prompt::{self, Form};
 
 static SEPARATORS: LazyLock<Regex> =
@@ -85,9 +86,9 @@ impl<'p> Wording<'p> {
     fn reorder_members(&self, members: impl Iterator<Item = Span>) -> Written<'p> {
         let text = &self.text.value;
         let members: Vec<_> = members
-            .map(|member| keys::with_lines_below(text, &without_remark(text, member)))
+            .map(|member| key_list::with_lines_below(text, &without_remark(text, member)))
             .collect();
-        if !keys::gaps(text, &members).all(|gap| SEPARATORS.is_match(gap)) {
+        if !key_list::gaps(text, &members).all(|gap| SEPARATORS.is_match(gap)) {
             return Err("template code or other text stands between its fields");
         }
         self.written(Comments::ANY.parts(text, &members).ok_or(STRANDED_COMMENT)?)
@@ -95,7 +96,7 @@ impl<'p> Wording<'p> {
 
     fn reorder_names(&self, names: &[Span]) -> Written<'p> {
         self.written(
-            keys::items(&self.text.value, names).ok_or("its list of keys needs rewording")?,
+            key_list::items(&self.text.value, names).ok_or("its list of keys needs rewording")?,
         )
     }
 

@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 use judge_order::Role;
 use rustc_hash::FxHashMap;
 
-pub use crate::edit::{Comments, Permutation, Span, line_end, past_deeper_lines, permute};
+pub use crate::edit::{Comments, Permutation, Span, line_end, permute};
 pub use builder::Builder;
 pub use text::Text;
 pub use typed::{CONSTRUCTOR, Dispatch};

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::pattern;
-use crate::check::syntax::{Span, line_end, past_deeper_lines};
+use super::{Span, line_end, past_deeper_lines};
+use crate::pattern::pattern;
 
 const MARKUP: [char; 4] = ['*', '"', '\'', '`'];
 
@@ -46,7 +46,7 @@ pub fn with_lines_below(text: &str, member: &Span) -> Span {
     member.start..past_deeper_lines(text, member.start, member.end, is_value)
 }
 
-fn start_of_markup(text: &str, name: &Span) -> usize {
+pub fn start_of_markup(text: &str, name: &Span) -> usize {
     text[..name.start].trim_end_matches(MARKUP).len()
 }
 
