@@ -25,6 +25,8 @@ pub struct Finding {
     pub related: Vec<(Place, String)>,
     pub notes: Vec<String>,
     pub help: Option<String>,
+    /// Present on the findings of `check` that have a fix.
+    pub fix: Option<Safety>,
     /// Present on findings of `audit`.
     pub tally: Option<Tally>,
 }
@@ -34,6 +36,14 @@ pub struct Place {
     pub path: PathBuf,
     pub line: usize,
     pub column: usize,
+}
+
+/// Whether a fix is shown to leave the rest of the program as it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Safety {
+    Unsafe,
+    Safe,
 }
 
 /// A quoted piece of source, and what to say about it.
@@ -73,6 +83,7 @@ impl Finding {
             related: Vec::new(),
             notes: Vec::new(),
             help: None,
+            fix: None,
             tally: None,
         }
     }

@@ -56,9 +56,8 @@ impl Job<'_> {
         })
     }
 
-    /// `plan_fixes` also searches the project for what depends on the order of a judge's fields.
-    pub fn analyse(self, overlay: &Overlay, plan_fixes: bool) -> Result<Analysis> {
-        self.with_judges(overlay, |project, judges| analyse(project, judges, plan_fixes))
+    pub fn analyse(self, overlay: &Overlay) -> Result<Analysis> {
+        self.with_judges(overlay, analyse)
     }
 }
 
@@ -102,7 +101,7 @@ pub struct Reported<'p> {
     pub fault: Fault<'p>,
 }
 
-fn analyse<'p>(project: &'p Project<'p>, judges: &[Judge<'p>], plan_fixes: bool) -> Analysis {
+fn analyse<'p>(project: &'p Project<'p>, judges: &[Judge<'p>]) -> Analysis {
     let config = project.config;
     let faults: Vec<_> =
         judges.par_iter().map(|judge| rules::faults(judge, &config.vocabulary)).collect();
@@ -128,7 +127,7 @@ fn analyse<'p>(project: &'p Project<'p>, judges: &[Judge<'p>], plan_fixes: bool)
     keep_one_each(&mut reported);
 
     let leaders = judges::link(judges, &config.vocabulary);
-    let plans = fix::plan(judges, &leaders, &reported, &deliberate, plan_fixes);
+    let plans = fix::plan(judges, &leaders, &reported, &deliberate);
     let mut findings: Vec<_> = reported.into_iter().zip(plans).collect();
     let first_places = first_places(&findings, &leaders);
     findings.sort_by_cached_key(|(each, _)| {

@@ -6,9 +6,11 @@ use anyhow::{Result, bail};
 
 use super::analysis::{Analysis, Job};
 use super::project::{Overlay, Skipped, ignored};
+use super::repair::repair;
 use super::{baselined, fix, summary};
 use crate::baseline::{Baseline, Rewrite};
 use crate::config::{Config, LintArgs};
+use crate::finding::Safety;
 use crate::location;
 use crate::outcome::Outcome;
 use crate::output::{self, OutputArgs, counted, one_line};
@@ -23,12 +25,15 @@ const BASELINE: &str = "Baseline";
   judge-lint check --write-baseline judge-lint-baseline.json    accept today's findings
   judge-lint check --baseline judge-lint-baseline.json          and fail only on new ones")]
 pub struct Args {
-    /// Move reasoning ahead of verdicts, and stop what sorts them
+    /// Move reasoning ahead of verdicts, and stop what sorts them, where that is safe
     #[arg(long, conflicts_with = "diff")]
     fix: bool,
     /// Print what --fix would change, and change nothing
     #[arg(long)]
     diff: bool,
+    /// Also take the fixes that may change what the program does
+    #[arg(long)]
+    unsafe_fixes: bool,
     #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
@@ -102,33 +107,36 @@ pub fn run(args: &Args) -> Result<Outcome> {
     }
     let is_fixing = args.fix || args.diff;
     let job = Job { is_last_job: !is_fixing, ..args.input.job(&config) };
-    let mut analysis = job.analyse(&Overlay::default(), is_fixing)?;
+    let mut analysis = job.analyse(&Overlay::default())?;
     if args.input.show_skipped {
         show_skipped(&analysis.skipped, job.paths);
     }
+    let least = if args.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
     if args.diff {
-        return show_diff(job, analysis);
+        return show_diff(job, analysis, least);
     }
     let mut fixed = None;
     if args.fix {
-        let repair = fix::repair(job, analysis)?;
-        repair.write()?;
+        fix::clear_leftovers(job.paths, analysis.skipped.iter().map(|skipped| &*skipped.path));
+        let repair = repair(job, analysis, least)?;
+        repair.rewrite.write()?;
         (fixed, analysis) = (Some(repair.fixed), repair.after);
     }
 
     let remark = rewrite.map(|rewrite| write_baseline(rewrite, job, &mut analysis)).transpose()?;
     let stale = baselined::stale(job, &analysis);
-    let mut results = summary::results(analysis, fixed, &stale);
+    let mut results = summary::results(analysis, fixed, least, &stale);
     results.remarks.extend(remark);
     args.output.print(&results)?;
     Ok(args.output.outcome(&results.findings))
 }
 
-fn show_diff(job: Job, analysis: Analysis) -> Result<Outcome> {
-    let repair = fix::repair(job, analysis)?;
-    output::print_exactly(&repair.diff())?;
+fn show_diff(job: Job, analysis: Analysis, least: Safety) -> Result<Outcome> {
+    let repair = repair(job, analysis, least)?;
+    output::print_exactly(&repair.rewrite.diff())?;
     let (fixed, left) = (counted(repair.fixed, "finding"), repair.after.findings.len());
-    anstream::eprintln!("{fixed} would be fixed, and {left} left.");
+    let advice = summary::advice(&repair.after, least);
+    anstream::eprintln!("{fixed} would be fixed, and {left} left.{advice}");
     Ok(if repair.fixed > 0 { Outcome::Failed } else { Outcome::Passed })
 }
 

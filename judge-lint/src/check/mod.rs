@@ -13,6 +13,7 @@ mod judges;
 mod languages;
 mod list;
 mod project;
+mod repair;
 mod resolve;
 mod rules;
 mod shapes;

@@ -3,26 +3,27 @@
 use serde_json::{Map, json};
 
 use super::analysis::Analysis;
-use super::fix::{self, Plan};
+use super::fix::Plan;
 use crate::baseline::Key;
-use crate::finding::Finding;
+use crate::finding::{Finding, Safety};
 use crate::location;
 use crate::output::{Results, counted};
 use crate::rule::Severity;
 
 const STALE_SHOWN: usize = 10;
+const AFTER_FIXES: &str =
+    "The scores of these judges may move; `judge-lint run` can measure the effect.";
 
-/// `fixed` is `None` unless `--fix` ran.
-pub fn results(analysis: Analysis, fixed: Option<usize>, stale: &[(Key, usize)]) -> Results {
-    let can_fix = analysis.findings.iter().any(|(_, plan)| plan.fix().is_some());
+/// `fixed` is `None` unless `--fix` ran. `least` is the least safe kind of fix that the flags allow.
+pub fn results(
+    analysis: Analysis,
+    fixed: Option<usize>,
+    least: Safety,
+    stale: &[(Key, usize)],
+) -> Results {
+    let advice = advice(&analysis, least);
     let (checked, known) = (checked(&analysis), analysis.baseline.known);
-    let noted = |(mut finding, plan): (Finding, Plan)| {
-        if let Plan::Declined(why) = plan {
-            finding.notes.push(format!("`--fix` leaves this alone: {why}"));
-        }
-        finding
-    };
-    let findings: Vec<_> = analysis.findings.into_iter().map(noted).collect();
+    let findings: Vec<_> = analysis.findings.into_iter().map(with_fix).collect();
     let errors = findings.iter().filter(|finding| finding.severity == Severity::Error).count();
     let warnings = findings.len() - errors;
 
@@ -33,11 +34,10 @@ pub fn results(analysis: Analysis, fixed: Option<usize>, stale: &[(Key, usize)])
         _ => format!(": {} and {}", counted(errors, "error"), counted(warnings, "warning")),
     };
     let in_baseline = if known > 0 { format!(", with {known} in the baseline") } else { "".into() };
-    let advice = if can_fix && fixed.is_none() { " Try `--fix`." } else { "" };
     let fixed = fixed.unwrap_or(0);
     let mut remarks = stale_remarks(stale);
     if fixed > 0 {
-        remarks.push(format!("Fixed {}. {}", counted(fixed, "finding"), fix::AFTERWORD));
+        remarks.push(format!("Fixed {}. {AFTER_FIXES}", counted(fixed, "finding")));
     }
 
     let summary = json!({
@@ -58,6 +58,27 @@ pub fn results(analysis: Analysis, fixed: Option<usize>, stale: &[(Key, usize)])
     }
     let last_line = format!("{checked}{faults}{in_baseline}.{advice}");
     Results { findings, table: String::new(), json, remarks, last_line }
+}
+
+/// Tells a finding whether it has a fix, and why that is unsafe or missing.
+fn with_fix((mut finding, plan): (Finding, Plan)) -> Finding {
+    finding.fix = plan.fix().map(|fix| fix.safety());
+    finding.notes.extend(plan.note());
+    finding
+}
+
+/// What to add to the last line about the fixes that are still to be had.
+pub fn advice(analysis: &Analysis, least: Safety) -> String {
+    let count =
+        |least| analysis.findings.iter().filter(|(_, plan)| plan.taken(least).is_some()).count();
+    let (taken, hidden) = (count(least), count(Safety::Unsafe) - count(least));
+    let flags = if least == Safety::Safe { "--fix" } else { "--fix --unsafe-fixes" };
+    match (taken, hidden) {
+        (0, 0) => String::new(),
+        (_, 0) => format!(" Try `{flags}`."),
+        (0, _) => format!(" `--unsafe-fixes` has a fix for {hidden}."),
+        _ => format!(" Try `{flags}`; `--unsafe-fixes` has a fix for {hidden} more."),
+    }
 }
 
 fn checked(analysis: &Analysis) -> String {

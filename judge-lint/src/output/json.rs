@@ -21,6 +21,8 @@ fn finding(finding: &Finding) -> Value {
     if let Some(tally) = finding.tally {
         object.insert("stage".into(), json!(tally.stage));
         object.insert("count".into(), tally.count.into());
+    } else {
+        object.insert("fix".into(), json!(finding.fix));
     }
     object.insert("related".into(), related.map(Value::Object).collect());
     object.insert("notes".into(), json!(finding.notes));

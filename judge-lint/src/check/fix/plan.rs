@@ -11,7 +11,7 @@ use crate::check::analysis::Reported;
 use crate::check::flow::sorters::{Sorting, Undo};
 use crate::check::judges::Judge;
 use crate::check::rules::{Case, Remedy, is_sent_right};
-use crate::finding::{Finding, Place};
+use crate::finding::{Finding, Place, Safety};
 
 pub enum Plan {
     /// Its rule has no fix.
@@ -26,6 +26,14 @@ pub struct Fix {
     pub changes: Vec<Change>,
     /// The findings that must be fixed with it, as it stops a sorting that hides them.
     pub uncovers: Vec<Place>,
+    /// Why it is unsafe, if it is.
+    pub risk: Option<String>,
+}
+
+impl Fix {
+    pub fn safety(&self) -> Safety {
+        if self.risk.is_some() { Safety::Unsafe } else { Safety::Safe }
+    }
 }
 
 impl Plan {
@@ -35,21 +43,31 @@ impl Plan {
             _ => None,
         }
     }
+
+    /// What the finding says of its fix.
+    pub fn note(&self) -> Option<String> {
+        match self {
+            Plan::None => None,
+            Plan::Declined(why) => Some(format!("there is no fix: {why}")),
+            Plan::Changes(Fix { risk: Some(why), .. }) => Some(format!("the fix is unsafe: {why}")),
+            Plan::Changes(_) => Some("`--fix` repairs this".into()),
+        }
+    }
+
+    /// The fix, if a run that takes nothing less safe than `least` makes it.
+    pub fn taken(&self, least: Safety) -> Option<&Fix> {
+        self.fix().filter(|fix| fix.safety() >= least)
+    }
 }
 
-/// A plan for each finding. `thorough` also searches other files, and parses each result.
+/// A plan for each finding.
 pub fn plan<'p>(
     judges: &[Judge<'p>],
     leaders: &[usize],
     reported: &[Reported<'p>],
     deliberate: &FxHashSet<usize>,
-    thorough: bool,
 ) -> Vec<Plan> {
-    if let Some(judge) = judges.first().filter(|_| thorough) {
-        let languages: FxHashSet<_> = judges.iter().map(|it| it.at.doc.file.language).collect();
-        judge.at.doc.project.index_mentions(|language| languages.contains(&language));
-    }
-    let (survey, groups) = (Survey::new(thorough), Groups::new(judges, leaders));
+    let (survey, groups) = (Survey::new(true), Groups::new(judges, leaders));
     let each = |&Reported { judge, ref fault }: &Reported<'p>| {
         let has_schema = leaders[judge] != judge;
         let changes = match &fault.remedy {
@@ -60,15 +78,18 @@ pub fn plan<'p>(
             Remedy::Unsort(sorting) => unsort::change(sorting).map(|change| vec![change]),
         };
         changes.map_or_else(Plan::Declined, |changes| {
-            Plan::Changes(Fix { group: groups.of(judge), changes, uncovers: Vec::new() })
+            Plan::Changes(Fix {
+                group: groups.of(judge),
+                changes,
+                uncovers: Vec::new(),
+                risk: None,
+            })
         })
     };
     let mut plans: Vec<_> = reported.par_iter().map(each).collect();
-    if thorough {
-        for index in unsound(reported, &plans) {
-            let why = "its fields would not read the same in each other's places";
-            plans[index] = Plan::Declined(why.into());
-        }
+    for index in unsound(reported, &plans) {
+        let why = "its fields would not read the same in each other's places";
+        plans[index] = Plan::Declined(why.into());
     }
 
     let is_reorder = |each: &Reported| matches!(each.fault.remedy, Remedy::Reorder);

@@ -1,0 +1,111 @@
+//! `--fix` and `--diff`: makes the planned fixes in memory, and checks the project again.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::analysis::{Analysis, Job};
+use super::fix::{Fix, Plan, Rewrite};
+use crate::finding::{Finding, Safety};
+
+/// One fix can bring another fault to light, as when a reordered schema is sent right by accident.
+const MAX_PASSES: usize = 6;
+
+pub struct Repair {
+    /// What is left to report.
+    pub after: Analysis,
+    pub fixed: usize,
+    pub rewrite: Rewrite,
+}
+
+/// What tells a finding from the others while its lines move.
+type Identity = (&'static str, PathBuf, String);
+
+fn identity(finding: &Finding) -> Identity {
+    (finding.rule.name, finding.place.path.clone(), finding.subject.clone())
+}
+
+/// Makes each fix that is at least as safe as `least`. If one does not take, starts again without it.
+pub fn repair(job: Job, before: Analysis, least: Safety) -> Result<Repair> {
+    let mut choice = Choice { least, given_up: FxHashSet::default() };
+    loop {
+        let attempt = Attempt::run(job, &before, &choice)?;
+        let known = choice.given_up.len();
+        choice.given_up.extend(attempt.failures(&before, least));
+        if choice.given_up.len() > known {
+            continue;
+        }
+        let fixed = choice.fixes(&before).len();
+        let mut after = attempt.after.unwrap_or(before);
+        for (_, plan) in after.findings.iter_mut().filter(|(_, plan)| plan.taken(least).is_some()) {
+            *plan = Plan::Declined("the changed judge did not pass the check".into());
+        }
+        return Ok(Repair { after, fixed, rewrite: attempt.rewrite });
+    }
+}
+
+/// Which fixes to make.
+struct Choice {
+    least: Safety,
+    given_up: FxHashSet<Identity>,
+}
+
+impl Choice {
+    /// Leaves out each group in which one finding has been given up.
+    fn fixes<'a>(&self, analysis: &'a Analysis) -> Vec<(Identity, &'a Fix)> {
+        let findings = analysis.findings.iter();
+        let mut taken: Vec<_> = findings
+            .filter_map(|(finding, plan)| Some((identity(finding), plan.taken(self.least)?)))
+            .collect();
+        let failed = taken.iter().filter(|(identity, _)| self.given_up.contains(identity));
+        let failed: FxHashSet<_> = failed.map(|(_, fix)| fix.group).collect();
+        taken.retain(|(_, fix)| !failed.contains(&fix.group));
+        taken
+    }
+}
+
+#[derive(Default)]
+struct Attempt {
+    after: Option<Analysis>,
+    rewrite: Rewrite,
+    /// Each finding that was acted on, with the files that were changed for it.
+    tried: FxHashMap<Identity, Vec<PathBuf>>,
+}
+
+impl Attempt {
+    fn run(job: Job, before: &Analysis, choice: &Choice) -> Result<Self> {
+        let mut attempt = Attempt::default();
+        for _ in 0..MAX_PASSES {
+            let mut changes = Vec::new();
+            for (identity, fix) in choice.fixes(attempt.after.as_ref().unwrap_or(before)) {
+                let files = fix.changes.iter().map(|change| change.absolute.clone());
+                attempt.tried.entry(identity).or_default().extend(files);
+                changes.extend(&fix.changes);
+            }
+            if changes.is_empty() {
+                break;
+            }
+            attempt.rewrite.add(&changes);
+            attempt.after = Some(job.analyse(&attempt.rewrite.texts)?);
+        }
+        Ok(attempt)
+    }
+
+    /// The findings that are still there though acted on, or whose fix broke a file.
+    fn failures(&self, before: &Analysis, least: Safety) -> Vec<Identity> {
+        let Some(after) = &self.after else { return Vec::new() };
+        let mut surplus = FxHashMap::<_, isize>::default();
+        for (finding, _) in &after.findings {
+            *surplus.entry(identity(finding)).or_default() += 1;
+        }
+        for (finding, _) in before.findings.iter().filter(|(_, plan)| plan.taken(least).is_none()) {
+            *surplus.entry(identity(finding)).or_default() -= 1;
+        }
+        let failed = self.tried.iter().filter(|(identity, files)| {
+            surplus.get(*identity) > Some(&0)
+                || files.iter().any(|file| after.broken.contains(file))
+        });
+        failed.map(|(identity, _)| identity.clone()).collect()
+    }
+}
