@@ -2,6 +2,7 @@
 mod support;
 
 mod arms;
+mod conclusion;
 mod endpoints;
 mod failures;
 mod import;

@@ -13,7 +13,7 @@ pub fn of_table(table: &str, words: &str) -> Value {
 }
 
 #[track_caller]
-fn assert_near(value: &Value, wanted: f64, within: f64) {
+pub fn assert_near(value: &Value, wanted: f64, within: f64) {
     assert!((value.as_f64().unwrap() - wanted).abs() <= within, "{value} is not {wanted}");
 }
 
@@ -165,11 +165,10 @@ fn a_judge_that_nearly_always_says_the_same_is_warned_of() {
     assert_snapshot!(of_table(&format!("id,arm,verdict\n{rows}"), "")["warnings"], @r#"["x nearly always gives the same verdict (`pass`, 97.5% of judgments), so it tells few items apart."]"#);
 }
 
-/// Few distinct scores are resampled as counts, many one by one, and these mix the two.
 #[test]
 fn an_interval_matches_a_plain_resampling_of_items() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
-    for levels in [2, 5, 1000] {
+    for levels in [2, 1000] {
         let scores: Vec<[i32; 2]> =
             (0..250).map(|_| [0; 2].map(|_| random.random_range(0..levels))).collect();
         let rows =

@@ -1,97 +1,234 @@
 //! One arm minus another, on the items that both judged.
 
-use rayon::prelude::*;
+use std::collections::BTreeMap;
 
-use super::bootstrap::{self, Row};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::bootstrap::Bootstrap;
 use super::entries::Arm;
-use super::judgments::{Judgment, by_item};
+use super::judgments::{Judgment, Outcomes, by_item};
 use super::metric::{METRICS, Metric, Purpose, Unit};
+use super::paired::{self, LEVEL, Pair, Power, ROUNDING};
+use super::tally::{Counter, Tally};
 use crate::output::counted;
 
-/// Below this, resamples have too little to vary and an interval is too narrow.
-const FEW_ITEMS: usize = 20;
-/// Sums of the same scores in another order differ by about this much.
-const ROUNDING: f64 = 1e-12;
+/// Arms that differ in one step, each with its baseline.
+const NEIGHBOURS: [(&str, &str); 3] = [
+    ("evidence-lock", "structured"),
+    ("evidence-open", "structured"),
+    ("evidence-lock", "evidence-open"),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Finding {
+    Higher,
+    Lower,
+    None,
+    /// There is a difference, but the failed calls could account for it.
+    Unsure,
+}
 
 pub struct Contrast<'a> {
     pub arm: &'a str,
     pub baseline: &'a str,
     pub metric: &'static Metric,
     pub items: usize,
+    /// The figures of the arm and the baseline, on those items.
+    pub figures: [f64; 2],
     pub difference: f64,
     pub low: f64,
     pub high: f64,
+    pub p_value: f64,
+    /// Had every failed call gone against the difference.
+    worst_p_value: f64,
+    pub power: Option<Power>,
 }
 
-/// Each arm against the first, and a lock against the one-call arm that asks for the same evidence.
+/// Each arm against the first, and against its neighbour. Gives places in `arms`.
 pub fn design(arms: &[Arm]) -> Vec<(usize, usize)> {
     let mut design: Vec<_> = (1..arms.len()).map(|arm| (arm, 0)).collect();
     let named =
         |name| (0..arms.len()).filter(move |&at| arms[at].own_name.replace('_', "-") == name);
-    for lock in named("evidence-lock") {
-        let nearest = named("structured").min_by_key(|&at| arms[at].file != arms[lock].file);
-        design.extend(nearest.filter(|&at| at != 0).map(|structured| (lock, structured)));
+    for (name, neighbour) in NEIGHBOURS {
+        for arm in named(name).filter(|&arm| arm != 0) {
+            let nearest = named(neighbour).min_by_key(|&at| arms[at].file != arms[arm].file);
+            design.extend(nearest.filter(|&at| at != 0).map(|baseline| (arm, baseline)));
+        }
     }
     design
 }
 
-pub fn between<'a>(
-    names: [&'a str; 2],
-    judgments: [&[Judgment]; 2],
-    seed: u64,
-) -> Vec<Contrast<'a>> {
-    let others: Vec<_> = by_item(judgments[1]).collect();
-    let shared = by_item(judgments[0]).filter_map(|item| {
-        let at = others.binary_search_by_key(&item[0].entry.item, |other| other[0].entry.item);
-        Some([item, others[at.ok()?]])
-    });
-    let shared: Vec<_> = shared.collect();
-    let metrics = METRICS.par_iter().filter(|metric| metric.purpose != Purpose::Described);
-    let contrasts = metrics.filter_map(|metric| {
-        let [ours, theirs] = judgments.map(|all| metric.tally(all));
-        let (split, width) = (ours.width(), ours.width() + theirs.width());
-        let row = |[arm, baseline]: &[&[Judgment]; 2]| {
-            let mut row = Row::new();
-            ours.add(arm, 0, &mut row);
-            theirs.add(baseline, split, &mut row);
-            row
-        };
-        let rows: Vec<_> = shared.iter().map(row).collect();
-        let subtract = |totals: &[f64]| {
-            let difference = ours.value(&totals[..split])? - theirs.value(&totals[split..])?;
-            Some(if difference.abs() < ROUNDING { 0.0 } else { difference })
-        };
-        let difference = subtract(&bootstrap::totals(&rows, width))?;
-        let items = rows.iter().filter(|row| !row.is_empty()).count();
-        let (low, high) = bootstrap::interval(rows, width, seed, subtract)?;
-        Some(Contrast { arm: names[0], baseline: names[1], metric, items, difference, low, high })
-    });
-    contrasts.collect()
+/// One item's judgments and failed calls, in the arm and in the baseline.
+#[derive(Default)]
+pub struct Item<'a, 'b> {
+    pub judgments: [&'b [Judgment<'a>]; 2],
+    failed: [usize; 2],
 }
 
-impl Contrast<'_> {
-    pub fn is_detectable(&self) -> bool {
+impl Item<'_, '_> {
+    pub fn is_judged_by_both(&self) -> bool {
+        self.judgments.iter().all(|side| !side.is_empty())
+    }
+}
+
+/// The items that both arms were asked about, and that at least one judged.
+pub fn shared_items<'a, 'b>(sides: [&'b Outcomes<'a>; 2]) -> Vec<Item<'a, 'b>> {
+    let mut items: BTreeMap<usize, Item> = BTreeMap::new();
+    for (side, outcomes) in sides.into_iter().enumerate() {
+        for own in by_item(&outcomes.judgments) {
+            items.entry(own[0].entry.item).or_default().judgments[side] = own;
+        }
+    }
+    for (side, outcomes) in sides.into_iter().enumerate() {
+        for (item, _) in &outcomes.failures {
+            items.entry(*item).and_modify(|item| item.failed[side] += 1);
+        }
+    }
+    let was_asked = |item: &Item, side: usize| item.judgments[side].len() + item.failed[side] > 0;
+    items.into_values().filter(|item| was_asked(item, 0) && was_asked(item, 1)).collect()
+}
+
+/// A contrast for each metric that applies.
+pub fn between<'a>(sides: [&Outcomes<'a>; 2], bootstrap: Bootstrap) -> Vec<Contrast<'a>> {
+    let items = shared_items(sides);
+    let metrics = METRICS.par_iter().filter(|metric| metric.purpose != Purpose::Described);
+    metrics.filter_map(|metric| Contrast::new(metric, sides, &items, bootstrap)).collect()
+}
+
+/// One item's tally in the arm and in the baseline.
+type Tallies = [Tally; 2];
+
+fn figures(counter: &Counter, items: &[&Tallies]) -> Option<[f64; 2]> {
+    let figure = |side: usize| counter.totals(items.iter().map(|item| &item[side])).value();
+    Some([figure(0)?, figure(1)?])
+}
+
+fn subtract([arm, baseline]: [f64; 2]) -> f64 {
+    if (arm - baseline).abs() < ROUNDING { 0.0 } else { arm - baseline }
+}
+
+/// Each item's part in the difference, as its jackknife pseudo-value. That is the item's own
+/// difference for a plain mean, and also serves for kappa and for unequal numbers of repeats.
+fn pairs(counter: &Counter, items: &[Tallies]) -> Vec<Pair> {
+    let with_rates =
+        items.iter().filter_map(|item| Some((item, [item[0].rate()?, item[1].rate()?])));
+    let items: Vec<_> = with_rates.collect();
+    let [mut arm, mut baseline] =
+        [0, 1].map(|side| counter.totals(items.iter().map(|(item, _)| &item[side])));
+    let (count, whole) = (items.len() as f64, arm.value().zip(baseline.value()));
+    let pairs = items.iter().filter_map(|&(item, sides)| {
+        let without = [arm.value_without(&item[0])?, baseline.value_without(&item[1])?];
+        let difference = count * subtract(whole?.into()) - (count - 1.0) * subtract(without);
+        Some(Pair { sides, difference })
+    });
+    pairs.collect()
+}
+
+impl<'a> Contrast<'a> {
+    fn new(
+        metric: &'static Metric,
+        sides: [&Outcomes<'a>; 2],
+        items: &[Item],
+        bootstrap: Bootstrap,
+    ) -> Option<Self> {
+        let counter = Counter::new(metric, &sides.map(|side| &side.judgments[..]));
+        let tally = |item: &Item| item.judgments.map(|own| counter.tally(own));
+        let judged: Vec<_> =
+            items.iter().filter(|item| item.is_judged_by_both()).map(tally).collect();
+        let observed = figures(&counter, &Vec::from_iter(&judged))?;
+        let difference = subtract(observed);
+        let (low, high) =
+            bootstrap.interval(&judged, |resample| figures(&counter, &resample).map(subtract))?;
+        let at_worst = |item: &Item| {
+            let ([arm, baseline], arm_leads) = (tally(item), difference > 0.0);
+            [
+                counter.filled(&arm, &baseline, item.failed[0], !arm_leads),
+                counter.filled(&baseline, &arm, item.failed[1], arm_leads),
+            ]
+        };
+        let worst: Vec<_> = items.iter().map(at_worst).collect();
+        let (observed_pairs, worst_pairs) = (pairs(&counter, &judged), pairs(&counter, &worst));
+        Some(Contrast {
+            arm: &sides[0].arm.name,
+            baseline: &sides[1].arm.name,
+            metric,
+            items: judged.iter().filter(|item| item.iter().any(|one| one.rate().is_some())).count(),
+            figures: observed,
+            difference,
+            low,
+            high,
+            p_value: paired::p_value(&observed_pairs, difference),
+            worst_p_value: paired::p_value(&worst_pairs, difference),
+            power: Power::new(&observed_pairs, metric.unit == Unit::Share),
+        })
+    }
+
+    pub fn finding(&self) -> Finding {
+        self.finding_at(LEVEL)
+    }
+
+    pub fn finding_at(&self, level: f64) -> Finding {
+        if self.p_value > level || !self.excludes_zero() {
+            Finding::None
+        } else if self.worst_p_value > level {
+            Finding::Unsure
+        } else if self.difference > 0.0 {
+            Finding::Higher
+        } else {
+            Finding::Lower
+        }
+    }
+
+    fn excludes_zero(&self) -> bool {
         self.low > 0.0 || self.high < 0.0
+    }
+
+    pub fn is_detectable(&self) -> bool {
+        matches!(self.finding(), Finding::Higher | Finding::Lower)
+    }
+
+    pub fn least_detectable(&self) -> Option<f64> {
+        self.power.as_ref()?.least_detectable(LEVEL)
+    }
+
+    /// The finding in a word or two, which say whether it is for the better.
+    pub fn finding_in_words(&self) -> &'static str {
+        match (self.finding(), self.metric.improves_by(self.difference)) {
+            (Finding::None, _) if self.excludes_zero() => "could be chance",
+            (Finding::None, _) => "none",
+            (Finding::Unsure, _) => "unsure",
+            (_, Some(true)) => "better",
+            (_, Some(false)) => "worse",
+            (Finding::Higher, None) => "higher",
+            (Finding::Lower, None) => "lower",
+        }
+    }
+
+    pub fn shown_difference(&self) -> String {
+        let unit = self.metric.unit;
+        format!("{}{}", unit.show_change(self.difference), unit.of_change())
+    }
+
+    pub fn shown_interval(&self) -> String {
+        [self.low, self.high].map(|end| self.metric.unit.show_change(end)).join(" to ")
     }
 
     pub fn sentence(&self) -> String {
         let Contrast { arm, baseline, metric, items, .. } = *self;
-        let [difference, low, high] =
-            [self.difference, self.low, self.high].map(|value| metric.unit.show_change(value));
-        let points = if metric.unit == Unit::Share { " points" } else { "" };
-        let source =
-            if metric.purpose == Purpose::ModelLabelled { " (model-labelled)" } else { "" };
-        let interval = format!("95% interval {low} to {high}, {}", counted(items, "item"));
-        let subject = format!("{}{source}", metric.title);
-        if !self.is_detectable() {
-            return format!(
-                "{subject}: no detectable difference between {arm} and {baseline} \
-                 ({difference}{points}, {interval})."
-            );
-        }
-        let size = difference.trim_start_matches(['+', '-']);
+        let (title, size) = (metric.full_title(), metric.unit.show_size(self.difference));
+        let interval =
+            format!("95% interval {}, {}", self.shown_interval(), counted(items, "item"));
         let way = if self.difference > 0.0 { "higher" } else { "lower" };
-        let doubt = if items < FEW_ITEMS { ", which are too few to rely on" } else { "" };
-        format!("{subject}: {arm} is {size}{points} {way} than {baseline} ({interval}{doubt}).")
+        let found = format!("{title}: {arm} is {size} {way} than {baseline} ({interval})");
+        match self.finding() {
+            Finding::Higher | Finding::Lower => format!("{found}."),
+            Finding::Unsure => format!("{found}, but the failed calls could account for that."),
+            Finding::None => format!(
+                "{title}: no detectable difference between {arm} and {baseline} ({}, {interval}).",
+                self.shown_difference()
+            ),
+        }
     }
 }

@@ -44,6 +44,7 @@ pub struct Entries {
     pub warnings: Vec<String>,
 }
 
+#[derive(Default)]
 pub struct Arm {
     /// Led by its file's name where two files use the same one.
     pub name: String,
@@ -51,9 +52,31 @@ pub struct Arm {
     pub own_name: String,
     pub file: PathBuf,
     pub is_run: bool,
+    pub judge: Option<String>,
+    pub model: Option<String>,
     /// The model that labelled its rationales.
     pub reviewer: Option<String>,
     pub entries: Vec<Entry>,
+    /// Each call's group and tokens, whether or not it led to a judgment.
+    pub spent: Vec<(usize, Tokens)>,
+}
+
+/// `None` where no reply gave a count.
+#[derive(Clone, Copy, Default)]
+pub struct Tokens {
+    pub input: Option<u64>,
+    pub output: Option<u64>,
+}
+
+impl std::iter::Sum for Tokens {
+    fn sum<All: Iterator<Item = Self>>(all: All) -> Self {
+        let add =
+            |one: Option<u64>, other| one.into_iter().chain(other).reduce(u64::saturating_add);
+        all.fold(Tokens::default(), |sum, next| Tokens {
+            input: add(sum.input, next.input),
+            output: add(sum.output, next.output),
+        })
+    }
 }
 
 /// A judgment, or a failure to get one.
@@ -78,6 +101,8 @@ impl Entry {
 /// What a run file knows and a table does not, over all of a judgment's calls.
 pub struct Details {
     pub rationale: String,
+    /// What the earlier stages wrote for the last to decide from.
+    pub records: Vec<String>,
     pub calls: usize,
     pub input_tokens: Option<f64>,
     pub output_tokens: Option<f64>,

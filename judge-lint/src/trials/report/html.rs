@@ -6,10 +6,9 @@ use anyhow::Result;
 use minijinja::value::Serde;
 use serde_json::{Value, json};
 
-use super::bootstrap::RESAMPLES;
 use super::contrast::Contrast;
 use super::judgments::{Judgment, Trial, by_item};
-use super::metric::{METRICS, Metric, Purpose, Unit};
+use super::metric::Unit;
 use super::summary::{Report, Summary};
 use super::tables;
 use crate::output::{printable, shortened};
@@ -20,19 +19,21 @@ const MAX_ITEMS: usize = 300;
 const MAX_JUDGMENTS: usize = 6;
 const MAX_TEXT_BYTES: usize = 4000;
 
-pub fn page(report: &Report, trial: &Trial) -> Result<String> {
+pub fn page(report: &Report, conclusion: &str, trial: &Trial) -> Result<String> {
     let parts: Vec<_> =
         report.parts().into_iter().map(|(title, summary)| part(title, summary)).collect();
     let disputed = disputed(trial);
     let shown: Vec<_> =
         disputed.iter().take(MAX_ITEMS).map(|(item, arms)| dispute(trial, *item, arms)).collect();
     let data = json!({
+        "conclusion": conclusion,
+        "cost": report.whole.cost(),
         "parts": parts,
+        "contrast_columns": tables::CONTRAST_COLUMNS,
         "confusion": report.whole.arms.iter().filter_map(tables::confusion).collect::<Vec<_>>(),
         "noise": report.whole.noise(),
         "disputes": shown,
         "disputed": disputed.len(),
-        "resamples": RESAMPLES,
     });
     // The name's ending is what makes the template escape every value.
     let engine = minijinja::Environment::new();
@@ -43,38 +44,34 @@ fn part(title: Option<String>, summary: &Summary) -> Value {
     json!({
         "title": title,
         "tables": tables::figures(summary),
-        "plots": METRICS.iter().filter_map(|metric| plot(metric, &summary.contrasts)).collect::<Vec<_>>(),
+        "plots": tables::by_pair(summary).map(|(title, own)| plot(&title, own, summary)).collect::<Vec<_>>(),
         "warnings": summary.warnings,
     })
 }
 
-/// One metric's intervals, as percentages of an axis that has zero in its middle.
-fn plot(metric: &Metric, contrasts: &[Contrast]) -> Option<Value> {
-    let own: Vec<_> =
-        contrasts.iter().filter(|contrast| contrast.metric.key == metric.key).collect();
-    let ends = own.iter().flat_map(|contrast| [contrast.low, contrast.difference, contrast.high]);
-    let reach = ends.map(f64::abs).reduce(f64::max)?.max(0.01);
-    let place = |value: f64| format!("{:.2}%", 50.0 + 45.0 * value / reach);
-    let intervals = own.iter().map(|contrast| {
+/// One pair of arms, with a row for each metric. Places are percentages of an axis that has zero in
+/// its middle, and on which better is always to the right.
+fn plot(title: &str, contrasts: &[Contrast], summary: &Summary) -> Value {
+    let row = |contrast: &Contrast| {
+        let Contrast { metric, low, difference, high, .. } = *contrast;
+        // All shares have one scale, and each other metric has its own.
+        let alike = summary.contrasts.iter().filter(|other| {
+            other.metric.key == metric.key || [metric.unit, other.metric.unit] == [Unit::Share; 2]
+        });
+        let reach =
+            alike.flat_map(|other| [other.low, other.high]).map(f64::abs).fold(0.01, f64::max);
+        let rightwards = if metric.improves_by(1.0) == Some(false) { -1.0 } else { 1.0 };
+        let place = |value: f64| format!("{:.2}%", 50.0 + 47.0 * rightwards * value / reach);
         json!({
-            "sentence": contrast.sentence(),
-            "detectable": contrast.is_detectable(),
-            "low": place(contrast.low),
-            "point": place(contrast.difference),
-            "high": place(contrast.high),
+            "cells": tables::contrast(contrast),
+            "finding": contrast.finding_in_words(),
+            "higher_is_better": metric.improves_by(1.0),
+            "low": place(low),
+            "point": place(difference),
+            "high": place(high),
         })
-    });
-    let tick = |value: f64| {
-        let text = if value == 0.0 { "0".into() } else { metric.unit.show_change(value) };
-        json!({"at": place(value), "text": text})
     };
-    Some(json!({
-        "title": metric.title,
-        "model_labelled": metric.purpose == Purpose::ModelLabelled,
-        "in_points": metric.unit == Unit::Share,
-        "intervals": intervals.collect::<Vec<_>>(),
-        "ticks": ([-reach, 0.0, reach].map(tick)),
-    }))
+    json!({"title": title, "rows": contrasts.iter().map(row).collect::<Vec<_>>()})
 }
 
 /// Each arm that judged an item, with its judgments of it.
@@ -115,6 +112,7 @@ fn dispute(trial: &Trial, item: usize, arms: &ByArm) -> Value {
             "wrong": one.is_right() == Some(false),
             "order": one.position.and(one.entry.order),
             "said": one.position,
+            "records": one.details().iter().flat_map(|details| &details.records).map(|record| clipped(record)).collect::<Vec<_>>(),
             "rationale": one.details().map(|details| clipped(&details.rationale)),
         })
     };

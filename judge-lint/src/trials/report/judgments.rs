@@ -4,9 +4,10 @@ use anyhow::{Result, bail};
 use rustc_hash::FxHashSet;
 
 use super::classes::Classes;
-use super::entries::{self, Details, Entries, Entry};
-use crate::trials::excerpt;
+use super::entries::{self, Details, Entries, Entry, Tokens};
+use crate::output::excerpt;
 use crate::trials::pair::{Choice, Order};
+use crate::trials::run_file::Failure;
 
 #[derive(Clone, Copy)]
 pub struct Judgment<'a> {
@@ -34,6 +35,31 @@ impl<'a> Judgment<'a> {
 /// Each item's judgments in turn.
 pub fn by_item<'a, 'b>(all: &'b [Judgment<'a>]) -> impl Iterator<Item = &'b [Judgment<'a>]> {
     all.chunk_by(|one, next| one.entry.item == next.entry.item)
+}
+
+/// One item's repeats in each display order.
+pub fn by_order<'a, 'b>(item: &'b [Judgment<'a>]) -> impl Iterator<Item = &'b [Judgment<'a>]> {
+    item.chunk_by(|one, next| one.entry.order == next.entry.order)
+}
+
+/// One item's judgments under AB and BA, for each repeat that has both.
+pub fn in_both_orders<'a, 'b>(
+    item: &'b [Judgment<'a>],
+) -> impl Iterator<Item = [&'b Judgment<'a>; 2]> {
+    let (ab, ba) = item.split_at(item.partition_point(|one| one.entry.order != Some(Order::BA)));
+    ab.iter().filter(|one| one.entry.order.is_some()).filter_map(|one| {
+        let twin = ba.binary_search_by_key(&one.entry.repeat, |other| other.entry.repeat).ok()?;
+        Some([one, &ba[twin]])
+    })
+}
+
+/// What came of one arm's calls, on all items or on one group.
+pub struct Outcomes<'a> {
+    pub arm: &'a entries::Arm,
+    pub judgments: Vec<Judgment<'a>>,
+    /// Each failed call, with its item.
+    pub failures: Vec<(usize, Failure)>,
+    pub tokens: Tokens,
 }
 
 pub struct Trial<'a> {
@@ -76,6 +102,27 @@ impl<'a> Trial<'a> {
             trial.judgments.push(judgments);
         }
         Ok(trial)
+    }
+
+    pub fn outcomes(&self, group: Option<usize>) -> Vec<Outcomes<'a>> {
+        let is_in = |own: usize| group.is_none_or(|group| own == group);
+        let arms = self.entries.arms.iter().zip(&self.judgments).map(|(arm, judgments)| {
+            let entries = arm.entries.iter().filter(|entry| is_in(entry.group));
+            Outcomes {
+                arm,
+                judgments: judgments.iter().filter(|one| is_in(one.entry.group)).copied().collect(),
+                failures: entries
+                    .filter_map(|entry| Some((entry.item, entry.said.err()?)))
+                    .collect(),
+                tokens: arm
+                    .spent
+                    .iter()
+                    .filter(|(own, _)| is_in(*own))
+                    .map(|&(_, tokens)| tokens)
+                    .sum(),
+            }
+        });
+        arms.collect()
     }
 
     fn judgment(&self, entry: &'a Entry) -> Option<Judgment<'a>> {

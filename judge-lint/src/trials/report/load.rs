@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::classes::{is_missing, spelling};
-use super::entries::{Arm, Details, Entries, Entry, Names};
+use super::entries::{Arm, Details, Entries, Entry, Names, Tokens};
 use crate::output::counted;
 use crate::trials::input::{self, Fields, Row, cell, required_cell};
 use crate::trials::pair::Order;
@@ -87,14 +87,12 @@ impl<'a> FileArms<'a> {
         let number = self.names.number(name);
         if number == self.arms.len() {
             let (own_name, file, is_run) = (name.to_owned(), self.path.to_owned(), self.is_run);
-            let name = own_name.clone();
             self.arms.push(Arm {
-                name,
+                name: own_name.clone(),
                 own_name,
                 file,
                 is_run,
-                reviewer: None,
-                entries: Vec::new(),
+                ..Arm::default()
             });
         }
         number
@@ -153,7 +151,7 @@ impl Loader<'_> {
     }
 
     fn run(&mut self, path: &Path) -> Result<Vec<Arm>> {
-        let RunFile { runs, review, items, calls, reviews, .. } = RunFile::read(path)?;
+        let RunFile { runs, review, items, calls, reviews, replaced, .. } = RunFile::read(path)?;
         let mut arms = FileArms::new(path, true);
         for name in runs.iter().flat_map(|start| &start.arms) {
             arms.number(name);
@@ -163,6 +161,15 @@ impl Loader<'_> {
             let item = self.item(&fields).with_context(|| path.display().to_string())?;
             groups.insert(item, self.group(&fields));
             self.entries.items.entry(item).or_insert(fields);
+        }
+        let mut place = |loader: &mut Self, id: &str| {
+            let item = loader.entries.ids.number(id);
+            (item, *groups.entry(item).or_insert_with(|| loader.group(&Fields::new())))
+        };
+        for call in calls.values().flatten().chain(&replaced) {
+            let (arm, (_, group)) = (arms.number(&call.of.arm), place(self, &call.of.id));
+            let tokens = Tokens { input: call.input_tokens, output: call.output_tokens };
+            arms.arms[arm].spent.push((group, tokens));
         }
         let mut finished = 0;
         for (key, steps) in calls {
@@ -174,8 +181,7 @@ impl Loader<'_> {
                 }
                 _ => continue,
             };
-            let item = self.entries.ids.number(&key.id);
-            let group = groups.get(&item).copied().unwrap_or_else(|| self.group(&Fields::new()));
+            let (item, group) = place(self, &key.id);
             let (arm, order, repeat) = (arms.number(&key.arm), key.order, key.repeat as usize);
             arms.arms[arm].entries.push(Entry {
                 item,
@@ -197,6 +203,8 @@ impl Loader<'_> {
             ));
         }
         for arm in &mut arms.arms {
+            arm.judge = runs.iter().rev().find_map(|start| start.judge.clone());
+            arm.model = runs.last().map(|start| start.model.clone());
             arm.reviewer = review.as_ref().map(|start| start.model.clone());
         }
         Ok(arms.arms)
@@ -240,8 +248,13 @@ fn details(steps: &[Call], rationale: &str, review: Option<&Vec<Call>>) -> Detai
             all.verbatim = all.verbatim.saturating_add(quotes.verbatim);
         }
     }
+    let records = steps.iter().filter_map(|call| match &call.outcome {
+        Outcome::Recorded { record, .. } => Some(record.clone()),
+        _ => None,
+    });
     Details {
         rationale: rationale.to_owned(),
+        records: records.collect(),
         calls: steps.len(),
         input_tokens: total(|call| call.input_tokens),
         output_tokens: total(|call| call.output_tokens),

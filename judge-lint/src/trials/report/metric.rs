@@ -1,12 +1,8 @@
-//! The figures. Each is a function of totals to which every item adds, so that an arm's figure
-//! and each resample of a contrast come from the same code.
+//! The figures: what each is called, and how it is counted.
 
-use rustc_hash::FxHashMap;
-
-use super::bootstrap::{Row, totals};
 use super::entries::Details;
-use super::judgments::{Judgment, by_item};
-use crate::trials::pair::{Choice, Order};
+use super::judgments::{Judgment, by_order, in_both_orders};
+use crate::trials::pair::Choice;
 use crate::trials::run_file::Labels;
 
 pub struct Metric {
@@ -15,7 +11,7 @@ pub struct Metric {
     pub title: &'static str,
     pub unit: Unit,
     pub purpose: Purpose,
-    formula: Formula,
+    pub formula: Formula,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,20 +24,31 @@ pub enum Unit {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
     Described,
-    Contrasted,
+    Contrasted(Better),
     /// Contrasted, and made from a reviewing model's labels.
-    ModelLabelled,
+    ModelLabelled(Better),
 }
 
-enum Formula {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Better {
+    Higher,
+    Lower,
+    /// A judge that passes more is more lenient, which is neither good nor bad.
+    Neither,
+}
+
+pub enum Formula {
     /// Over the judgments for which there is a value.
     Mean(fn(&Judgment) -> Option<f64>),
     /// One item's numerator and denominator.
     Ratio(fn(&[Judgment]) -> (usize, usize)),
+    /// The share of items whose repeats differ.
+    Flips,
     Kappa,
 }
 
-use Formula::{Kappa, Mean, Ratio};
+use Better::{Higher, Lower, Neither};
+use Formula::{Flips, Kappa, Mean, Ratio};
 use Purpose::{Contrasted, Described, ModelLabelled};
 use Unit::{Count, Number, Share};
 
@@ -57,24 +64,24 @@ const fn metric(
 
 #[rustfmt::skip]
 pub static METRICS: &[Metric] = &[
-    metric("pass_rate", "pass rate", Share, Contrasted, Mean(|one| one.passed.map(f64::from))),
-    metric("agreement", "agreement", Share, Contrasted, Mean(|one| one.is_right().map(f64::from))),
-    metric("kappa", "kappa", Number, Contrasted, Kappa),
-    metric("mean_score", "mean score", Number, Contrasted, Mean(|one| one.score)),
-    metric("mean_error", "mean error", Number, Contrasted, Mean(error)),
-    metric("flip_rate", "flip rate", Share, Contrasted, Ratio(flips)),
-    metric("order_inconsistency", "order inconsistency", Share, Contrasted, Ratio(swaps)),
+    metric("pass_rate", "pass rate", Share, Contrasted(Neither), Mean(|one| one.passed.map(f64::from))),
+    metric("agreement", "agreement", Share, Contrasted(Higher), Mean(|one| one.is_right().map(f64::from))),
+    metric("kappa", "kappa", Number, Contrasted(Higher), Kappa),
+    metric("mean_score", "mean score", Number, Contrasted(Neither), Mean(|one| one.score)),
+    metric("mean_error", "mean error", Number, Contrasted(Lower), Mean(error)),
+    metric("flip_rate", "flip rate", Share, Contrasted(Lower), Flips),
+    metric("order_inconsistency", "order inconsistency", Share, Contrasted(Lower), Ratio(swaps)),
     metric("first_position_rate", "first-position rate", Share, Described, Mean(|one| chose(one, Choice::A))),
     metric("tie_rate", "tie rate", Share, Described, Mean(|one| chose(one, Choice::Tie))),
     metric("verbatim_quote_rate", "verbatim-quote rate", Share, Described, Ratio(quotes)),
     metric("calls_per_judgment", "calls per judgment", Count, Described, Mean(|one| Some(one.details()?.calls as f64))),
     metric("input_tokens_per_judgment", "input tokens per judgment", Count, Described, Mean(|one| one.details()?.input_tokens)),
     metric("output_tokens_per_judgment", "output tokens per judgment", Count, Described, Mean(|one| one.details()?.output_tokens)),
-    metric("contradiction_rate", "self-contradiction", Share, ModelLabelled, Mean(|one| labelled(one, |it| Some(it.contradicts_itself)))),
-    metric("criterion_recall", "decisive-criterion recall", Share, ModelLabelled, Mean(|one| labelled(one, |it| it.recalls_criterion))),
-    metric("unsupported_claim_rate", "unsupported-claim rate", Share, ModelLabelled, Mean(|one| labelled(one, |it| it.unsupported_claims))),
-    metric("shortcut_rate", "shortcut rate", Share, ModelLabelled, Mean(|one| labelled(one, |it| it.takes_shortcut))),
-    metric("right_for_wrong_reason_rate", "right for the wrong reason", Share, ModelLabelled, Mean(right_for_wrong_reason)),
+    metric("contradiction_rate", "self-contradiction", Share, ModelLabelled(Lower), Mean(|one| labelled(one, |it| Some(it.contradicts_itself)))),
+    metric("criterion_recall", "decisive-criterion recall", Share, ModelLabelled(Higher), Mean(|one| labelled(one, |it| it.recalls_criterion))),
+    metric("unsupported_claim_rate", "unsupported-claim rate", Share, ModelLabelled(Lower), Mean(|one| labelled(one, |it| it.unsupported_claims))),
+    metric("shortcut_rate", "shortcut rate", Share, ModelLabelled(Lower), Mean(|one| labelled(one, |it| it.takes_shortcut))),
+    metric("right_for_wrong_reason_rate", "right for the wrong reason", Share, ModelLabelled(Lower), Mean(right_for_wrong_reason)),
 ];
 
 fn error(judgment: &Judgment) -> Option<f64> {
@@ -103,90 +110,34 @@ fn quotes(item: &[Judgment]) -> (usize, usize) {
 
 /// Whether an item's repeats differ in either display order, and whether it has any.
 pub fn flips(item: &[Judgment]) -> (usize, usize) {
-    let orders = || item.chunk_by(|one, next| one.entry.order == next.entry.order);
-    let flipped =
-        orders().any(|repeats| repeats.iter().any(|one| one.verdict != repeats[0].verdict));
-    (flipped.into(), orders().any(|repeats| repeats.len() > 1).into())
+    let differ = |repeats: &[Judgment]| repeats.iter().any(|one| one.verdict != repeats[0].verdict);
+    (by_order(item).any(differ).into(), by_order(item).any(|repeats| repeats.len() > 1).into())
 }
 
 /// The repeats whose verdicts differ between AB and BA, and those that have both.
 fn swaps(item: &[Judgment]) -> (usize, usize) {
-    let (ab, ba) = item.split_at(item.partition_point(|one| one.entry.order != Some(Order::BA)));
-    let differs = ab.iter().filter(|one| one.entry.order.is_some()).filter_map(|one| {
-        let twin = ba.binary_search_by_key(&one.entry.repeat, |other| other.entry.repeat).ok()?;
-        Some(ba[twin].verdict != one.verdict)
-    });
-    differs.fold((0, 0), |(differing, both), differs| (differing + usize::from(differs), both + 1))
-}
-
-/// A metric's totals for one arm: a numerator, a denominator, and for kappa two more for each
-/// class that is both said and labelled.
-pub struct Tally<'a> {
-    formula: &'a Formula,
-    class_columns: FxHashMap<usize, usize>,
+    let differing = in_both_orders(item).filter(|[ab, ba]| ab.verdict != ba.verdict);
+    (differing.count(), in_both_orders(item).count())
 }
 
 impl Metric {
-    pub fn tally(&self, judgments: &[Judgment]) -> Tally<'_> {
-        let mut class_columns = FxHashMap::default();
-        if matches!(self.formula, Kappa) {
-            let labels: rustc_hash::FxHashSet<_> =
-                judgments.iter().filter_map(|one| one.label).collect();
-            for judgment in judgments.iter().filter(|one| labels.contains(&one.verdict)) {
-                let next = 2 + 2 * class_columns.len();
-                class_columns.entry(judgment.verdict).or_insert(next);
-            }
-        }
-        Tally { formula: &self.formula, class_columns }
+    pub fn is_model_labelled(&self) -> bool {
+        matches!(self.purpose, ModelLabelled(_))
     }
 
-    pub fn of(&self, judgments: &[Judgment]) -> Option<f64> {
-        let tally = self.tally(judgments);
-        let mut all = Row::new();
-        by_item(judgments).for_each(|item| tally.add(item, 0, &mut all));
-        tally.value(&totals([&all], tally.width()))
-    }
-}
-
-impl Tally<'_> {
-    pub fn width(&self) -> usize {
-        2 + 2 * self.class_columns.len()
-    }
-
-    /// Appends one item's amounts to `row`, in the columns from `first` on.
-    pub fn add(&self, item: &[Judgment], first: usize, row: &mut Row) {
-        let mean = |value: fn(&Judgment) -> Option<f64>| {
-            item.iter()
-                .filter_map(value)
-                .fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0))
-        };
-        let (numerator, denominator) = match *self.formula {
-            Mean(value) => mean(value),
-            Kappa => mean(|one| one.is_right().map(f64::from)),
-            Ratio(counts) => {
-                let (some, all) = counts(item);
-                (some as f64, all as f64)
-            }
-        };
-        if denominator == 0.0 {
-            return;
-        }
-        row.extend([(first, numerator), (first + 1, denominator)]);
-        if matches!(self.formula, Kappa) {
-            let column = |class| self.class_columns.get(&class).map(|column| first + column);
-            let mut said: Vec<_> = item.iter().filter_map(|one| column(one.verdict)).collect();
-            said.sort_unstable();
-            row.extend(said.chunk_by(usize::eq).map(|same| (same[0], same.len() as f64)));
-            row.extend(item[0].label.and_then(column).map(|column| (column + 1, denominator)));
+    /// Whether a change in this direction is for the better, if either direction is.
+    pub fn improves_by(&self, change: f64) -> Option<bool> {
+        match self.purpose {
+            Contrasted(Higher) | ModelLabelled(Higher) => Some(change > 0.0),
+            Contrasted(Lower) | ModelLabelled(Lower) => Some(change < 0.0),
+            _ => None,
         }
     }
 
-    pub fn value(&self, totals: &[f64]) -> Option<f64> {
-        let (observed, count) = (totals[0] / totals[1], totals[1]);
-        let by_chance: f64 = totals[2..].chunks_exact(2).map(|class| class[0] * class[1]).sum();
-        // Only kappa has class columns; for the rest chance is 0 and this is the plain ratio.
-        let chance = by_chance / (count * count);
-        Some((observed - chance) / (1.0 - chance)).filter(|value| value.is_finite())
+    /// The title, with its source where that is a model.
+    pub fn full_title(&self) -> String {
+        let source = if self.is_model_labelled() { " (model-labelled)" } else { "" };
+        format!("{}{source}", self.title)
     }
 }
 
@@ -205,5 +156,15 @@ impl Unit {
             Share => format!("{:+.1}", change * 100.0),
             Number | Count => format!("{change:+.3}"),
         }
+    }
+
+    /// The size of a difference, with its unit.
+    pub fn show_size(self, change: f64) -> String {
+        format!("{}{}", self.show_change(change.abs()).trim_start_matches('+'), self.of_change())
+    }
+
+    /// What follows a difference in a sentence.
+    pub fn of_change(self) -> &'static str {
+        if self == Share { " points" } else { "" }
     }
 }

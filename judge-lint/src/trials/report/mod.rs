@@ -1,34 +1,67 @@
 //! `report`: figures for each arm, and paired contrasts between arms.
 //!
 //! Files are loaded as [`entries`], whose words [`classes`] makes comparable as [`judgments`].
-//! [`summary`] takes each [`metric`] of those, and [`text`], [`json`] and [`html`] show it.
+//! [`summary`] counts each [`metric`] of those, as [`figures`] of one arm and as a [`contrast`] of
+//! two, and [`conclusion`] says what follows. [`text`], [`markdown`], [`json`] and [`html`] show it.
 
 mod bootstrap;
+mod changes;
 mod classes;
+mod conclusion;
 mod contrast;
 mod entries;
+mod figures;
 mod html;
 mod json;
 mod judgments;
 mod load;
+mod markdown;
 mod metric;
+mod paired;
+mod position;
+#[cfg(test)]
+mod simulation;
 mod statistics;
 mod summary;
 mod tables;
+mod tally;
 mod text;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
+use self::bootstrap::Bootstrap;
+use self::conclusion::Conclusion;
 use crate::outcome::Outcome;
-use crate::output::{Layout, json_text, print};
+use crate::output::{json_text, print};
+use crate::own_file::OwnFile;
 
 const EXAMPLES: &str = "\
 Examples:
   judge-lint report run.jsonl --html report.html
+  judge-lint report run.jsonl --format markdown
   judge-lint report before.jsonl after.jsonl --by source
   judge-lint report scores.csv --threshold 4 --format json";
+
+const PAGE: OwnFile = OwnFile {
+    kind: "a page of judge-lint",
+    is_one: |_, start| {
+        start.starts_with("<!doctype html>") && start.contains("<title>judge-lint report")
+    },
+};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// The conclusion, then tables
+    Human,
+    /// The conclusion, then one line a contrast
+    Concise,
+    /// For a pull request
+    Markdown,
+    /// One JSON object
+    Json,
+}
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -53,27 +86,26 @@ pub struct ReportArgs {
     seed: u64,
     /// How to print the report
     #[arg(long, value_enum, default_value = "human")]
-    format: Layout,
+    format: Format,
 }
 
 pub fn report(args: &ReportArgs) -> Result<Outcome> {
     ensure!(args.threshold.is_none_or(f64::is_finite), "--threshold must be a number");
+    if let Some(path) = &args.html {
+        PAGE.check(path)?;
+    }
     let entries = load::load(&args.files, args.by.as_deref())?;
     let trial = judgments::Trial::new(&entries, args.pass.as_deref(), args.threshold)?;
-    let report = summary::Report::new(&trial, args.by.as_deref(), args.seed);
+    let report = summary::Report::new(&trial, args.by.as_deref(), Bootstrap::new(args.seed));
+    let conclusion = Conclusion::of(&report.whole);
     if let Some(path) = &args.html {
-        let page = dunce::canonicalize(path).ok();
-        let is_input = args.files.iter().any(|file| dunce::canonicalize(file).ok() == page);
-        ensure!(!is_input, "--html {} would overwrite an input", path.display());
-        // Writing to a named pipe could wait for ever.
-        ensure!(path.is_file() || !path.exists(), "--html {} is not a file", path.display());
-        std::fs::write(path, html::page(&report, &trial)?)
-            .with_context(|| format!("cannot write {}", path.display()))?;
+        PAGE.replace(path, &html::page(&report, &conclusion.text, &trial)?)?;
     }
     print(&match args.format {
-        Layout::Human => text::human(&report),
-        Layout::Concise => text::concise(&report),
-        Layout::Json => json_text(&json::report(&report)),
+        Format::Human => text::human(&report, &conclusion.text),
+        Format::Concise => text::concise(&report, &conclusion.text),
+        Format::Markdown => markdown::report(&report, &conclusion.text),
+        Format::Json => json_text(&json::report(&report, &conclusion)),
     })?;
     Ok(Outcome::Passed)
 }

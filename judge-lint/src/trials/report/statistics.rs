@@ -7,13 +7,28 @@ pub fn percentile(sorted: &[f64], share: f64) -> Option<f64> {
     Some(below + (above - below) * place.fract())
 }
 
-/// Spearman's rank correlation; `None` if either side never varies.
+pub fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
+    let (sum, count) =
+        values.into_iter().fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    (count > 0.0).then(|| sum / count)
+}
+
+/// Pearson's correlation; `None` if either side never varies.
+pub fn correlation(xs: &[f64], ys: &[f64]) -> Option<f64> {
+    let centred = |values: &[f64]| {
+        let middle = mean(values.iter().copied())?;
+        let varies = values.iter().any(|&value| value != values[0]);
+        varies.then(|| values.iter().map(|value| value - middle).collect::<Vec<_>>())
+    };
+    let (xs, ys) = (centred(xs)?, centred(ys)?);
+    let dot = |one: &[f64], other: &[f64]| one.iter().zip(other).map(|(x, y)| x * y).sum::<f64>();
+    Some(dot(&xs, &ys) / (dot(&xs, &xs) * dot(&ys, &ys)).sqrt())
+}
+
+/// Spearman's rank correlation.
 pub fn rank_correlation(pairs: &[(f64, f64)]) -> Option<f64> {
     let (xs, ys): (Vec<_>, Vec<_>) = pairs.iter().copied().unzip();
-    let (xs, ys) = (centred_ranks(&xs), centred_ranks(&ys));
-    let dot = |one: &[f64], other: &[f64]| one.iter().zip(other).map(|(x, y)| x * y).sum::<f64>();
-    let spread = (dot(&xs, &xs) * dot(&ys, &ys)).sqrt();
-    (spread > 0.0).then(|| dot(&xs, &ys) / spread)
+    correlation(&centred_ranks(&xs), &centred_ranks(&ys))
 }
 
 /// Each value's rank less the mean rank. Equal values share the mean of their ranks.
@@ -27,4 +42,24 @@ fn centred_ranks(values: &[f64]) -> Vec<f64> {
         below += equal.len();
     }
     ranks
+}
+
+/// The chance that a standard normal value lies further from zero than `z`.
+pub fn two_sided_p(z: f64) -> f64 {
+    libm::erfc(z.abs() / std::f64::consts::SQRT_2)
+}
+
+/// The `z` that has this two-sided p-value: 1.96 for 0.05.
+pub fn critical_z(p: f64) -> f64 {
+    least(40.0, |z| two_sided_p(z) <= p).unwrap_or(f64::INFINITY)
+}
+
+/// The least number up to `most` that is enough, by bisection.
+pub fn least(most: f64, is_enough: impl Fn(f64) -> bool) -> Option<f64> {
+    let (mut low, mut high) = (0.0, most);
+    for _ in 0..60 {
+        let middle = f64::midpoint(low, high);
+        *(if is_enough(middle) { &mut high } else { &mut low }) = middle;
+    }
+    is_enough(high).then_some(high)
 }

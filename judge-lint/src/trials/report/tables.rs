@@ -1,12 +1,14 @@
-//! A summary's figures as tables of text, for the terminal and the page alike.
+//! A summary's figures as tables of text, for the terminal, Markdown and the page alike.
 
 use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::metric::{METRICS, Purpose, Unit};
-use super::summary::{Figures, Summary};
-use crate::trials::excerpt;
+use super::contrast::Contrast;
+use super::figures::Figures;
+use super::metric::{METRICS, Unit};
+use super::summary::Summary;
+use crate::output::excerpt;
 use crate::trials::run_file::Failure;
 
 /// A larger confusion matrix is left to the JSON.
@@ -41,9 +43,16 @@ impl<'a> ByArm<'a> {
         }
     }
 
+    /// What all arms share, the conclusion names.
+    fn row_if_unlike(&mut self, title: &str, cell: impl Fn(&Figures) -> Option<String>) {
+        if self.arms.iter().any(|figures| cell(figures) != cell(&self.arms[0])) {
+            self.row(title, cell);
+        }
+    }
+
     fn metrics(&mut self, model_labelled: bool) {
         for (at, metric) in METRICS.iter().enumerate() {
-            if (metric.purpose == Purpose::ModelLabelled) == model_labelled {
+            if metric.is_model_labelled() == model_labelled {
                 self.row(metric.title, |figures| Some(metric.unit.show(figures.metrics[at].1?)));
             }
         }
@@ -52,6 +61,8 @@ impl<'a> ByArm<'a> {
 
 pub fn figures(summary: &Summary) -> Vec<Table> {
     let mut table = ByArm::new(&summary.arms);
+    table.row_if_unlike("judge", |figures| Some(excerpt(figures.arm.judge.as_ref()?, 60)));
+    table.row_if_unlike("model", |figures| Some(excerpt(figures.arm.model.as_ref()?, 60)));
     table.row("items", |figures| Some(figures.items.to_string()));
     table.row("judgments", |figures| Some(figures.judgments.to_string()));
     table.row("failed", |figures| Some(figures.failed().to_string()));
@@ -62,6 +73,8 @@ pub fn figures(summary: &Summary) -> Vec<Table> {
         });
     }
     table.metrics(false);
+    table.row("input tokens in all", |figures| Some(figures.tokens.input?.to_string()));
+    table.row("output tokens in all", |figures| Some(figures.tokens.output?.to_string()));
     table.row("rank correlation", |figures| Some(Unit::Number.show(figures.rank_correlation?)));
     table.row("median latency", |figures| Some(format!("{:.0} ms", figures.median_latency_ms?)));
     table.row("95th percentile latency", |figures| {
@@ -80,6 +93,38 @@ fn review(summary: &Summary) -> Option<Table> {
     table.metrics(true);
     let title = format!("Rationales, model-labelled by {}", Vec::from_iter(reviewers).join(", "));
     Some(Table { title, rows: table.rows })
+}
+
+/// The contrasts of each pair of arms, under a title.
+pub fn by_pair<'a, 'b>(
+    summary: &'b Summary<'a>,
+) -> impl Iterator<Item = (String, &'b [Contrast<'a>])> {
+    let arms = |contrast: &Contrast<'a>| [contrast.arm, contrast.baseline];
+    let pairs = summary.contrasts.chunk_by(move |one, next| arms(one) == arms(next));
+    pairs.map(move |own| (arms(&own[0]).map(|name| excerpt(name, 60)).join(" against "), own))
+}
+
+pub fn contrasts(summary: &Summary) -> Vec<Table> {
+    let table = |(title, own): (String, &[Contrast])| {
+        let rows = [CONTRAST_COLUMNS.map(String::from)].into_iter().chain(own.iter().map(contrast));
+        Table { title, rows: rows.map(Vec::from).collect() }
+    };
+    by_pair(summary).map(table).collect()
+}
+
+pub const CONTRAST_COLUMNS: [&str; 6] =
+    ["", "finding", "difference", "95% interval", "least detectable", "items"];
+
+pub fn contrast(contrast: &Contrast) -> [String; 6] {
+    let least = contrast.least_detectable().map(|least| contrast.metric.unit.show_size(least));
+    [
+        contrast.metric.full_title(),
+        contrast.finding_in_words().into(),
+        contrast.shown_difference(),
+        contrast.shown_interval(),
+        least.unwrap_or_else(|| "-".into()),
+        contrast.items.to_string(),
+    ]
 }
 
 pub fn confusion(figures: &Figures) -> Option<Table> {
