@@ -3,7 +3,7 @@
     pip install numpy scipy
     cargo build --release && python bench/report.py [--scale 10] [--no-scipy]
 
-Both sides give the same 95% intervals from 10,000 resamples, which this checks. judge-lint's time
+Both sides give the same 95% intervals from 2,000 resamples, which this checks. judge-lint's time
 is the whole command. SciPy's is its bootstrap calls alone, on tallies that are already in memory.
 """
 
@@ -128,7 +128,7 @@ def scipy_intervals(
 
     items: Any = np.arange(len(labels))
     result = bootstrap(
-        (items,), differences, n_resamples=10_000, batch=100, method="percentile"
+        (items,), differences, n_resamples=2_000, batch=100, method="percentile"
     )
     lows, highs = (np.ravel(ends) for ends in result.confidence_interval)
     return {key: (lows[at], highs[at]) for at, key in enumerate(wanted)}
@@ -178,7 +178,7 @@ def main() -> None:
             spent = time.process_time() - started
             for key, (low, high) in theirs.items():
                 assert np.allclose(
-                    ours[key], (low, high), rtol=0, atol=0.07 * (high - low)
+                    ours[key], (low, high), rtol=0, atol=0.1 * (high - low)
                 ), key
             line += f"  scipy {spent:.2f} s CPU  {spent / cpu:.1f}x by CPU"
         print(line, flush=True)

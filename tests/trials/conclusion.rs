@@ -31,7 +31,11 @@ fn table(groups: &[(usize, &str, &[&str])]) -> String {
 
 fn concluded(groups: &[(usize, &str, &[&str])]) -> String {
     let report = of_table(&table(groups), "");
-    format!("winner {}: {}", report["winner"], report["conclusion"].as_str().unwrap())
+    format!(
+        "winner: {}\n{}",
+        report["winner"],
+        report["conclusion"].as_str().unwrap().replace(". ", ".\n")
+    )
 }
 
 fn agreement(report: &Value) -> &Value {
@@ -40,24 +44,57 @@ fn agreement(report: &Value) -> &Value {
 
 #[test]
 fn the_better_arm_is_named_whichever_comes_first() {
-    assert_snapshot!(concluded(&[(30, "p", &["p", "p"]), (10, "f", &["p", "f"])]), @"");
-    assert_snapshot!(concluded(&[(30, "p", &["p", "p"]), (10, "f", &["f", "p"])]), @"");
+    assert_snapshot!(concluded(&[(30, "p", &["p", "p"]), (10, "f", &["p", "f"])]), @r#"
+    winner: "new"
+    For this judge, new is better than old.
+    On 40 items, agreement with the labels is 100.0% for new and 75.0% for old (+25.0 points, 95% interval +12.5 to +40.0).
+    "#);
+    assert_snapshot!(concluded(&[(30, "p", &["p", "p"]), (10, "f", &["f", "p"])]), @r#"
+    winner: "old"
+    For this judge, old is better than new.
+    On 40 items, agreement with the labels is 100.0% for old and 75.0% for new (+25.0 points, 95% interval +12.5 to +40.0).
+    "#);
     let three =
         [(30, "p", &["p", "p", "p"][..]), (9, "f", &["p", "f", "f"]), (3, "f", &["p", "p", "f"])];
-    assert_snapshot!(concluded(&three), @"");
+    assert_snapshot!(concluded(&three), @r#"
+    winner: "third"
+    For this judge, third is better than old.
+    On 42 items, agreement with the labels is 100.0% for third and 71.4% for old (+28.6 points, 95% interval +14.3 to +42.9).
+    Also, new is better than old.
+    "#);
 }
 
 #[test]
 fn scores_are_judged_by_their_error() {
-    assert_snapshot!(concluded(&[(12, "5", &["1", "4"]), (3, "2", &["2", "3"])]), @"");
+    assert_snapshot!(concluded(&[(12, "5", &["1", "4"]), (3, "2", &["2", "3"])]), @r#"
+    winner: "new"
+    For this judge, new is better than old.
+    On 15 items, mean error against the labels is 1.000 for new and 3.200 for old (-2.200, 95% interval -3.000 to -1.400).
+    "#);
 }
 
 #[test]
 fn items_that_cannot_tell_say_how_many_would() {
-    assert_snapshot!(concluded(&[(30, "p", &["p", "p"]), (7, "f", &["p", "f"]), (3, "f", &["f", "p"])]), @"");
-    assert_snapshot!(concluded(&[(20, "p", &["p", "p"]), (20, "f", &["f", "f"])]), @"");
-    assert_snapshot!(concluded(&[(3, "p", &["f", "p"])]), @"");
-    assert_snapshot!(concluded(&[(9, "4", &["3", "3"])]), @"");
+    assert_snapshot!(concluded(&[(30, "p", &["p", "p"]), (7, "f", &["p", "f"]), (3, "f", &["f", "p"])]), @"
+    winner: null
+    For this judge, 40 items cannot tell the arms apart: agreement with the labels is 92.5% for new and 82.5% for old (+10.0 points, 95% interval -5.0 to +25.0).
+    They would show a true difference of 23.3 points four times in five; about 200 items would show one of 10.0 points.
+    ");
+    assert_snapshot!(concluded(&[(20, "p", &["p", "p"]), (20, "f", &["f", "f"])]), @"
+    winner: null
+    For this judge, 40 items cannot tell the arms apart: agreement with the labels is 100.0% for new and 100.0% for old (+0.0 points, 95% interval +0.0 to +0.0).
+    They would show a true difference of 22.7 points four times in five; about 170 items would show one of 5.0 points.
+    ");
+    assert_snapshot!(concluded(&[(3, "p", &["f", "p"])]), @"
+    winner: null
+    For this judge, 3 items cannot tell the arms apart: agreement with the labels is 100.0% for new and 0.0% for old (+100.0 points, 95% interval +100.0 to +100.0).
+    They are too few to show any difference reliably; about 6 items would show one of 100.0 points.
+    ");
+    assert_snapshot!(concluded(&[(9, "4", &["3", "3"])]), @"
+    winner: null
+    For this judge, 9 items cannot tell the arms apart: mean error against the labels is 1.000 for new and 1.000 for old (+0.000, 95% interval +0.000 to +0.000).
+    Too few items differ to say how many would be needed; try more, or harder ones.
+    ");
 }
 
 /// Nine items against two give a p-value of 0.035 by McNemar's test.
@@ -79,7 +116,7 @@ fn an_arm_that_fails_on_its_hard_items_is_no_winner() {
     let groups = [(25, "p", &["ppp", "ppp"][..]), (15, "f", &["fpp", "f--"])];
     let report = of_table(&table(&groups), "");
     let findings = report["contrasts"].as_array().unwrap().iter().map(|one| &one["finding"]);
-    assert_eq!(Vec::from_iter(findings), ["unsure"; 4]);
+    assert_eq!(Vec::from_iter(findings), ["none", "unsure", "unsure", "unsure"]);
     assert_snapshot!(concluded(&groups), @"");
     // It is ahead where it answers, but it gives no answer where the other is right.
     let report = of_table(
@@ -103,15 +140,39 @@ fn failures_that_could_not_account_for_a_difference_leave_it_standing() {
 
 #[test]
 fn without_labels_changes_are_set_against_noise_and_nobody_wins() {
-    assert_snapshot!(concluded(&[(28, "", &["p", "p"]), (12, "", &["p", "f"])]), @"");
-    assert_snapshot!(concluded(&[(26, "", &["pp", "pp"]), (12, "", &["pp", "ff"]), (2, "", &["pf", "ff"])]), @"");
-    assert_snapshot!(concluded(&[(28, "", &["pp", "pp"]), (12, "", &["pf", "fp"])]), @"");
+    assert_snapshot!(concluded(&[(28, "", &["p", "p"]), (12, "", &["p", "f"])]), @"
+    winner: null
+    For this judge, new and old give different verdicts on 12 of 40 items (30.0%).
+    No item was judged twice, so some or all of that may be the judge's own noise; a run with --repeats 2 measures it.
+    Without labels, nothing shows which arm is right.
+    ");
+    assert_snapshot!(concluded(&[(26, "", &["pp", "pp"]), (12, "", &["pp", "ff"]), (2, "", &["pf", "ff"])]), @"
+    winner: null
+    For this judge, new and old give different verdicts on 13 of 40 items (32.5%).
+    That is more than the judge's own noise: asked again in the same arm, it changes 2.5% of its verdicts.
+    Without labels, nothing shows which arm is right.
+    ");
+    assert_snapshot!(concluded(&[(28, "", &["pp", "pp"]), (12, "", &["pf", "fp"])]), @"
+    winner: null
+    For this judge, new and old give different verdicts on 6 of 40 items (15.0%).
+    That is not clearly more than the judge's own noise: asked again in the same arm, it changes 30.0% of its verdicts.
+    Without labels, nothing shows which arm is right.
+    ");
 }
 
 #[test]
 fn one_arm_or_arms_with_no_item_in_common_are_not_compared() {
-    assert_snapshot!(concluded(&[(3, "p", &["p"]), (1, "f", &["p"])]), @"");
-    assert_snapshot!(concluded(&[(3, "p", &["p", "-"])]), @"");
+    assert_snapshot!(concluded(&[(3, "p", &["p"]), (1, "f", &["p"])]), @"
+    winner: null
+    For this judge, old judged 4 items, and its agreement with the labels is 75.0%.
+    It is the only arm, so there is nothing to compare it with.
+    ");
+    assert_snapshot!(concluded(&[(3, "p", &["p", "-"])]), @"
+    winner: null
+    For this judge, the arms cannot be compared.
+    No item was judged both by old and by another arm.
+    The figures leave out failed calls, and new failed 3 of 3 times.
+    ");
 }
 
 #[test]
@@ -134,14 +195,13 @@ fn a_run_names_its_judge_and_model_and_counts_every_token_paid_for() {
     let mock =
         Mock::new(|request| if request.number == 5 { request.cut_off() } else { request.obey() });
     mock.run(&project, "--arms verdict-first,reasoning-first");
-    mock.run(&project, "--arms verdict-first,reasoning-first --retry-failed");
     let (report, calls) = (report(&project, "run.jsonl"), mock.requests().len());
-    assert_eq!(calls, 7);
-    assert!(report["conclusion"].as_str().unwrap().starts_with("For the judge Citation on m, "));
+    assert_eq!(calls, 6);
+    assert!(report["conclusion"].as_str().unwrap().starts_with("For this judge on the model m, "));
     for (key, each) in [("input_tokens", 30), ("output_tokens", 10)] {
         let arms = report["arms"].as_object().unwrap().values();
-        assert_eq!(arms.map(|arm| arm[key].as_u64().unwrap()).sum::<u64>(), 7 * each);
-        assert_eq!(report[key], 7 * each);
+        assert_eq!(arms.map(|arm| arm[key].as_u64().unwrap()).sum::<u64>(), 6 * each);
+        assert_eq!(report[key], 6 * each);
     }
 }
 

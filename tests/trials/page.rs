@@ -38,7 +38,7 @@ fn the_page_shows_the_record_that_a_locked_arm_decided_from() {
     let project = project();
     let mock = Mock::new(|request| match request.keys()[..] {
         [.., "errors_b"] => request.with(&json!({"errors_b": ["It <em>errs."]})),
-        _ if request.prompt().contains("<em>errs") => request.with(&json!({"winner": "tie"})),
+        _ if request.prompt().contains("<em>errs") => request.with(&json!({"verdict": "tie"})),
         _ => request.obey(),
     });
     mock.run(&project, "--items pairs.jsonl --arms standard,evidence-lock");

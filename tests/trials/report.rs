@@ -29,8 +29,12 @@ fn single_answers() {
         3,x,0,pass,pass\n3,x,1,,pass\n4,x,0,pass,\n";
     assert_snapshot!(format!("{:#}", of_table(table, "")), @r#"
     {
+      "conclusion": "For this judge, x judged 4 items, and its agreement with the labels is 80.0%. It is the only arm, so there is nothing to compare it with. The figures leave out failed calls, and x failed 1 of 7 times.",
+      "winner": null,
       "arms": {
         "x": {
+          "judge": null,
+          "model": null,
           "items": 4,
           "judgments": 6,
           "failed": 1,
@@ -54,6 +58,9 @@ fn single_answers() {
           "calls_per_judgment": null,
           "input_tokens_per_judgment": null,
           "output_tokens_per_judgment": null,
+          "input_tokens": null,
+          "output_tokens": null,
+          "position_bias": null,
           "rank_correlation": null,
           "median_latency_ms": null,
           "p95_latency_ms": null,
@@ -71,6 +78,9 @@ fn single_answers() {
         }
       },
       "contrasts": [],
+      "changes": [],
+      "input_tokens": null,
+      "output_tokens": null,
       "warnings": [
         "x failed 1 of 7 times; its figures cover only the rest."
       ]

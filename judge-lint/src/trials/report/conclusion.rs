@@ -85,9 +85,9 @@ fn subject(summary: &Summary) -> String {
         names.first().filter(|_| names.len() == 1)?.as_deref().map(|name| excerpt(name, 80))
     };
     match (shared(|arm| &arm.judge), shared(|arm| &arm.model)) {
-        (Some(judge), Some(model)) => format!("For the judge {judge} on {model}"),
+        (Some(judge), Some(model)) => format!("For the judge {judge} on the model {model}"),
         (Some(judge), None) => format!("For the judge {judge}"),
-        (None, Some(model)) => format!("For this judge on {model}"),
+        (None, Some(model)) => format!("For this judge on the model {model}"),
         (None, None) => "For this judge".into(),
     }
 }

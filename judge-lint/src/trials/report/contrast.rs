@@ -100,6 +100,10 @@ pub fn between<'a>(sides: [&Outcomes<'a>; 2], bootstrap: Bootstrap) -> Vec<Contr
 /// One item's tally in the arm and in the baseline.
 type Tallies = [Tally; 2];
 
+fn applies_to(item: &Tallies) -> bool {
+    item.iter().any(|side| side.rate().is_some())
+}
+
 fn figures(counter: &Counter, items: &[&Tallies]) -> Option<[f64; 2]> {
     let figure = |side: usize| counter.totals(items.iter().map(|item| &item[side])).value();
     Some([figure(0)?, figure(1)?])
@@ -112,16 +116,19 @@ fn subtract([arm, baseline]: [f64; 2]) -> f64 {
 /// Each item's part in the difference, as its jackknife pseudo-value. That is the item's own
 /// difference for a plain mean, and also serves for kappa and for unequal numbers of repeats.
 fn pairs(counter: &Counter, items: &[Tallies]) -> Vec<Pair> {
-    let with_rates =
-        items.iter().filter_map(|item| Some((item, [item[0].rate()?, item[1].rate()?])));
-    let items: Vec<_> = with_rates.collect();
+    let items: Vec<_> = items.iter().filter(|item| applies_to(item)).collect();
     let [mut arm, mut baseline] =
-        [0, 1].map(|side| counter.totals(items.iter().map(|(item, _)| &item[side])));
-    let (count, whole) = (items.len() as f64, arm.value().zip(baseline.value()));
-    let pairs = items.iter().filter_map(|&(item, sides)| {
+        [0, 1].map(|side| counter.totals(items.iter().map(|item| &item[side])));
+    let Some(whole) = arm.value().zip(baseline.value()).map(<[f64; 2]>::from) else {
+        return Vec::new();
+    };
+    let count = items.len() as f64;
+    let pairs = items.iter().filter_map(|item| {
         let without = [arm.value_without(&item[0])?, baseline.value_without(&item[1])?];
-        let difference = count * subtract(whole?.into()) - (count - 1.0) * subtract(without);
-        Some(Pair { sides, difference })
+        Some(Pair {
+            sides: [0, 1].map(|side| item[side].rate().unwrap_or(whole[side])),
+            difference: count * subtract(whole) - (count - 1.0) * subtract(without),
+        })
     });
     pairs.collect()
 }
@@ -154,7 +161,7 @@ impl<'a> Contrast<'a> {
             arm: &sides[0].arm.name,
             baseline: &sides[1].arm.name,
             metric,
-            items: judged.iter().filter(|item| item.iter().any(|one| one.rate().is_some())).count(),
+            items: judged.iter().filter(|item| applies_to(item)).count(),
             figures: observed,
             difference,
             low,

@@ -46,7 +46,10 @@ impl PositionBias {
         let bias = match self.finding {
             Finding::Higher => "favours the answer shown first",
             Finding::Lower => "favours the answer shown second",
-            Finding::None | Finding::Unsure => "shows no detectable position bias",
+            _ if self.low > 0.5 || self.high < 0.5 => {
+                "leans to one position, but that could be chance"
+            }
+            _ => "shows no detectable position bias",
         };
         format!(
             "{arm} {bias}: it chose the first {first} of the time (95% interval {low} to {high})."

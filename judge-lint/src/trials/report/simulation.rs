@@ -28,8 +28,8 @@ struct World {
     words: [&'static str; 2],
     /// How often the first arm is right, on an easy item and on a hard one.
     accuracy: [f64; 2],
-    /// How much lower agreement truly is in the other arms.
-    loss: f64,
+    /// How much higher agreement truly is in the other arms.
+    effect: f64,
     /// How often the other arms fail where they would have been wrong.
     fails_when_wrong: f64,
 }
@@ -40,7 +40,7 @@ const PLAIN: World = World {
     repeats: 1,
     words: ["pass", "fail"],
     accuracy: [0.9, 0.4],
-    loss: 0.0,
+    effect: 0.0,
     fails_when_wrong: 0.0,
 };
 const REPEATED: World = World { items: 50, repeats: 3, ..PLAIN };
@@ -49,6 +49,14 @@ const STEADY: World = World { items: 120, accuracy: [0.99, 0.02], ..PLAIN };
 const PAIRS: World = World { items: 40, words: ["A", "B"], ..PLAIN };
 
 impl World {
+    /// A gain turns some of the wrong verdicts right, and a loss some of the right ones wrong.
+    fn with_effect(self, accuracy: f64) -> f64 {
+        let overall = self.accuracy[0] * (1.0 - HARD_SHARE) + self.accuracy[1] * HARD_SHARE;
+        let part =
+            if self.effect > 0.0 { (1.0 - accuracy) / (1.0 - overall) } else { accuracy / overall };
+        accuracy + self.effect * part
+    }
+
     fn entries(self, seed: u64) -> Entries {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         let mut entries = Entries::default();
@@ -58,19 +66,20 @@ impl World {
             .extend((0..self.arms).map(|at| Arm { name: at.to_string(), ..Arm::default() }));
         let orders =
             if self.words == PAIRS.words { Order::BOTH.map(Some).to_vec() } else { vec![None] };
-        let overall = self.accuracy[0] * (1.0 - HARD_SHARE) + self.accuracy[1] * HARD_SHARE;
         for item in 0..self.items {
             let label = random.random_bool(0.5);
             entries.labels.insert(item, words[usize::from(label)]);
             let accuracy = self.accuracy[usize::from(random.random_bool(HARD_SHARE))];
             for (at, arm) in entries.arms.iter_mut().enumerate() {
-                let changed = f64::from(at > 0);
+                let (accuracy, fails_when_wrong) = match at {
+                    0 => (accuracy, 0.0),
+                    _ => (self.with_effect(accuracy), self.fails_when_wrong),
+                };
                 let shown =
                     orders.iter().flat_map(|&one| (0..self.repeats).map(move |at| (one, at)));
                 for (order, repeat) in shown {
-                    let wrong =
-                        !random.random_bool(accuracy * (1.0 - changed * self.loss / overall));
-                    let fails = wrong && random.random_bool(changed * self.fails_when_wrong);
+                    let wrong = !random.random_bool(accuracy);
+                    let fails = wrong && random.random_bool(fails_when_wrong);
                     let word = words[usize::from(label ^ wrong ^ (order == Some(Order::BA)))];
                     let said = if fails { Err(Failure::CutOff) } else { Ok(word) };
                     let (group, line, details) = (0, 0, None);
@@ -95,7 +104,19 @@ impl World {
     #[track_caller]
     fn assert_share(self, range: std::ops::Range<f64>, holds: impl Fn(&Summary) -> bool + Sync) {
         let share = self.average(TRIALS, holds);
-        assert!(range.contains(&share), "{share} is not in {range:?} for {self:?}");
+        println!("{share:.3} for {self:?}");
+        assert!(range.contains(&share), "{share} is not in {range:?}");
+    }
+
+    /// A judge that gets worse also gets noisier, so a loss is harder to find than a gain.
+    #[track_caller]
+    fn assert_found_four_times_in_five(self, size: f64) {
+        let [gain, loss] =
+            [(size, Finding::Higher), (-size, Finding::Lower)].map(|(effect, finding)| {
+                World { effect, ..self }.average(TRIALS, |one| agreement(one).finding() == finding)
+            });
+        println!("{gain:.3} of gains and {loss:.3} of losses of {size:.3} for {self:?}");
+        assert!((0.74..0.87).contains(&f64::midpoint(gain, loss)) && gain.min(loss) > 0.65);
     }
 }
 
@@ -125,19 +146,16 @@ fn a_few_items_or_a_steady_judge_give_no_more_false_winners() {
 #[test]
 fn an_effect_of_the_least_detectable_size_is_found_about_four_times_in_five() {
     for world in [PLAIN, REPEATED, STEADY, PAIRS] {
-        let loss = world.average(30, |summary| agreement(summary).least_detectable().unwrap());
-        World { loss, ..world }
-            .assert_share(0.7..0.9, |summary| agreement(summary).finding() == Finding::Lower);
+        let least = world.average(30, |summary| agreement(summary).least_detectable().unwrap());
+        world.assert_found_four_times_in_five(least);
     }
 }
 
 #[test]
 fn the_items_said_to_be_needed_find_the_effect_about_four_times_in_five() {
-    let (world, loss) = (World { items: 30, ..PLAIN }, 0.15);
-    let needed =
-        |summary: &Summary| agreement(summary).power.as_ref().unwrap().items_needed(loss, LEVEL);
-    let items = world.average(30, needed) as usize;
-    World { items, loss, ..world }.assert_share(0.7..0.9, names_a_winner);
+    let needed = |one: &Summary| agreement(one).power.as_ref().unwrap().items_needed(0.15, LEVEL);
+    let items = World { items: 30, ..PLAIN }.average(30, needed) as usize;
+    World { items, ..PLAIN }.assert_found_four_times_in_five(0.15);
 }
 
 #[test]
