@@ -117,14 +117,24 @@ fn an_arm_that_fails_on_its_hard_items_is_no_winner() {
     let report = of_table(&table(&groups), "");
     let findings = report["contrasts"].as_array().unwrap().iter().map(|one| &one["finding"]);
     assert_eq!(Vec::from_iter(findings), ["none", "unsure", "unsure", "unsure"]);
-    assert_snapshot!(concluded(&groups), @"");
+    assert_snapshot!(concluded(&groups), @"
+    winner: null
+    For this judge, the failed calls leave the answer open.
+    On the 40 items that both arms judged, agreement with the labels is 100.0% for new and 75.0% for old (+25.0 points, 95% interval +15.0 to +35.0).
+    But new failed 30 of 120 times, which could account for that; mend the cause and run again.
+    ");
     // It is ahead where it answers, but it gives no answer where the other is right.
     let report = of_table(
         &table(&[(25, "p", &["p", "p"]), (8, "f", &["p", "f"]), (8, "f", &["f", "-"])]),
         "",
     );
     assert_eq!(agreement(&report)["finding"], "unsure");
-    assert_snapshot!(concluded(&[(25, "p", &["p", "p"]), (15, "f", &["p", "-"])]), @"");
+    assert_snapshot!(concluded(&[(25, "p", &["p", "p"]), (15, "f", &["p", "-"])]), @"
+    winner: null
+    For this judge, 25 items cannot tell the arms apart: agreement with the labels is 100.0% for new and 100.0% for old (+0.0 points, 95% interval +0.0 to +0.0).
+    They would show a true difference of 39.9 points four times in five; about 170 items would show one of 5.0 points.
+    The figures leave out failed calls, and new failed 15 of 40 times.
+    ");
 }
 
 #[test]
