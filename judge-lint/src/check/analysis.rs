@@ -10,7 +10,6 @@ use super::allow::{self, Allow};
 use super::baselined;
 use super::fix::{self, Plan};
 use super::judges::{self, Judge};
-use super::languages::STACK_BYTES;
 use super::project::{Attention, Doc, Expr, Overlay, Project, Skipped};
 use super::rules::{self, Fault, unreadable_input, unused_allow, verdict_first};
 use crate::baseline::Matched;
@@ -46,7 +45,7 @@ impl Job<'_> {
         overlay: &Overlay,
         then: impl for<'p> FnOnce(&'p Project<'p>, &[Judge<'p>]) -> T + Send,
     ) -> Result<T> {
-        rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build()?.install(|| {
+        rayon::ThreadPoolBuilder::new().stack_size(16 << 20).build()?.install(|| {
             let project = Project::open(self.paths, self.config, overlay, self.parse_all)?;
             let result = then(&project, &judges::find(&project));
             if self.is_last_job {

@@ -134,7 +134,7 @@ impl<'p> Traces<'p> {
 fn asking_for_log_probabilities(value: Expr) -> Option<Expr> {
     let name = match value.module()[value.id].parent {
         Parent::Write(write) => value.module().writes[write].path.last().map(|key| &**key),
-        _ if matches!(value.kind(), ExprKind::Bool(_) | ExprKind::Number) => {
+        _ if matches!(value.kind(), ExprKind::Bool(_) | ExprKind::Number(_)) => {
             value.key().or_else(|| Some(value.parent()?.last_name()))
         }
         _ => value.key(),

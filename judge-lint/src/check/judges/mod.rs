@@ -97,7 +97,7 @@ pub fn name_of(expr: Expr) -> String {
     let holder = expr
         .module()
         .holder_name(expr.id)
-        .filter(|name| *name != super::languages::DOCUMENT && !name.starts_with(['{', '&']));
+        .filter(|name| *name != super::syntax::DOCUMENT && !name.starts_with(['{', '&']));
     let own = expr.class().map(|class| class.name.to_string()).filter(|name| !name.is_empty());
     let is_whole = expr.parent().is_none();
     own.or_else(|| holder.filter(|_| is_whole).map(str::to_owned))

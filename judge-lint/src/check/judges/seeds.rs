@@ -77,7 +77,7 @@ fn is_sample(map: Expr) -> bool {
     let is_literal = |value: Expr| {
         matches!(
             value.kind(),
-            ExprKind::Text(_) | ExprKind::Number | ExprKind::Bool(_) | ExprKind::List(_)
+            ExprKind::Text(_) | ExprKind::Number(_) | ExprKind::Bool(_) | ExprKind::List(_)
         )
     };
     matches!(map.kind(), ExprKind::Map(entries, _) if entries.len() > 1 && entries.iter().all(|entry| is_literal(map.at(entry.value))))

@@ -95,12 +95,13 @@ fn field(builder: &mut Builder, line: &[Token]) -> Option<ClassField> {
     if name.text.starts_with('@') || attribute("@skip").is_some() {
         return None;
     }
-    let alias = attribute("@alias").and_then(|at| rest.get(at + 2));
+    let [alias, description] = ["@alias", "@description"].map(|it| rest.get(attribute(it)? + 2));
     Some(ClassField {
         name: alias.unwrap_or(name).text.trim_matches(['"', '#']).into(),
         key: name.at.clone(),
         span: covering(line),
         ty: Some(ty(builder, rest)),
+        description: description.map_or("", |it| it.text.trim_matches(['"', '#'])).into(),
         ..ClassField::default()
     })
 }

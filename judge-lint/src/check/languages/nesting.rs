@@ -1,27 +1,25 @@
-//! Refuses text so deep that a recursive parser would run out of stack.
+//! Gives a recursive parser the stack that a text needs, and refuses a text that needs too much.
 
 use super::Language;
 
 /// Far past any program that a compiler accepts.
 pub const LIMIT: usize = 10_000;
+pub const TOO_DEEP: &str = "it nests more than 10000 levels deep";
+/// What the hungriest parser takes for a level, in a build without optimisation.
+const BYTES_A_LEVEL: usize = if cfg!(debug_assertions) { 48 << 10 } else { 16 << 10 };
 
-/// Where the text first nests deeper than [`LIMIT`], if it does.
-///
+/// Runs `parse`, or gives the offset at which the text first nests deeper than [`LIMIT`].
+pub fn with_room<T>(text: &str, language: Language, parse: impl FnOnce() -> T) -> Result<T, usize> {
+    let recurses = !matches!(language, Language::Text | Language::Baml | Language::Yaml);
+    let room = if recurses { (depth(text.as_bytes(), language)? + 16) * BYTES_A_LEVEL } else { 0 };
+    Ok(stacker::maybe_grow(room, room, parse))
+}
+
 /// Depth needs no brackets (`!!!x`, `a.b.c`), so each operator counts until its statement ends.
-pub fn too_deep(text: &str, language: Language) -> Option<usize> {
-    if text.len() < LIMIT || matches!(language, Language::Text | Language::Baml | Language::Yaml) {
-        return None;
-    }
-    let bytes = text.as_bytes();
-    // Ruff's parser grows its own stack, so in Python only the tree of a huge file can be too deep.
-    let is_plain = || bytes.chunks(LIMIT / 8).rev().skip(1).all(|part| part.contains(&b'\n'));
-    if language == Language::Python && text.len() < 64 * LIMIT && is_plain() {
-        return None;
-    }
+fn depth(bytes: &[u8], language: Language) -> Result<usize, usize> {
     // `floor` is the depth at which the next statement starts; `open` keeps both for each bracket.
     let (mut depth, mut floor, mut open) = (0, 0, Vec::new());
-    let mut is_open_ended = false;
-    let mut at = 0;
+    let (mut is_open_ended, mut deepest, mut at) = (false, 0, 0);
     while at < bytes.len() {
         match bytes[at] {
             // Keywords nest too: `new new x`, and a chain of `else if` however its branches end.
@@ -54,12 +52,13 @@ pub fn too_deep(text: &str, language: Language) -> Option<usize> {
             }
             _ => is_open_ended = false,
         }
+        deepest = deepest.max(depth);
         if depth > LIMIT {
-            return Some(at);
+            return Err(at);
         }
         at += 1;
     }
-    None
+    Ok(deepest)
 }
 
 /// Whether the last line ends in a keyword, or in a heading whose body is yet to come.

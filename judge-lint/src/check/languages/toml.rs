@@ -5,12 +5,13 @@ use toml::de::{DeTable, DeValue};
 
 use crate::check::syntax::{Builder, Entry, ExprId, ExprKind, Key, MapOrder, Span};
 
-pub fn lower(builder: &mut Builder, source: &str) -> ExprId {
+pub fn lower(builder: &mut Builder, source: &str) {
     let (document, errors) = DeTable::parse_recoverable(source);
     if let Some(error) = errors.first() {
         builder.fail(error.span().map_or(0, |span| span.start), error.message());
     }
-    table(builder, source, document.get_ref(), 0..source.len())
+    let whole = table(builder, source, document.get_ref(), 0..source.len());
+    builder.bind_document(whole);
 }
 
 fn table(builder: &mut Builder, source: &str, table: &DeTable, at: Span) -> ExprId {
@@ -42,7 +43,7 @@ fn value(builder: &mut Builder, source: &str, member: &Spanned<DeValue>) -> Expr
             ExprKind::List(items.iter().map(|item| value(builder, source, item)).collect())
         }
         DeValue::Boolean(flag) => ExprKind::Bool(*flag),
-        _ => ExprKind::Number,
+        _ => ExprKind::number(&source[at.clone()]),
     };
     builder.push(kind, at)
 }

@@ -2,7 +2,7 @@
 
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
-use super::nesting::LIMIT;
+use super::nesting::{LIMIT, TOO_DEEP};
 use crate::check::syntax::{Builder, ExprId, ExprKind, Key, MapOrder, Span};
 
 /// A collection that has not ended yet.
@@ -12,7 +12,13 @@ struct Open {
     anchor: usize,
 }
 
-pub fn lower(builder: &mut Builder, source: &str) -> Option<ExprId> {
+pub fn lower(builder: &mut Builder, source: &str) {
+    if let Some(documents) = documents(builder, source) {
+        builder.bind_document(documents);
+    }
+}
+
+fn documents(builder: &mut Builder, source: &str) -> Option<ExprId> {
     // The parser counts characters, and spans count bytes.
     let starts: Option<Vec<_>> =
         (!source.is_ascii()).then(|| source.char_indices().map(|(at, _)| at).collect());
@@ -28,7 +34,7 @@ pub fn lower(builder: &mut Builder, source: &str) -> Option<ExprId> {
         let (value, anchor) = match event {
             Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
                 if open.len() > LIMIT {
-                    builder.fail(at.start, format!("it nests more than {LIMIT} levels deep"));
+                    builder.fail(at.start, TOO_DEEP);
                     return None;
                 }
                 open.push(Open { items: Vec::new(), start: at.start, anchor });

@@ -146,7 +146,7 @@ impl Project<'_> {
 
     /// Reads on all cores what files of these languages mention, ahead of the first question.
     pub fn index_mentions(&self, is_wanted: impl Fn(Language) -> bool) {
-        for language in Language::CODE.into_iter().filter(|&language| is_wanted(language)) {
+        for language in CODE.into_iter().filter(|&language| is_wanted(language)) {
             self.by_mention[language as usize].get_or_init(|| {
                 let files =
                     self.files.iter().zip(0..).filter(|(file, _)| file.language == language);
@@ -212,3 +212,13 @@ impl Project<'_> {
         self.peek(file, |text| memmem::find(text.as_bytes(), name.as_bytes()).is_some())
     }
 }
+
+pub const CODE: [Language; 7] = [
+    Language::Python,
+    Language::JavaScript,
+    Language::Rust,
+    Language::Go,
+    Language::Java,
+    Language::CSharp,
+    Language::Baml,
+];

@@ -30,6 +30,7 @@ use rustc_hash::FxHashSet;
 
 pub use file::{Attention, File, Parsed};
 pub use handles::{Doc, Expr, same_name};
+pub use mentions::CODE;
 use python_imports::last_names;
 pub use python_imports::parent;
 pub use python_uses::is_given_as_format;
@@ -54,7 +55,7 @@ pub struct Project<'a> {
     /// The Go and C# files, by the name of their folder.
     by_folder: Index,
     /// The files of each language, by the names that they may take from others.
-    by_mention: [OnceLock<Index>; Language::CODE.len()],
+    by_mention: [OnceLock<Index>; mentions::CODE.len()],
     passed_on: python_reach::Answers,
     /// The folders with an `__init__.py`.
     packages: FxHashSet<String>,

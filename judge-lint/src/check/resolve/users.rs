@@ -3,8 +3,9 @@
 use rayon::prelude::*;
 
 use super::Symbol;
-use crate::check::languages::{DOCUMENT, Language};
+use crate::check::languages::Language;
 use crate::check::project::{Doc, Expr, File};
+use crate::check::syntax::DOCUMENT;
 use crate::check::syntax::{ExprKind, ScopeId};
 
 impl<'p> Symbol<'p> {
@@ -101,7 +102,7 @@ impl<'p> Doc<'p> {
     fn readers(self) -> Vec<Expr<'p>> {
         let name =
             self.file.absolute.file_name().and_then(|name| name.to_str()).unwrap_or_default();
-        let files = Language::CODE
+        let files = crate::check::project::CODE
             .iter()
             .flat_map(|&language| self.project.mentioning(self.file.stem(), language));
         let docs = files

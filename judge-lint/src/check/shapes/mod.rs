@@ -121,7 +121,7 @@ impl<'p> Reader<'p> {
             ExprKind::Call(..) => self.built(expr).unwrap_or(Type::of(Kind::Unknown)),
             ExprKind::Text(_) => Type::of(Kind::Text),
             ExprKind::Bool(_) => Type::of(Kind::Boolean),
-            ExprKind::Number => Type::of(Kind::Number),
+            ExprKind::Number(_) => Type::of(Kind::Number),
             _ => Type::of(types::built_in(expr).unwrap_or(Kind::Unknown)),
         };
         self.open.borrow_mut().pop();

@@ -58,7 +58,8 @@ impl<'p> Reader<'p> {
                 (true, _) => merge(&mut own, read.fields, Some(expr)),
                 (false, "root") if class.fields.len() == 1 => return read,
                 (false, name) => {
-                    own.push(judge_order::Field { mark: field.mark, ..read.field(name, origin) })
+                    let (mark, description) = (field.mark, field.description.clone());
+                    own.push(judge_order::Field { mark, description, ..read.field(name, origin) })
                 }
             }
         }

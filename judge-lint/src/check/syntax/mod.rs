@@ -15,6 +15,11 @@ pub use builder::Builder;
 pub use text::Text;
 pub use typed::{CONSTRUCTOR, Dispatch};
 
+/// The variable that holds the whole of a data file, as a JS default import would have it.
+pub const DOCUMENT: &str = "default";
+/// Stands in a key for what is computed at run time: `<each>_reason` for `f"{name}_reason"`.
+pub const COMPUTED: &str = "<each>";
+
 pub type Word = compact_str::CompactString;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -49,7 +54,8 @@ pub enum ExprKind {
     /// A decoded string. Its span leaves out the quotes.
     Text(Word),
     Bool(bool),
-    Number,
+    /// NaN for a spelling that is not plain decimal.
+    Number(f64),
     Null,
     /// Something that no schema passes through.
     Opaque,
@@ -155,11 +161,21 @@ pub struct ClassField {
     /// Constraints make it a choice, whatever its type.
     pub is_choice: bool,
     pub mark: Option<Role>,
+    /// What the model is told about it.
+    pub description: String,
 }
 
 #[derive(Debug, Default)]
 pub struct Function {
     pub params: Vec<VarId>,
+    /// The parameter that takes the remaining arguments as a list.
+    pub rest: Option<VarId>,
+    /// The one that takes the remaining keywords as a map.
+    pub keywords: Option<VarId>,
+    pub decorators: Vec<ExprId>,
+    /// It is read as an attribute, without a call.
+    pub is_getter: bool,
+    pub returned_type: Option<ExprId>,
     pub type_params: Vec<VarId>,
     pub dispatch: Dispatch,
     pub returns: Vec<ExprId>,
@@ -234,6 +250,10 @@ impl Entry {
 }
 
 impl ExprKind {
+    pub fn number(written: &str) -> Self {
+        ExprKind::Number(written.replace('_', "").parse().unwrap_or(f64::NAN))
+    }
+
     fn for_each_child(&self, mut visit: impl FnMut(ExprId)) {
         match self {
             ExprKind::Member(object, _) => visit(*object),
@@ -320,6 +340,13 @@ impl Module {
         let entries = self.entries(self.parent(id)?);
         let near = entries.binary_search_by_key(&id, |entry| entry.value).ok();
         near.map(|index| &entries[index]).or_else(|| entries.iter().find(|entry| entry.value == id))
+    }
+
+    pub fn callee(&self, id: ExprId) -> Option<ExprId> {
+        match self[id].kind {
+            ExprKind::Call(callee, _) => Some(callee),
+            _ => None,
+        }
     }
 
     /// The variable, or else the function, in which an expression stands.

@@ -1,4 +1,4 @@
-//! What only the compiled languages declare: packages, the types of variables, type parameters.
+//! What a language may declare beside values: packages, the types of variables, type parameters.
 
 use super::{Builder, ExprId, ExprKind, Module, ScopeId, VarId, Word};
 
@@ -53,6 +53,13 @@ impl Builder {
     /// Notes a type without declaring a variable, as a field may be named after its own type.
     pub fn note_type(&mut self, name: &str, ty: ExprId) {
         self.module.scopes[self.scope.0 as usize].types.insert(name.into(), ty);
+    }
+
+    /// Notes the type of a member of the class whose method this is.
+    pub fn note_member_type(&mut self, name: &str, ty: ExprId) {
+        if let Some(class) = self.scope(self.scope).parent {
+            self.module.scopes[class.0 as usize].types.insert(name.into(), ty);
+        }
     }
 
     pub fn type_param(&mut self, name: &str) {

@@ -16,6 +16,7 @@ impl Lowering<'_> {
         let at = span(expr);
         let kind = match expr {
             Expression::Identifier(name) => return self.out.name(&name.name, at),
+            Expression::Super(_) => return self.out.name("super", at),
             Expression::ThisExpression(_) => return self.out.name("this", at),
             Expression::StringLiteral(text) => {
                 return self.out.string(&text.value, at.start + 1..at.end - 1);
@@ -46,7 +47,12 @@ impl Lowering<'_> {
                 ExprKind::Call(tag, vec![self.out.positional(text)])
             }
             Expression::BooleanLiteral(literal) => ExprKind::Bool(literal.value),
-            Expression::NumericLiteral(_) => ExprKind::Number,
+            Expression::NumericLiteral(number) => ExprKind::Number(number.value),
+            Expression::ImportExpression(import)
+                if let Expression::StringLiteral(module) = &import.source =>
+            {
+                ExprKind::Import { module: module.value.as_str().into(), name: None }
+            }
             Expression::NullLiteral(_) => ExprKind::Null,
             Expression::LogicalExpression(fallback) => {
                 ExprKind::Either(vec![self.expr(&fallback.left), self.expr(&fallback.right)])
@@ -86,9 +92,16 @@ impl Lowering<'_> {
             Some(name) if is_exports(member.object()) => self.out.name(name, span(member)),
             name => {
                 let object = self.expr(member.object());
-                let kind = name.map_or(ExprKind::Generic(object, Vec::new()), |name| {
-                    ExprKind::Member(object, name.into())
-                });
+                let kind = match (name, member) {
+                    (Some(name), _) => ExprKind::Member(object, name.into()),
+                    (None, ast::MemberExpression::ComputedMemberExpression(computed)) => {
+                        ExprKind::Generic(object, vec![self.expr(&computed.expression)])
+                    }
+                    (None, ast::MemberExpression::PrivateFieldExpression(private)) => {
+                        ExprKind::Member(object, private.field.name.as_str().into())
+                    }
+                    (None, _) => ExprKind::Opaque,
+                };
                 self.out.push(kind, span(member))
             }
         }
@@ -123,6 +136,12 @@ impl Lowering<'_> {
     fn property(&mut self, property: &ObjectPropertyKind) -> Entry {
         let (key, value) = match property {
             ObjectPropertyKind::SpreadProperty(spread) => (Key::Spread, &spread.argument),
+            ObjectPropertyKind::ObjectProperty(member)
+                if let Some(key) = member.key.as_expression().filter(|_| member.computed) =>
+            {
+                let (key, value) = (self.expr(key), self.expr(&member.value));
+                return self.out.keyed(key, value, span(property));
+            }
             ObjectPropertyKind::ObjectProperty(member) => {
                 let name = member.key.static_name();
                 (
@@ -157,11 +176,11 @@ impl Lowering<'_> {
         }
         let callee = self.expr(callee);
         let args = arguments.iter().map(|argument| {
-            let value = match argument {
-                ast::Argument::SpreadElement(spread) => self.expr(&spread.argument),
-                _ => self.expr(argument.to_expression()),
+            let (key, value) = match argument {
+                ast::Argument::SpreadElement(spread) => (Key::Spread, &spread.argument),
+                _ => (Key::None, argument.to_expression()),
             };
-            Entry { span: span(argument), ..self.out.positional(value) }
+            Entry { key, value: self.expr(value), span: span(argument) }
         });
         let args = args.collect();
         self.out.call(callee, args, at)

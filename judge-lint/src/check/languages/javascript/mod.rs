@@ -1,6 +1,7 @@
 //! JavaScript and TypeScript, and JSON, which is an expression of theirs.
 
 mod expressions;
+mod functions;
 
 use std::path::Path;
 
@@ -10,7 +11,7 @@ use oxc_ast_visit::{Visit, walk};
 use oxc_parser::{ParseOptions, Parser};
 use oxc_span::{GetSpan, SourceType};
 
-use super::DOCUMENT;
+use crate::check::syntax::DOCUMENT;
 use crate::check::syntax::{Builder, Class, ExprId, ExprKind, Span};
 
 pub fn lower(builder: &mut Builder, path: &Path, source: &str) {
@@ -74,6 +75,11 @@ impl<'ast> Visit<'ast> for Lowering<'_> {
 
     fn visit_variable_declarator(&mut self, declarator: &ast::VariableDeclarator<'ast>) {
         let value = declarator.init.as_ref().map(|value| self.expr(value));
+        if let Some(name) = declarator.id.get_identifier_name()
+            && let Some(ty) = self.named_type(declarator.type_annotation.as_deref())
+        {
+            self.out.note_type(&name, ty);
+        }
         self.pattern(&declarator.id, value, span(declarator));
     }
 
@@ -97,22 +103,7 @@ impl<'ast> Visit<'ast> for Lowering<'_> {
     }
 
     fn visit_class(&mut self, class: &ast::Class<'ast>) {
-        let name = class.id.as_ref().map_or(DOCUMENT, |id| id.name.as_str());
-        let outer = self.out.enter_class(name, true);
-        for element in &class.body.body {
-            let (key, value) = match element {
-                ast::ClassElement::MethodDefinition(method) => {
-                    (&method.key, self.function(&method.value))
-                }
-                ast::ClassElement::PropertyDefinition(property) => match &property.value {
-                    Some(value) => (&property.key, self.expr(value)),
-                    None => continue,
-                },
-                _ => continue,
-            };
-            self.out.bind_item(&key.name().unwrap_or_default(), value, span(element));
-        }
-        self.out.leave_class(outer, Class { name: name.into(), ..Class::default() }, span(class));
+        self.class(class);
     }
 
     fn visit_ts_enum_declaration(&mut self, declaration: &ast::TSEnumDeclaration<'ast>) {
@@ -209,41 +200,9 @@ impl Lowering<'_> {
                 self.out.member(object, &property.key.name().unwrap_or_default(), span(property));
             self.pattern(&property.value, Some(part), span(property).start..at.end);
         }
-    }
-
-    fn params(&mut self, params: &ast::FormalParameters) {
-        for param in &params.items {
-            let unnamed = format!("({})", span(param).start);
-            let name = param.pattern.get_identifier_name();
-            self.out.param(name.as_ref().map_or(&unnamed, |name| name.as_str()));
-            self.destructure(&param.pattern, &unnamed, span(param));
+        if let Some(rest) = &object.rest {
+            let others = self.out.name(whole, at.clone());
+            self.pattern(&rest.argument, Some(others), span(&**rest).start..at.end);
         }
-    }
-
-    fn function(&mut self, function: &ast::Function) -> ExprId {
-        let (id, outer) = self.out.enter_function(span(function));
-        self.out.bind_self("this", span(function).start);
-        self.params(&function.params);
-        function.body.iter().for_each(|body| self.visit_function_body(body));
-        self.out.leave(outer);
-        if let Some(name) = function.id.as_ref().filter(|_| function.is_declaration()) {
-            self.out.bind_item(&name.name, id, span(function));
-            return self.out.name(&name.name, span(name));
-        }
-        id
-    }
-
-    fn arrow(&mut self, arrow: &ast::ArrowFunctionExpression) -> ExprId {
-        let (id, outer) = self.out.enter_function(span(arrow));
-        self.params(&arrow.params);
-        match &arrow.body {
-            ast::ArrowFunctionBody::FunctionBody(body) => self.visit_function_body(body),
-            body => {
-                let value = self.expr(body.to_expression());
-                self.out.returns(value);
-            }
-        }
-        self.out.leave(outer);
-        id
     }
 }

@@ -1,5 +1,6 @@
-//! Python: statements and expressions. Classes are in `models`.
+//! Python: statements and expressions. Classes are in `models`, and functions in `functions`.
 
+mod functions;
 mod models;
 
 use ruff_python_ast::visitor::{self, Visitor};
@@ -37,6 +38,7 @@ impl<'ast> Visitor<'ast> for Lowering<'_> {
             Stmt::Assign(assign) => self.assign(&assign.targets[0], &assign.value, span(stmt)),
             Stmt::TypeAlias(alias) => self.assign(&alias.name, &alias.value, span(stmt)),
             Stmt::AnnAssign(assign) => {
+                self.note_type(&assign.target, &assign.annotation);
                 if let Some(value) = &assign.value {
                     self.assign(&assign.target, value, span(stmt));
                 }
@@ -141,34 +143,12 @@ impl Lowering<'_> {
 
     fn loop_over(&mut self, target: &Expr, items: &Expr) {
         let list = self.expr(items);
-        if let Expr::Name(name) = target {
+        // In `for key, value in parts.items()`, the value is the last name.
+        let last = target.as_tuple_expr().and_then(|names| names.elts.last());
+        if let Expr::Name(name) = last.unwrap_or(target) {
             let item = self.out.push(ExprKind::Generic(list, Vec::new()), span(items));
             self.out.bind_item(&name.id, item, span(items));
         }
-    }
-
-    fn function(&mut self, function: &ast::StmtFunctionDef) {
-        function.decorator_list.iter().for_each(|decorator| self.visit_expr(&decorator.expression));
-        let is_method = std::mem::replace(&mut self.is_in_class, false);
-        let (id, outer) = self.out.enter_function(span(function));
-        for param in function.parameters.iter_non_variadic_params() {
-            match (param.name().as_str(), &param.default) {
-                (name @ ("self" | "cls"), _) if is_method => {
-                    self.out.bind_self(name, span(param).start)
-                }
-                (name, default) => {
-                    self.out.param(name);
-                    if let Some(default) = default {
-                        let default = self.expr(default);
-                        self.out.bind_item(name, default, span(param));
-                    }
-                }
-            }
-        }
-        self.statements(&function.body);
-        self.out.leave(outer);
-        self.is_in_class = is_method;
-        self.out.bind_item(&function.name, id, span(function));
     }
 
     fn all<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Vec<ExprId> {
@@ -209,7 +189,7 @@ impl Lowering<'_> {
                 return id;
             }
             Expr::BooleanLiteral(literal) => ExprKind::Bool(literal.value),
-            Expr::NumberLiteral(_) => ExprKind::Number,
+            Expr::NumberLiteral(_) => ExprKind::number(&self.source[at.clone()]),
             Expr::NoneLiteral(_) => ExprKind::Null,
             Expr::Attribute(member) => {
                 ExprKind::Member(self.expr(&member.value), member.attr.as_str().into())
@@ -305,6 +285,13 @@ impl Lowering<'_> {
         self.out.push(ExprKind::Concat(parts), span(string))
     }
 
+    /// Whether a function is called bare, or through `typing` under one of its names.
+    fn is_typing(&self, function: &Expr) -> bool {
+        function.as_attribute_expr().is_none_or(|member| {
+            ["typing", "typing_extensions", "t"].contains(&&self.source[span(&*member.value)])
+        })
+    }
+
     fn call(&mut self, call: &ast::ExprCall) -> ExprId {
         if let Some(model) = self.model_call(call) {
             return model;
@@ -313,7 +300,8 @@ impl Lowering<'_> {
         let mut args = Vec::with_capacity(call.arguments.len());
         for arg in &call.arguments.args {
             let value = self.expr(arg);
-            args.push(self.out.positional(value));
+            let key = if arg.is_starred_expr() { Key::Spread } else { Key::None };
+            args.push(Entry { key, ..self.out.positional(value) });
         }
         for keyword in &call.arguments.keywords {
             let key = keyword
@@ -321,6 +309,21 @@ impl Lowering<'_> {
                 .as_ref()
                 .map_or(Key::Spread, |name| Key::Named(name.as_str().into(), span(name)));
             args.push(Entry { key, value: self.expr(&keyword.value), span: span(keyword) });
+        }
+        let text = |at: usize| self.out.text(args.get(at)?.value).map(Box::<str>::from);
+        match (self.out.last_name(callee), text(0), text(1)) {
+            (Some("getattr"), _, Some(name)) => {
+                let member = self.out.member(args[0].value, &name, span(call));
+                let options = [member].into_iter().chain(args.get(2).map(|arg| arg.value));
+                return self.out.push(ExprKind::Either(options.collect()), span(call));
+            }
+            (Some("import_module"), Some(module), _) => {
+                return self.out.push(ExprKind::Import { module, name: None }, span(call));
+            }
+            (Some("cast"), ..) if args.len() == 2 && self.is_typing(&call.func) => {
+                return args[1].value;
+            }
+            _ => {}
         }
         let is_dict = matches!(self.out.last_name(callee), Some("dict" | "OrderedDict"));
         if is_dict && call.func.is_name_expr() && call.arguments.args.is_empty() {

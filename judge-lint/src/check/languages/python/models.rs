@@ -32,6 +32,16 @@ fn string(expr: &Expr) -> Option<&str> {
     Some(expr.as_string_literal_expr()?.value.to_str())
 }
 
+/// A string, or the written parts of an f-string.
+fn written_text(expr: &Expr) -> String {
+    match expr {
+        Expr::FString(text) => {
+            text.value.elements().filter_map(|part| Some(&*part.as_literal()?.value)).collect()
+        }
+        _ => string(expr).unwrap_or_default().to_owned(),
+    }
+}
+
 fn is_docstring(stmt: &Stmt) -> bool {
     matches!(stmt, Stmt::Expr(statement) if statement.value.is_string_literal_expr())
 }
@@ -47,6 +57,9 @@ fn read_options(field: &mut ClassField, value: &Expr) {
     field.has_default |= default.is_some_and(|default| !default.is_ellipsis_literal_expr())
         || keyword(arguments, "default_factory").or(keyword(arguments, "factory")).is_some();
     field.is_choice |= keyword(arguments, "enum").is_some();
+    if let Some(text) = ["description", "desc"].iter().find_map(|name| keyword(arguments, name)) {
+        field.description = written_text(text);
+    }
     let aliases = ["validation_alias", "alias", "name"];
     if let Some(alias) = aliases.iter().find_map(|name| string(keyword(arguments, name)?)) {
         field.name = alias.into();
@@ -91,6 +104,9 @@ impl Lowering<'_> {
                 if let Some(doc) = def.body.get(index + 1).filter(|next| is_docstring(next)) {
                     field.span.end = span(doc).end;
                 }
+                if let Some(ty) = field.ty {
+                    self.out.note_type(&self.source[field.key.clone()], ty);
+                }
                 class.fields.push(field);
             }
             self.visit_stmt(stmt);
@@ -132,13 +148,17 @@ impl Lowering<'_> {
         value: Option<&Expr>,
     ) -> ClassField {
         let extras = annotation.and_then(|ty| ty.as_subscript_expr()?.slice.as_tuple_expr());
-        let extras = extras.into_iter().flatten().filter(|extra| last_name(extra) == "Field");
+        let is_annotated = annotation.is_some_and(|ty| last_name(ty) == "Annotated");
+        let extras = extras.filter(|_| is_annotated).into_iter().flatten().skip(1);
+        // LangChain takes the description of a TypedDict's field from here.
+        field.description = extras.clone().map(written_text).collect();
+        let extras = extras.filter(|extra| last_name(extra) == "Field");
         extras.chain(value).for_each(|options| read_options(&mut field, options));
         ClassField { ty: annotation.map(|annotation| self.annotation(annotation)), ..field }
     }
 
     /// As [`Lowering::expr`], but a string is the name of a type, except in `Literal`.
-    fn annotation(&mut self, expr: &Expr) -> ExprId {
+    pub(super) fn annotation(&mut self, expr: &Expr) -> ExprId {
         match expr {
             Expr::StringLiteral(quoted) => {
                 let parsed = quoted

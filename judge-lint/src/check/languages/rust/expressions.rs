@@ -106,7 +106,9 @@ impl Lowering<'_> {
         let kind = match literal {
             syn::Lit::Str(text) => return self.out.string(&text.value(), self.inside_quotes(at)),
             syn::Lit::Bool(flag) => ExprKind::Bool(flag.value),
-            _ => ExprKind::Number,
+            syn::Lit::Int(number) => ExprKind::number(number.base10_digits()),
+            syn::Lit::Float(number) => ExprKind::number(number.base10_digits()),
+            _ => ExprKind::Opaque,
         };
         self.out.push(kind, at)
     }

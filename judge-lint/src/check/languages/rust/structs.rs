@@ -20,7 +20,7 @@ const MARKS: &[(&str, Role)] = &[
     ("other", Role::Other),
 ];
 
-const SCHEMA_DERIVES: &[&str] = &["JsonSchema", "Judge", "JudgeField", "Instructor"];
+const SCHEMA_DERIVES: &[&str] = &["JsonSchema", "Judge", "JudgeField", "JudgeOrder", "Instructor"];
 /// The one field of a type that is sent as that field alone.
 const NEWTYPE: &str = "root";
 
@@ -38,6 +38,15 @@ fn holds_word(tokens: TokenStream, word: &str) -> bool {
         TokenTree::Group(group) => holds_word(group.stream(), word),
         _ => false,
     })
+}
+
+fn documentation(attrs: &[syn::Attribute]) -> String {
+    let docs = attrs.iter().filter(|attr| attr.path().is_ident("doc"));
+    let lines = docs.filter_map(|attr| match &attr.meta.require_name_value().ok()?.value {
+        syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(line), .. }) => Some(line.value()),
+        _ => None,
+    });
+    lines.collect::<String>().trim().to_owned()
 }
 
 impl Lowering<'_> {
@@ -68,7 +77,9 @@ impl Lowering<'_> {
         let mut class = Class {
             is_schemars: has("derive", "JsonSchema") && !is_judge && !has("derive", "JudgeField"),
             has_no_schema: !SCHEMA_DERIVES.iter().any(|derive| has("derive", derive)),
-            reaches_model: is_judge.then_some("it derives `Judge`"),
+            reaches_model: is_judge
+                .then_some("it derives `Judge`")
+                .or(has("derive", "JudgeOrder").then_some("it derives `JudgeOrder`")),
             allows_verdict_first: has("judge", "verdict_first"),
             ..Class::default()
         };
@@ -142,6 +153,7 @@ impl Lowering<'_> {
                     .find(|(word, _)| has_word(attrs, "judge", word))
                     .map(|row| row.1),
                 is_choice: false,
+                description: documentation(attrs),
             }
         };
         fields.iter().filter(is_sent).map(read).collect()

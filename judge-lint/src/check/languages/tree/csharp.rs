@@ -237,6 +237,10 @@ fn field(cs: &mut Lowering, member: Node) -> Option<ClassField> {
         span: member.byte_range(),
         ty: cs.field(member, "type"),
         has_default: !is_property && member.end_byte() > name.end_byte(),
+        description: attribute(cs, member, &["Description"])
+            .unwrap_or_default()
+            .trim_matches('"')
+            .into(),
         ..ClassField::default()
     })
 }

@@ -5,9 +5,6 @@ use tree_sitter::Node;
 use super::{Lowering, part, parts, parts_of};
 use crate::check::syntax::{CONSTRUCTOR, Class, Dispatch, ExprId};
 
-/// A class of data has a few methods beside its accessors, at most.
-const MAX_HELPERS: usize = 2;
-
 impl<'a> Lowering<'a> {
     pub(super) fn function(&mut self, node: Node, own_name: &str) -> ExprId {
         let (id, outer) = self.out.enter_function(node.byte_range());
@@ -90,24 +87,6 @@ impl<'a> Lowering<'a> {
         list.map_or_else(Vec::new, parts).into_iter().flat_map(names).collect()
     }
 
-    /// Whether a Java or C# class is there to act or to be thrown, and not to hold data.
-    fn is_service(&self, class: Node) -> bool {
-        let acts = |member: &Node| {
-            let name = self.text_of(*member, "name").to_ascii_lowercase();
-            let heading = self.text(*member).split('{').next().unwrap_or_default();
-            member.kind() == "method_declaration"
-                && !parts_of(*member, "parameters").is_empty()
-                && !heading.contains("static ")
-                && !["set", "with", "add", "equals", "compareto"]
-                    .iter()
-                    .any(|start| name.starts_with(start))
-        };
-        let name = self.text_of(class, "name");
-        class.kind() == "class_declaration"
-            && (name.ends_with("Exception")
-                || parts_of(class, "body").into_iter().filter(acts).count() > MAX_HELPERS)
-    }
-
     /// Declares a class. `read` fills it in from inside its scope.
     pub(super) fn class(
         &mut self,
@@ -120,7 +99,6 @@ impl<'a> Lowering<'a> {
             name: self.text(name).into(),
             name_span: name.byte_range(),
             type_params: self.type_params(node).iter().map(|name| self.out.declare(name)).collect(),
-            has_no_schema: self.is_service(node),
             ..Class::default()
         };
         read(self, &mut class);

@@ -60,6 +60,13 @@ pub fn lower(go: &mut Lowering, node: Node) -> Option<ExprId> {
                 assignment(go, node, target, value);
             }
         }
+        "range_clause" => {
+            let all = go.field(node, "right")?;
+            if let [_, name] = parts_of(node, "left")[..] {
+                let item = go.out.push(ExprKind::Generic(all, Vec::new()), at.clone());
+                go.out.bind(go.text(name), item, at.clone());
+            }
+        }
         "index_expression" => {
             let (object, key) = (go.field(node, "operand")?, go.field(node, "index")?);
             return Some(go.out.index(object, key, at));

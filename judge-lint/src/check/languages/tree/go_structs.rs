@@ -82,8 +82,15 @@ pub fn fields(go: &mut Lowering, structure: Node) -> Vec<ClassField> {
                 flatten: is_embedded && wire.is_none(),
                 is_choice: tag.contains("enum:\"") || tag.contains("enum="),
                 mark: None,
+                description: description(tag).to_owned(),
             });
         }
     }
     fields
+}
+
+/// From `description:"…"`, `jsonschema_description:"…"` or `jsonschema:"description=…"`.
+fn description(tag: &str) -> &str {
+    let after = tag.split_once("description:\"").or_else(|| tag.split_once("description="));
+    after.and_then(|(_, rest)| rest.split('"').next()).unwrap_or_default()
 }

@@ -165,6 +165,8 @@ fn field(java: &mut Lowering, declaration: Node, declarator: Node) -> Option<Cla
             || renamed
                 .is_some_and(|all| java.text(all).replace(' ', "").contains("required=false")),
         flatten: annotation(java, declaration, &["JsonUnwrapped"]).is_some(),
+        description: annotation(java, declaration, &["JsonPropertyDescription", "Description"])
+            .map_or_else(String::new, |described| quoted(java, described).collect()),
         ..ClassField::default()
     })
 }

@@ -10,18 +10,23 @@ mod strings;
 
 use tree_sitter::{Node, Parser};
 
-use super::Language;
 use crate::check::syntax::{Builder, Entry, ExprId, ExprKind, Key, MapOrder, Op, Span};
 
-pub fn lower(builder: &mut Builder, language: Language, source: &str) {
-    let (grammar, own): (_, Own) = match language {
-        Language::Go => (tree_sitter_go::LANGUAGE, go::lower),
-        Language::Java => (tree_sitter_java::LANGUAGE, java::lower),
-        _ => (tree_sitter_c_sharp::LANGUAGE, csharp::lower),
-    };
+pub fn lower_go(builder: &mut Builder, source: &str) {
+    lower(builder, source, &tree_sitter_go::LANGUAGE.into(), go::lower);
+}
+
+pub fn lower_java(builder: &mut Builder, source: &str) {
+    lower(builder, source, &tree_sitter_java::LANGUAGE.into(), java::lower);
+}
+
+pub fn lower_csharp(builder: &mut Builder, source: &str) {
+    lower(builder, source, &tree_sitter_c_sharp::LANGUAGE.into(), csharp::lower);
+}
+
+fn lower(builder: &mut Builder, source: &str, grammar: &tree_sitter::Language, own: Own) {
     let mut parser = Parser::new();
-    let Some(tree) =
-        parser.set_language(&grammar.into()).ok().and_then(|()| parser.parse(source, None))
+    let Some(tree) = parser.set_language(grammar).ok().and_then(|()| parser.parse(source, None))
     else {
         return builder.fail(0, "the parser gave up");
     };
@@ -103,7 +108,7 @@ impl<'a> Lowering<'a> {
             | "integer_literal"
             | "real_literal"
             | "decimal_integer_literal"
-            | "decimal_floating_point_literal" => ExprKind::Number,
+            | "decimal_floating_point_literal" => ExprKind::number(self.text(node)),
             "string_literal"
             | "interpreted_string_literal"
             | "raw_string_literal"

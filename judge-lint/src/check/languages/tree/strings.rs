@@ -73,7 +73,7 @@ impl Lowering<'_> {
 
     /// `new StringBuilder(..)` is the text that it starts with.
     pub(super) fn new_builder(&mut self, first: Option<ExprId>, at: Span) -> ExprId {
-        let text = first.filter(|&first| !matches!(self.out[first].kind, ExprKind::Number));
+        let text = first.filter(|&first| !matches!(self.out[first].kind, ExprKind::Number(_)));
         self.out.push(ExprKind::Concat(text.into_iter().collect()), at)
     }
 

@@ -5,8 +5,8 @@ mod writes;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Class, Entry, ExprId, ExprKind, Function, Key, Module, Node, Op, Parent, Scope, ScopeId, Span,
-    Var, VarId, Word,
+    COMPUTED, Class, DOCUMENT, Entry, ExprId, ExprKind, Function, Key, Module, Node, Op, Parent,
+    Scope, ScopeId, Span, Var, VarId, Word,
 };
 
 pub struct Builder {
@@ -117,8 +117,19 @@ impl Builder {
 
     /// A member of a map whose key is an expression. `span` runs from the key to the value.
     pub fn keyed(&self, key: ExprId, value: ExprId, span: Span) -> Entry {
-        let named = self.text(key).map(|name| Key::Named(name.into(), self[key].span.clone()));
+        let named = self.key_name(key).map(|name| Key::Named(name, self[key].span.clone()));
         Entry { key: named.unwrap_or(Key::None), value, span }
+    }
+
+    /// What a key is called, if some of it is written out.
+    fn key_name(&self, key: ExprId) -> Option<Word> {
+        match &self[key].kind {
+            ExprKind::Text(name) => Some(name.clone()),
+            ExprKind::Concat(parts) => {
+                Some(parts.iter().map(|&part| self.text(part).unwrap_or(COMPUTED)).collect())
+            }
+            _ => None,
+        }
     }
 
     pub fn declare(&mut self, name: &str) -> VarId {
@@ -149,6 +160,11 @@ impl Builder {
         if let Some(write) = self.module.writes.last_mut() {
             write.rules = 0..0;
         }
+    }
+
+    /// Makes a value the whole of a data file.
+    pub fn bind_document(&mut self, value: ExprId) {
+        self.bind_item(DOCUMENT, value, self[value].span.clone());
     }
 
     pub fn import(&mut self, local: &str, module: &str, name: Option<&str>, span: Span) {
@@ -238,7 +254,7 @@ impl Builder {
         }
     }
 
-    pub(in crate::check::syntax) fn current_function(&mut self) -> Option<&mut Function> {
+    pub fn current_function(&mut self) -> Option<&mut Function> {
         match &mut self.module.exprs[self.function?.0 as usize].kind {
             ExprKind::Function(function) => Some(function),
             _ => None,

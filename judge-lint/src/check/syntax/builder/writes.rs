@@ -1,7 +1,9 @@
 //! Assignments, and the calls that change what a variable holds.
 
 use super::Builder;
-use crate::check::syntax::{Entry, ExprId, ExprKind, Op, Parent, Span, VarId, Word, Write};
+use crate::check::syntax::{
+    COMPUTED, Entry, ExprId, ExprKind, Op, Parent, Span, VarId, Word, Write,
+};
 
 /// Methods that add their last argument to the object that they are called on.
 const APPENDS: &[&str] = &[
@@ -66,6 +68,11 @@ impl Builder {
             id = match &self[id].kind {
                 ExprKind::Member(object, key) => {
                     path.push(key.clone());
+                    *object
+                }
+                ExprKind::Generic(object, keys) => {
+                    let key = keys.first().and_then(|&key| self.key_name(key));
+                    path.push(key.unwrap_or(COMPUTED.into()));
                     *object
                 }
                 ExprKind::Call(callee, _) => match &self[*callee].kind {

@@ -1,0 +1,29 @@
+//! JSON, in a file of its own or in a string of another language.
+
+use super::{javascript, nesting};
+use crate::check::syntax::{Builder, Text};
+
+pub fn lower(builder: &mut Builder, source: &str) {
+    match javascript::lower_json(builder, source) {
+        Ok(document) => builder.bind_document(document),
+        Err((offset, message)) => builder.fail(offset, message),
+    }
+}
+
+/// Reads each string that is wholly a JSON Schema as the value that it spells.
+pub fn lower_schema_strings(builder: &mut Builder, source: &str) {
+    let is_schema =
+        |text: &str| text.trim_start().starts_with('{') && text.contains("\"properties\"");
+    let all = builder.exprs().map(|(id, _)| id);
+    let strings: Vec<_> = all.filter(|&id| builder.text(id).is_some_and(is_schema)).collect();
+    for id in strings {
+        let mut text = Text::default();
+        text.push(builder.text(id).unwrap_or_default(), builder[id].span.clone());
+        let first = builder.opaque(0..0);
+        let lower = || javascript::lower_json(builder, &text.value);
+        if let Ok(Ok(value)) = nesting::with_room(&text.value, super::Language::Json, lower) {
+            builder.respan(first, |span| text.locate(span, source));
+            builder.replace_text(id, value);
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! All that `check` knows about a language, in one place.
+
+use std::path::Path;
+
+use super::{baml, javascript, json, python, rust, toml, tree, yaml};
+use crate::check::syntax::Builder;
+use crate::edit::Comments;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Language {
+    Python,
+    JavaScript,
+    Rust,
+    Go,
+    Java,
+    CSharp,
+    Baml,
+    Json,
+    Yaml,
+    Toml,
+    /// A file that is one prompt, if it is one at all.
+    Text,
+}
+
+pub struct Profile {
+    extensions: &'static [&'static str],
+    /// The front end.
+    pub(super) lower: fn(&mut Builder, &Path, &str),
+    pub imports: Imports,
+    pub comments: Comments,
+    /// How the first line of a function or type may start, with its attributes or documentation.
+    pub definition_starts: &'static [&'static str],
+}
+
+/// How a file gets at the names of another.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Imports {
+    /// `from a.b import c`, where `__init__` stands for its folder.
+    DottedModules,
+    /// `import { c } from "./a/b"`, where `index` stands for its folder.
+    FilePaths,
+    /// `use a::b::c`, where `mod` stands for its folder.
+    Crates,
+    /// A folder is a package, and its files share their names.
+    Folders,
+    /// Each file states its package, and a public type has a file of its own name.
+    Packages,
+    /// Each file states its namespace, and sees those around it.
+    Namespaces,
+    /// Every file sees every name.
+    Global,
+    /// A data file has no names, and code reaches it by its file name.
+    Data,
+}
+
+const DATA: Profile = Profile {
+    extensions: &[],
+    lower: lower_text,
+    imports: Imports::Data,
+    comments: Comments::HASH,
+    definition_starts: &[],
+};
+
+impl Language {
+    const ALL: &[Language] = {
+        use Language::*;
+        &[Python, JavaScript, Rust, Go, Java, CSharp, Baml, Json, Yaml, Toml, Text]
+    };
+
+    pub fn profile(self) -> &'static Profile {
+        match self {
+            Language::Python => &Profile {
+                extensions: &["py", "ipynb"],
+                lower: |builder, _, text| python::lower(builder, text),
+                imports: Imports::DottedModules,
+                comments: Comments::HASH,
+                definition_starts: &["def ", "async def ", "class ", "@"],
+            },
+            Language::JavaScript => &Profile {
+                extensions: &["js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx"],
+                lower: javascript::lower,
+                imports: Imports::FilePaths,
+                comments: Comments::SLASHES,
+                definition_starts: &[
+                    "export ", "function ", "async ", "class ", "interface ", "private ",
+                    "public ", "protected ", "it(", "test(", "describe(", "/**",
+                ],
+            },
+            Language::Rust => &Profile {
+                extensions: &["rs"],
+                lower: |builder, _, text| rust::lower(builder, text),
+                imports: Imports::Crates,
+                comments: Comments::SLASHES,
+                definition_starts: &["fn ", "async fn ", "pub ", "pub(", "impl", "#[", "///"],
+            },
+            Language::Go => &Profile {
+                extensions: &["go"],
+                lower: |builder, _, text| tree::lower_go(builder, text),
+                imports: Imports::Folders,
+                comments: Comments::SLASHES,
+                definition_starts: &["func ", "type "],
+            },
+            Language::Java => &Profile {
+                extensions: &["java"],
+                lower: |builder, _, text| tree::lower_java(builder, text),
+                imports: Imports::Packages,
+                comments: Comments::SLASHES,
+                definition_starts: &["public ", "private ", "protected ", "@", "/**"],
+            },
+            Language::CSharp => &Profile {
+                extensions: &["cs"],
+                lower: |builder, _, text| tree::lower_csharp(builder, text),
+                imports: Imports::Namespaces,
+                comments: Comments::SLASHES,
+                definition_starts: &["public ", "private ", "protected ", "internal ", "[", "///"],
+            },
+            Language::Baml => &Profile {
+                extensions: &["baml"],
+                lower: |builder, _, text| baml::lower(builder, text),
+                imports: Imports::Global,
+                comments: Comments::SLASHES,
+                definition_starts: &[],
+            },
+            Language::Json => &Profile {
+                extensions: &["json", "jsonc", "json5"],
+                lower: |builder, _, text| json::lower(builder, text),
+                comments: Comments::SLASHES,
+                ..DATA
+            },
+            Language::Yaml => &Profile {
+                extensions: &["yaml", "yml"],
+                lower: |builder, _, text| yaml::lower(builder, text),
+                ..DATA
+            },
+            Language::Toml => &Profile {
+                extensions: &["toml"],
+                lower: |builder, _, text| toml::lower(builder, text),
+                ..DATA
+            },
+            Language::Text => &Profile {
+                extensions: &[
+                    "txt", "md", "j2", "jinja", "jinja2", "prompty", "prompt", "tmpl", "tpl",
+                    "hbs", "handlebars", "mustache", "liquid", "st", "poml", "xml", "mdc",
+                ],
+                ..DATA
+            },
+        }
+    }
+
+    pub fn of(path: &Path) -> Option<Self> {
+        let extension = path.extension()?;
+        let is_it = |known: &&str| extension.eq_ignore_ascii_case(known);
+        Self::ALL.iter().copied().find(|language| language.profile().extensions.iter().any(is_it))
+    }
+
+    pub fn imports(self) -> Imports {
+        self.profile().imports
+    }
+
+    pub fn is_data(self) -> bool {
+        self.imports() == Imports::Data
+    }
+
+    /// Whether one file can use another's names only by importing that file.
+    pub fn imports_by_path(self) -> bool {
+        matches!(self.imports(), Imports::DottedModules | Imports::FilePaths)
+    }
+
+    /// Whether its declared types show which body a call runs.
+    pub fn is_compiled(self) -> bool {
+        !self.is_data() && !self.imports_by_path()
+    }
+}
+
+impl Imports {
+    /// The name of the file that stands for its folder.
+    pub fn package_root(self) -> Option<&'static str> {
+        match self {
+            Imports::DottedModules => Some("__init__"),
+            Imports::FilePaths => Some("index"),
+            Imports::Crates => Some("mod"),
+            Imports::Folders
+            | Imports::Packages
+            | Imports::Namespaces
+            | Imports::Global
+            | Imports::Data => None,
+        }
+    }
+}
+
+fn lower_text(builder: &mut Builder, _: &Path, text: &str) {
+    let whole = builder.string(text, 0..text.len());
+    builder.bind_document(whole);
+}
