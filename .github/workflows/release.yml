@@ -31,6 +31,9 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 24
       - uses: PyO3/maturin-action@v1
         with:
           target: ${{ matrix.target }}
@@ -56,14 +59,38 @@ jobs:
           tar -czf "judge-lint-$PLATFORM.tar.gz" -C archive .
           mkdir assets
           cp dist/*.whl judge-lint-*.tar.gz assets
+      - name: Try the npm packages, and pack them
+        env:
+          PLATFORM: ${{ matrix.platform }}
+        run: |
+          binary=$(echo archive/judge-lint*)
+          JUDGE_LINT=$binary npm test
+          node npm/pack.mjs "$binary" assets
+          # The launcher is the same on every platform, so one copy is kept.
+          [[ $PLATFORM == Linux-X64 ]] || rm assets/judge-lint-[0-9]*.tgz
       - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.platform }}
           path: assets
 
+  vscode:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 24
+      - run: npm ci && npm run package --workspace editors/vscode
+      - uses: actions/upload-artifact@v7
+        with:
+          name: vscode
+          path: editors/vscode/dist/judge-lint.vsix
+
   release:
     if: github.ref_type == 'tag'
-    needs: build
+    needs: [build, vscode]
     runs-on: ubuntu-latest
     permissions:
       contents: write
