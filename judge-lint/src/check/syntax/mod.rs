@@ -81,6 +81,10 @@ pub enum ExprKind {
     Either(Vec<ExprId>),
     /// Strings and values run together.
     Concat(Vec<ExprId>),
+    /// A test for equality or containment.
+    Compare(Vec<ExprId>),
+    /// A value that a pattern takes apart by position, into this many parts.
+    Unpack(ExprId, usize),
     Class(Box<Class>),
     Function(Box<Function>),
 }
@@ -126,6 +130,8 @@ pub struct Class {
     pub has_no_schema: bool,
     /// Its schema comes from schemars.
     pub is_schemars: bool,
+    /// Its fields, in order, are the parameters of its constructor: a dataclass or a record.
+    pub is_positional: bool,
     /// Fields with a default must stay behind those without.
     pub defaults_last: bool,
     pub allows_verdict_first: bool,
@@ -133,6 +139,8 @@ pub struct Class {
     pub reaches_model: Option<&'static str>,
     /// Why the program depends on the order of the fields.
     pub pinned: Option<&'static str>,
+    /// Its docstring, which a model is told too.
+    pub description: String,
 }
 
 /// Where inherited fields go.
@@ -161,6 +169,8 @@ pub struct ClassField {
     /// Constraints make it a choice, whatever its type.
     pub is_choice: bool,
     pub mark: Option<Role>,
+    /// What gives it its place, where an annotation does: its name in a list, or its number.
+    pub rank: Option<Span>,
     /// What the model is told about it.
     pub description: String,
 }
@@ -256,7 +266,7 @@ impl ExprKind {
 
     fn for_each_child(&self, mut visit: impl FnMut(ExprId)) {
         match self {
-            ExprKind::Member(object, _) => visit(*object),
+            ExprKind::Member(object, _) | ExprKind::Unpack(object, _) => visit(*object),
             ExprKind::Call(callee, entries) => {
                 visit(*callee);
                 entries.iter().for_each(|entry| visit(entry.value));
@@ -266,7 +276,10 @@ impl ExprKind {
                 visit(*base);
                 items.iter().copied().for_each(visit);
             }
-            ExprKind::List(items) | ExprKind::Either(items) | ExprKind::Concat(items) => {
+            ExprKind::List(items)
+            | ExprKind::Either(items)
+            | ExprKind::Concat(items)
+            | ExprKind::Compare(items) => {
                 items.iter().copied().for_each(visit);
             }
             ExprKind::Class(class) => {

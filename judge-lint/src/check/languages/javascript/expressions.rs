@@ -34,6 +34,14 @@ impl Lowering<'_> {
                 let parts = vec![self.expr(&sum.left), self.expr(&sum.right)];
                 return self.out.concat(parts, at);
             }
+            Expression::BinaryExpression(test) if test.operator.is_equality() => {
+                ExprKind::Compare(vec![self.expr(&test.left), self.expr(&test.right)])
+            }
+            Expression::YieldExpression(each) if let Some(value) = &each.argument => {
+                let value = self.expr(value);
+                self.out.yields(value, at.clone());
+                ExprKind::Opaque
+            }
             Expression::SequenceExpression(sequence) => {
                 let last = sequence
                     .expressions

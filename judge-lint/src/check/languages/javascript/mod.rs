@@ -96,6 +96,13 @@ impl<'ast> Visit<'ast> for Lowering<'_> {
         self.visit_statement(&each.body);
     }
 
+    /// Its names are keys, and so hold nothing of the object.
+    fn visit_for_in_statement(&mut self, each: &ast::ForInStatement<'ast>) {
+        let object = self.expr(&each.right);
+        self.out.push(ExprKind::Generic(object, Vec::new()), span(&each.right));
+        self.visit_statement(&each.body);
+    }
+
     fn visit_return_statement(&mut self, statement: &ast::ReturnStatement<'ast>) {
         if let Some(value) = statement.argument.as_ref().map(|value| self.expr(value)) {
             self.out.returns(value);
@@ -184,6 +191,15 @@ impl Lowering<'_> {
                 let whole = format!("{{{}}}", at.start);
                 self.out.bind_item(&whole, value, at.clone());
                 self.destructure(pattern, &whole, at);
+            }
+            (BindingPattern::ArrayPattern(array), Some(value)) => {
+                let rest = array.rest.iter().map(|rest| Some(&rest.argument));
+                let targets: Vec<_> =
+                    array.elements.iter().map(Option::as_ref).chain(rest).collect();
+                let parts = self.out.unpack(value, targets.len(), span(pattern));
+                for (target, part) in targets.into_iter().zip(parts) {
+                    target.inspect(|target| self.pattern(target, Some(part), at.clone()));
+                }
             }
             _ => pattern.get_binding_identifiers().iter().for_each(|id| {
                 self.out.declare(&id.name);

@@ -73,7 +73,6 @@ impl<'ast> Visitor<'ast> for Lowering<'_> {
         match expr {
             Expr::Attribute(_)
             | Expr::BoolOp(_)
-            | Expr::Compare(_)
             | Expr::UnaryOp(_)
             | Expr::NoneLiteral(_)
             | Expr::BooleanLiteral(_)
@@ -94,7 +93,7 @@ impl<'ast> Visitor<'ast> for Lowering<'_> {
         match pattern {
             ast::Pattern::MatchClass(class) if !class.arguments.patterns.is_empty() => {
                 let (callee, part) = (self.expr(&class.cls), self.out.opaque(span(pattern)));
-                let args = vec![self.out.positional(part)];
+                let args = vec![Entry { key: Key::Spread, ..self.out.positional(part) }];
                 self.out.call(callee, args, span(pattern));
             }
             _ => visitor::walk_pattern(self, pattern),
@@ -129,11 +128,20 @@ impl Lowering<'_> {
 
     fn assign(&mut self, target: &Expr, value: &Expr, statement: Span) {
         let value = self.expr(value);
+        self.store(target, value, statement);
+    }
+
+    fn store(&mut self, target: &Expr, value: ExprId, statement: Span) {
         match target {
             Expr::Name(name) => drop(self.out.bind(&name.id, value, statement)),
-            Expr::Tuple(names) => names.iter().filter_map(Expr::as_name_expr).for_each(|name| {
-                self.out.declare(&name.id);
-            }),
+            Expr::Tuple(ast::ExprTuple { elts, .. }) | Expr::List(ast::ExprList { elts, .. }) => {
+                for (target, part) in
+                    elts.iter().zip(self.out.unpack(value, elts.len(), span(target)))
+                {
+                    self.store(target, part, statement.clone());
+                }
+            }
+            Expr::Starred(rest) => self.store(&rest.value, value, statement),
             _ => {
                 let target = self.expr(target);
                 self.out.assign(target, Op::Assign, value, statement);
@@ -143,11 +151,21 @@ impl Lowering<'_> {
 
     fn loop_over(&mut self, target: &Expr, items: &Expr) {
         let list = self.expr(items);
+        let item = self.out.push(ExprKind::Generic(list, Vec::new()), span(items));
+        let names = target.as_tuple_expr().map_or(std::slice::from_ref(target), |all| &all.elts);
         // In `for key, value in parts.items()`, the value is the last name.
-        let last = target.as_tuple_expr().and_then(|names| names.elts.last());
-        if let Expr::Name(name) = last.unwrap_or(target) {
-            let item = self.out.push(ExprKind::Generic(list, Vec::new()), span(items));
-            self.out.bind_item(&name.id, item, span(items));
+        let Some((Expr::Name(last), others)) = names.split_last() else { return };
+        self.out.bind_item(&last.id, item, span(items));
+        for (index, name) in others.iter().filter_map(Expr::as_name_expr).enumerate() {
+            let part = self.out.item_of(&last.id, index, span(name));
+            self.out.bind_item(&name.id, part, span(items));
+        }
+    }
+
+    fn loops(&mut self, generators: &[ast::Comprehension]) {
+        for each in generators {
+            self.loop_over(&each.target, &each.iter);
+            each.ifs.iter().for_each(|test| self.visit_expr(test));
         }
     }
 
@@ -188,6 +206,19 @@ impl Lowering<'_> {
                 self.out.leave(outer);
                 return id;
             }
+            Expr::Named(named) => {
+                self.assign(&named.target, &named.value, at.clone());
+                let name = named.target.as_name_expr().map_or("", |name| &name.id);
+                return self.out.name(name, at.end..at.end);
+            }
+            Expr::Yield(ast::ExprYield { value: Some(value), .. }) => {
+                let value = self.expr(value);
+                self.out.yields(value, at.clone());
+                ExprKind::Opaque
+            }
+            Expr::Compare(test) => {
+                ExprKind::Compare(self.all([&*test.left].into_iter().chain(&test.comparators)))
+            }
             Expr::BooleanLiteral(literal) => ExprKind::Bool(literal.value),
             Expr::NumberLiteral(_) => ExprKind::number(&self.source[at.clone()]),
             Expr::NoneLiteral(_) => ExprKind::Null,
@@ -203,12 +234,14 @@ impl Lowering<'_> {
             Expr::List(list) => ExprKind::List(self.all(list)),
             Expr::Tuple(tuple) => ExprKind::List(self.all(tuple)),
             Expr::ListComp(ast::ExprListComp { elt, generators, .. })
+            | Expr::SetComp(ast::ExprSetComp { elt, generators, .. })
             | Expr::Generator(ast::ExprGenerator { elt, generators, .. }) => {
-                generators.iter().for_each(|each| self.loop_over(&each.target, &each.iter));
+                self.loops(generators);
                 let rest = self.out.opaque(at.clone());
                 ExprKind::List(vec![self.expr(elt), rest])
             }
             Expr::DictComp(comprehension) => {
+                self.loops(&comprehension.generators);
                 let value = self.expr(&comprehension.value);
                 ExprKind::Map(vec![self.out.positional(value)], MapOrder::Kept)
             }

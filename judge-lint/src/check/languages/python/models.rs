@@ -68,10 +68,12 @@ fn read_options(field: &mut ClassField, value: &Expr) {
 
 impl Lowering<'_> {
     pub(super) fn class(&mut self, def: &ast::StmtClassDef) {
+        let docstring = def.body.first().and_then(|first| string(&first.as_expr_stmt()?.value));
         let mut class = Class {
             name: def.name.as_str().into(),
             name_span: span(&def.name),
             bases: self.all(def.bases()),
+            description: docstring.unwrap_or_default().into(),
             ..Class::default()
         };
         let decorators = def.decorator_list.iter().map(|decorator| &decorator.expression);
@@ -82,10 +84,12 @@ impl Lowering<'_> {
             match name {
                 "TypedDict" => class.inheritance = Inheritance::BasesInOrder,
                 "NamedTuple" => {
-                    class.pinned = Some("a named tuple is unpacked and compared by position")
+                    (class.is_positional, class.defaults_last) = (true, true);
+                    class.pinned = Some("a named tuple is unpacked and compared by position");
                 }
                 "dataclass" | "define" | "frozen" | "s" | "Struct" => {
                     class.defaults_last = !has_option("kw_only", true);
+                    class.is_positional = class.defaults_last;
                 }
                 "OpenAISchema" => class.reaches_model = Some("it is an Instructor schema"),
                 _ => class.is_enum |= name.ends_with("Enum"),

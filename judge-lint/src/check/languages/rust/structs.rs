@@ -81,6 +81,7 @@ impl Lowering<'_> {
                 .then_some("it derives `Judge`")
                 .or(has("derive", "JudgeOrder").then_some("it derives `JudgeOrder`")),
             allows_verdict_first: has("judge", "verdict_first"),
+            description: documentation(&item.attrs),
             ..Class::default()
         };
         if has("derive", "PartialOrd") || has("derive", "Ord") {
@@ -153,6 +154,7 @@ impl Lowering<'_> {
                     .find(|(word, _)| has_word(attrs, "judge", word))
                     .map(|row| row.1),
                 is_choice: false,
+                rank: None,
                 description: documentation(attrs),
             }
         };

@@ -54,6 +54,13 @@ pub fn lower(cs: &mut Lowering, node: Node) -> Option<ExprId> {
             let key = cs.arguments(parts_of(node, "subscript")).pop();
             return Some(key.map_or(object, |key| cs.out.index(object, key.value, at)));
         }
+        // These name no type, and what they take apart is not followed here.
+        "positional_pattern_clause" | "parenthesized_variable_designation" => {
+            ExprKind::Unpack(cs.out.opaque(at.clone()), parts(node).len())
+        }
+        "tuple_expression" if node.parent()?.child_by_field_name("left") == Some(node) => {
+            ExprKind::Unpack(cs.out.opaque(at.clone()), parts(node).len())
+        }
         "nullable_type" => {
             let inner = cs.field(node, "type")?;
             return Some(cs.out.wrapped("Nullable", inner, at));
@@ -195,18 +202,16 @@ fn read_class(cs: &mut Lowering, node: Node, class: &mut Class) {
         base.map(|base| base.child_by_field_name("type").unwrap_or(base)).into_iter().collect(),
     );
     let positional = part(node, "parameter_list").filter(|_| node.kind() == "record_declaration");
-    class.defaults_last = positional.is_some();
+    (class.is_positional, class.defaults_last) = (positional.is_some(), positional.is_some());
     let mut ranked = Vec::new();
     for member in positional.map_or_else(Vec::new, parts).into_iter().chain(parts_of(node, "body"))
     {
         let newtonsoft =
             || attribute(cs, member, &["JsonProperty"])?.split_once("Order")?.1.split(',').next();
         let rank = attribute(cs, member, &["JsonPropertyOrder"]).or_else(newtonsoft);
-        let rank = rank.and_then(|rank| rank.trim_matches([' ', '=']).parse::<i32>().ok());
-        ranked.extend(field(cs, member).map(|field| (rank.unwrap_or(0), field)));
-        if rank.is_some() {
-            class.pinned = Some("`JsonPropertyOrder` sets the order, so change it there");
-        }
+        let written = rank.map_or("", |rank| rank.trim_matches([' ', '=']));
+        let (number, rank) = (written.parse::<i32>().unwrap_or(0), cs.span_of(written));
+        ranked.extend(field(cs, member).map(|field| (number, ClassField { rank, ..field })));
         cs.expr(member);
     }
     for param in part(node, "parameter_list").map_or_else(Vec::new, parts) {

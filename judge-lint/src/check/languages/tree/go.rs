@@ -71,6 +71,10 @@ pub fn lower(go: &mut Lowering, node: Node) -> Option<ExprId> {
             let (object, key) = (go.field(node, "operand")?, go.field(node, "index")?);
             return Some(go.out.index(object, key, at));
         }
+        "slice_expression" => {
+            let (whole, range) = (go.field(node, "operand")?, go.out.opaque(at.clone()));
+            return Some(go.out.index(whole, range, at));
+        }
         "type_conversion_expression" => return conversion(go, node),
         "call_expression" => return call(go, node),
         "composite_literal" => {

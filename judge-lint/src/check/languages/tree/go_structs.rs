@@ -15,7 +15,7 @@ pub fn composite(go: &mut Lowering, ty: Option<Node>, body: Node, whole: Node) -
         return Some(go.expr(ty));
     }
     if is_list || ty.is_none() && !is_keyed {
-        let items = go.all(elements);
+        let items = elements.into_iter().map(|element| item(go, ty, element)).collect();
         return Some(go.out.push(ExprKind::List(items), at));
     }
     if let Some(schema) = elements.iter().find_map(|&element| properties_of(go, element)) {
@@ -25,7 +25,7 @@ pub fn composite(go: &mut Lowering, ty: Option<Node>, body: Node, whole: Node) -
     for element in elements {
         match parts(element)[..] {
             [key, value] if is_map => {
-                let (key, value) = (go.expr(key), go.expr(value));
+                let (key, value) = (go.expr(key), item(go, ty, value));
                 entries.push(go.out.keyed(key, value, element.byte_range()));
             }
             [key, value] if is_keyed => entries.push(go.named(key, value, element)),
@@ -40,6 +40,17 @@ pub fn composite(go: &mut Lowering, ty: Option<Node>, body: Node, whole: Node) -
             at,
         ),
     })
+}
+
+/// An item of a slice or map. `{1, "why"}` leaves its type out, and gives its fields by position.
+fn item(go: &mut Lowering, holder: Option<Node>, element: Node) -> ExprId {
+    let ty =
+        holder.and_then(|it| it.child_by_field_name("element").or(it.child_by_field_name("value")));
+    let body = part(element, "literal_value").filter(|&body| part(body, "keyed_element").is_none());
+    let typed = ty.zip(body).filter(|(ty, _)| ty.kind() != "struct_type");
+    typed
+        .and_then(|(ty, body)| composite(go, Some(ty), body, body))
+        .unwrap_or_else(|| go.expr(element))
 }
 
 /// The `schema` in `Properties: schema.Properties`, which the literal around it only repackages.
@@ -82,6 +93,7 @@ pub fn fields(go: &mut Lowering, structure: Node) -> Vec<ClassField> {
                 flatten: is_embedded && wire.is_none(),
                 is_choice: tag.contains("enum:\"") || tag.contains("enum="),
                 mark: None,
+                rank: None,
                 description: description(tag).to_owned(),
             });
         }

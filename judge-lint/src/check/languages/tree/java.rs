@@ -48,6 +48,10 @@ pub fn lower(java: &mut Lowering, node: Node) -> Option<ExprId> {
         "method_invocation" => {
             return java_builders::chain(java, node).or_else(|| call(java, node));
         }
+        "record_pattern" => return Some(java.by_position(node.named_child(0)?, node)),
+        "method_reference" if java.text(node).ends_with("new") => {
+            return Some(java.by_position(node.named_child(0)?, node));
+        }
         "object_creation_expression" => return creation(java, node),
         _ => return None,
     }
@@ -118,6 +122,7 @@ fn quoted<'a>(java: &Lowering<'a>, annotation: Node) -> impl Iterator<Item = &'a
 
 fn read_class(java: &mut Lowering, node: Node, class: &mut Class) {
     class.is_enum = node.kind() == "enum_declaration";
+    class.is_positional = node.kind() == "record_declaration";
     class.inheritance = Inheritance::BasesInOrder;
     class.bases = java.all(parts_of(node, "superclass"));
     for component in parts_of(node, "parameters") {
@@ -138,12 +143,18 @@ fn read_class(java: &mut Lowering, node: Node, class: &mut Class) {
     if let Some(order) = annotation(java, node, &["JsonPropertyOrder"]) {
         let listed: Vec<_> = quoted(java, order).collect();
         let is_alphabetic = java.text(order).replace(' ', "").contains("alphabetic=true");
-        class.fields.sort_by_cached_key(|field| {
+        for field in &mut class.fields {
             let names = [&*field.name, &java.source[field.key.clone()]];
-            let rank = listed.iter().position(|name| names.contains(name));
-            (rank.unwrap_or(usize::MAX), is_alphabetic.then(|| field.name.clone()))
+            let own = listed.iter().find(|name| names.contains(name));
+            field.rank = own.and_then(|name| java.span_of(name)).or(is_alphabetic.then_some(0..0));
+        }
+        class.fields.sort_by_cached_key(|field| {
+            let listed = field.rank.as_ref().filter(|rank| !rank.is_empty());
+            (
+                listed.map_or(usize::MAX, |rank| rank.start),
+                is_alphabetic.then(|| field.name.clone()),
+            )
         });
-        class.pinned = Some("`@JsonPropertyOrder` sets the order, so change it there");
     }
 }
 

@@ -65,6 +65,12 @@ impl<'a> Lowering<'a> {
         self.source.get(node.byte_range()).unwrap_or_default()
     }
 
+    /// Where a piece that was cut from the source stands in it.
+    fn span_of(&self, piece: &str) -> Option<Span> {
+        let start = self.source.as_bytes().element_offset(piece.as_bytes().first()?)?;
+        Some(start..start + piece.len())
+    }
+
     fn text_of(&self, node: Node, field: &str) -> &'a str {
         node.child_by_field_name(field).map_or("", |child| self.text(child))
     }
@@ -156,6 +162,9 @@ impl<'a> Lowering<'a> {
             "binary_expression" if self.text_of(node, "operator") == "??" => {
                 ExprKind::Either(self.all(parts(node)))
             }
+            "binary_expression" if matches!(self.text_of(node, "operator"), "==" | "!=") => {
+                ExprKind::Compare(self.all(parts(node)))
+            }
             "assignment_expression" => {
                 let (target, value) = (self.field(node, "left")?, self.field(node, "right")?);
                 self.out.assign(target, self.assignment_op(node), value, at.clone());
@@ -221,6 +230,13 @@ impl<'a> Lowering<'a> {
             span: 0..0,
         };
         self.out.push(ExprKind::Map(members.map(entry).into(), MapOrder::Kept), at.clone())
+    }
+
+    /// A pattern or a reference that takes all of a type's fields by position.
+    fn by_position(&mut self, ty: Node, whole: Node) -> ExprId {
+        let (ty, value) = (self.expr(ty), self.out.opaque(whole.byte_range()));
+        let all = Entry { key: Key::Spread, ..self.out.positional(value) };
+        self.out.call(ty, vec![all], whole.byte_range())
     }
 
     fn assignment_op(&self, node: Node) -> Op {

@@ -85,6 +85,21 @@ impl Builder {
         }
     }
 
+    /// The values of the targets in `a, b = value`.
+    pub fn unpack(&mut self, value: ExprId, count: usize, span: Span) -> Vec<ExprId> {
+        let (whole, name) = (ExprKind::Unpack(value, count), format!("[{}]", value.0));
+        let whole = self.push(whole, span.clone());
+        self.bind_item(&name, whole, span.clone());
+        (0..count).map(|index| self.item_of(&name, index, span.clone())).collect()
+    }
+
+    /// `variable[index]`.
+    pub fn item_of(&mut self, variable: &str, index: usize, span: Span) -> ExprId {
+        let whole = self.name(variable, span.clone());
+        let index = self.push(ExprKind::Number(index as f64), span.clone());
+        self.push(ExprKind::Generic(whole, vec![index]), span)
+    }
+
     /// `wrapper<inner>`, for the types that a language spells with punctuation.
     pub fn wrapped(&mut self, wrapper: &str, inner: ExprId, span: Span) -> ExprId {
         let wrapper = self.name(wrapper, span.clone());
@@ -252,6 +267,13 @@ impl Builder {
         if let Some(function) = self.current_function() {
             function.returns.push(value);
         }
+    }
+
+    /// A generator returns the list of what it yields.
+    pub fn yields(&mut self, value: ExprId, span: Span) {
+        let rest = self.opaque(span.clone());
+        let all = self.push(ExprKind::List(vec![value, rest]), span);
+        self.returns(all);
     }
 
     pub fn current_function(&mut self) -> Option<&mut Function> {
