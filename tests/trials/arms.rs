@@ -136,9 +136,9 @@ fn a_quote_is_verbatim_only_if_the_item_holds_it() {
 #[test]
 fn a_dry_run_shows_the_count_and_the_first_request_and_touches_nothing() {
     let (project, mock) = (project(), Mock::obedient());
-    assert_snapshot!(mock.run(&project, &format!("{ALL} --repeats 3 --temperature 0.7 --dry-run")), @r#"
+    assert_snapshot!(mock.run(&project, "--arms as-written,verdict-first,reasoning-first --repeats 3 --temperature 0.7 --dry-run"), @r#"
     exit 0
-    48 calls for 48 judgments. The first:
+    36 calls for 36 judgments. The first:
     POST MOCK/v1/chat/completions
     {
       "model": "m",
@@ -179,6 +179,39 @@ fn a_dry_run_shows_the_count_and_the_first_request_and_touches_nothing() {
         }
       }
     }
+
+    verdict-first sends the same.
+
+    --- as-written
+    +++ reasoning-first
+    @@ -10,3 +10,3 @@
+     \n
+    -Reply in JSON: {\"verdict\": \"pass or fail\", \"reasoning\": \"one sentence\"}\n
+    +Reply in JSON: {\"reasoning\": \"one sentence\", \"verdict\": \"pass or fail\"}\n
+     "
+    @@ -24,2 +24,6 @@
+             "properties": {
+    +          "reasoning": {
+    +            "type": "string",
+    +            "maxLength": 120
+    +          },
+               "verdict": {
+    @@ -30,6 +34,2 @@
+                 ]
+    -          },
+    -          "reasoning": {
+    -            "type": "string",
+    -            "maxLength": 120
+               }
+    @@ -37,4 +37,4 @@
+             "required": [
+    -          "verdict",
+    -          "reasoning"
+    +          "reasoning",
+    +          "verdict"
+             ],
+
+    Nothing was sent. The 36 calls would take about 5918 input tokens, plus the replies.
     "#);
     assert!(mock.requests().is_empty() && !project.path().join("run.jsonl").exists());
 }
@@ -193,5 +226,8 @@ fn two_runs_of_one_arm_are_compared() {
     mock.run(&project, "--arms as-written --out before.jsonl");
     mock.run(&project, "--arms as-written --out after.jsonl --model other");
     let contrast = &report(&project, "before.jsonl after.jsonl")["contrasts"][0];
-    assert_snapshot!(contrast["sentence"], @r#""pass rate: after:as-written is 100.0 points lower than before:as-written (95% interval -100.0 to -100.0, 4 items, which are too few to rely on).""#);
+    assert_eq!(
+        json!([contrast["arm"], contrast["baseline"], contrast["difference"]]),
+        json!(["after:as-written", "before:as-written", -1.0])
+    );
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use insta::assert_snapshot;
 use serde_json::json;
 
-use crate::mock::{Mock, judge_lint, lines, numbered_items, project, report, status};
+use crate::mock::{Answer, Mock, judge_lint, lines, numbered_items, project, report, status};
 use crate::support::Ran;
 
 const KEY: &str = "sk-made-up-0123456789";
@@ -91,6 +91,24 @@ fn the_run_file_has_the_exact_bodies_and_no_secret() {
         (&lines[5]["request"], &lines[5]["response"]),
         (&json!(first.text), &json!(first.obey().body))
     );
+}
+
+#[test]
+fn no_secret_of_the_base_url_is_shown_or_stored_when_the_server_repeats_it() {
+    let echo = r"no: sk-in-the-path, pass%2Fword, pass\/word, a\u002Bb-secret, bWU6cGFzcyUyRndvcmQ=, 2024-10-21";
+    for code in [400, 401] {
+        let project = project();
+        let mock = Mock::new(move |request| match request.number {
+            1 => Answer { status: code, headers: "", body: format!(r#"{{"error": "{echo}"}}"#) },
+            _ => request.obey(),
+        });
+        let host = mock.url.replace("//", "//me:pass%2Fword@");
+        let url = format!("{host}/sk-in-the-path/v1?api-version=2024-10-21&code=a%2Bb-secret");
+        let ran = mock.run(&project, &format!("--arms as-written --base-url {url}"));
+        assert!(ran.stderr.contains("no: [key], [key], [key], [key], [key], 2024-10-21"), "{ran}");
+        let all = format!("{ran}{}", project.read("run.jsonl"));
+        assert!(["in-the-path", "2Fword", "/word", "b-secret"].iter().all(|it| !all.contains(it)));
+    }
 }
 
 #[test]

@@ -35,6 +35,7 @@ fn each_kind_of_failure_is_counted_apart_and_is_no_judgment() {
         warning: off the schema (2), such as `3` in reasoning-first: `verdict` is "maybe", which the schema does not allow
         warning: out of order (1), such as `5` in reasoning-first: the schema puts `reasoning` before `verdict`, but the reply has it after
         help: the same command tries the calls without a reply again
+        help: with a higher token limit, the same command makes only the cut-off calls again
         "#));
         assert_eq!(mock.requests().len(), 9 + 2);
         let arm = &report(&project, "run.jsonl")["arms"]["reasoning-first"];

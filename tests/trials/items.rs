@@ -127,7 +127,8 @@ fn a_bad_prompt_schema_or_option_is_named() {
     error: items.jsonl holds no rows
     exit 2
     --- stderr
-    error: run.jsonl is not a run file
+    error: run.jsonl is not a run file, so it was left as it is
+    help: name a new file to write
     exit 2
     --- stderr
     error: --option cannot set `stream`, which the trial controls

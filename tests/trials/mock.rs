@@ -6,9 +6,10 @@ use std::process::Command;
 use std::sync::{Arc, Mutex};
 use std::thread;
 
+use rustls::{ServerConfig, ServerConnection, StreamOwned};
 use serde_json::{Value, json};
 
-use crate::support::{Project, Ran};
+use crate::support::{Project, Ran, repository};
 
 #[derive(Clone)]
 pub struct Request {
@@ -125,16 +126,42 @@ pub struct Mock {
 
 impl Mock {
     pub fn new(answer: impl Fn(&Request) -> Answer + Send + Sync + 'static) -> Self {
+        Mock::listening("http", |stream| stream, answer)
+    }
+
+    /// An obedient judge whose certificate `fixtures/tls/ca.pem` signed.
+    pub fn over_tls() -> Self {
+        let file = |name| std::fs::read(repository().join("fixtures/tls").join(name)).unwrap();
+        let (chain, key) =
+            (vec![file("server.der").into()], file("server-key.der").try_into().unwrap());
+        let config = Arc::new(
+            ServerConfig::builder_with_provider(rustls::crypto::ring::default_provider().into())
+                .with_safe_default_protocol_versions()
+                .unwrap()
+                .with_no_client_auth()
+                .with_single_cert(chain, key)
+                .unwrap(),
+        );
+        let secure =
+            move |stream| StreamOwned::new(ServerConnection::new(config.clone()).unwrap(), stream);
+        Mock::listening("https", secure, Request::obey)
+    }
+
+    fn listening<S: Read + Write + Send + 'static>(
+        scheme: &str,
+        open: impl Fn(TcpStream) -> S + Send + 'static,
+        answer: impl Fn(&Request) -> Answer + Send + Sync + 'static,
+    ) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let mock = Mock {
-            url: format!("http://{}", listener.local_addr().unwrap()),
+            url: format!("{scheme}://{}", listener.local_addr().unwrap()),
             requests: Arc::default(),
         };
         let (requests, answer) = (mock.requests.clone(), Arc::new(answer));
         thread::spawn(move || {
-            for stream in listener.incoming().flatten() {
+            for mut stream in listener.incoming().flatten().map(open) {
                 let (requests, answer) = (requests.clone(), answer.clone());
-                thread::spawn(move || while serve(&stream, &requests, &*answer).is_some() {});
+                thread::spawn(move || while serve(&mut stream, &requests, &*answer).is_some() {});
             }
         });
         mock
@@ -186,16 +213,17 @@ pub fn command(project: &Project, args: &[&str]) -> Command {
     command
         .env_remove("OPENAI_API_KEY")
         .env_remove("ANTHROPIC_API_KEY")
+        .env_remove("GOOGLE_API_KEY")
         .env_remove("GEMINI_API_KEY");
     command
 }
 
 fn serve(
-    mut stream: &TcpStream,
+    stream: &mut (impl Read + Write),
     requests: &Mutex<Vec<Request>>,
     answer: &dyn Fn(&Request) -> Answer,
 ) -> Option<()> {
-    let (mut reader, mut head) = (BufReader::new(stream), String::new());
+    let (mut reader, mut head) = (BufReader::new(&mut *stream), String::new());
     while reader.read_line(&mut head).ok()? > 2 {}
     let head = head.to_lowercase();
     let length =

@@ -99,6 +99,24 @@ fn no_locked_decision_sees_the_source() {
 }
 
 #[test]
+fn an_open_decision_sees_the_record_and_the_answers_in_the_order_shown() {
+    let project = project();
+    let mock = Mock::new(|request| request.with(&json!({"criteria": ["From the record."]})));
+    let ran = mock.run(&project, "--items pairs.jsonl --arms evidence-open --concurrency 1");
+    assert!(ran.stdout.starts_with("4 judgments, 0 failed, 8 new calls"), "{ran}");
+    let places = |request: &Request| ANSWERS.map(|answer| request.prompt().find(answer));
+    for calls in mock.requests().chunks(2) {
+        assert!(decides(&calls[1]) && calls[1].prompt().contains("From the record."));
+        let [record, decision] = [&calls[0], &calls[1]].map(places);
+        assert_eq!(answers_in(&calls[1]), 2);
+        assert_eq!(
+            (record[0] < record[1], record[2] < record[3]),
+            (decision[0] < decision[1], decision[2] < decision[3])
+        );
+    }
+}
+
+#[test]
 fn a_replaced_prompt_cannot_open_the_lock() {
     let (project, mock) = (project(), Mock::obedient());
     let with = |stage: &str, prompt: &str| {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use insta::assert_snapshot;
 
-use crate::mock::{Mock, judge_lint, lines, numbered_items, project, report};
+use crate::mock::{Mock, judge_lint, lines, numbered_items, project, report, status};
 
 const ARMS: &str = "--arms verdict-first,reasoning-first";
 
@@ -43,6 +43,115 @@ fn after_a_kill_no_finished_call_is_repeated() {
     20 judgments, 0 failed, 0 new calls. Next: judge-lint report run.jsonl
     ");
     assert_eq!(project.read("run.jsonl"), file);
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_keeps_the_calls_under_way() {
+    use std::io::{BufRead, BufReader};
+    use std::process::{Command, Stdio};
+    use std::sync::{Arc, Barrier};
+
+    let project = project();
+    numbered_items(&project, 10);
+    let gate = Arc::new(Barrier::new(4));
+    let mock = Mock::new({
+        let gate = gate.clone();
+        move |request| {
+            if (1..=3).contains(&request.number) {
+                gate.wait();
+                gate.wait();
+            }
+            request.obey()
+        }
+    });
+    let mut command = mock.command(&project, "--arms as-written --concurrency 3");
+    let mut running = command.stderr(Stdio::piped()).spawn().unwrap();
+    gate.wait();
+    Command::new("sh").arg("-c").arg(format!("kill -INT {}", running.id())).status().unwrap();
+    let mut said = BufReader::new(running.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert_eq!(
+        said.next().unwrap(),
+        "Waiting for the calls under way. Ctrl-C again gives them up."
+    );
+    gate.wait();
+    assert_eq!(said.next().unwrap(), "error: interrupted after 4 new calls, all kept in run.jsonl");
+    assert_eq!(running.wait().unwrap().code(), Some(2));
+    assert!(mock.run(&project, "--arms as-written").stdout.contains("6 new calls"));
+}
+
+#[test]
+fn a_torn_first_line_is_started_again() {
+    let (project, mock) = (project(), Mock::obedient());
+    for torn in [r#"{"judge_li"#, r#"{"judge_lint_run":1,"run":{"api":"op"#] {
+        project.write("run.jsonl", torn);
+        assert!(mock.run(&project, ARMS).stdout.starts_with("8 judgments"));
+        assert_eq!(lines(&project.read("run.jsonl")).len(), 13);
+    }
+}
+
+#[test]
+fn no_other_kind_of_file_is_written_to() {
+    let (project, mock) = (project(), Mock::obedient());
+    for name in ["items.jsonl", "prompt.txt", "schema.json", "table.csv"] {
+        let before = project.read(name);
+        let ran = mock.run(&project, &format!("{ARMS} --out {name}"));
+        assert!(ran.stderr.contains("is not a run file, so it was left as it is"), "{ran}");
+        assert_eq!(judge_lint(&project, &format!("review {name} --base-url {}", mock.url)).code, 2);
+        assert_eq!((ran.code, project.read(name)), (2, before));
+    }
+    assert!(mock.requests().is_empty());
+}
+
+#[test]
+fn items_that_always_fail_do_not_keep_the_others_from_running() {
+    let project = project();
+    numbered_items(&project, 30);
+    let mock = Mock::new(|request| {
+        match (0..18).any(|it| request.prompt().contains(&format!("answer {it}."))) {
+            true => status(403, "", "The firewall does not like this text"),
+            false => request.obey(),
+        }
+    });
+    let run = || mock.run(&project, "--arms as-written --concurrency 1");
+    assert_snapshot!(run(), @"
+    exit 2
+    --- stderr
+    error: MOCK/v1/chat/completions forbids the calls of `as-written`, so the rest was not run: HTTP 403: The firewall does not like this text
+    help: check the key, and name its variable with --api-key-env
+    ");
+    let last = (0..6).map(|_| run()).last().unwrap();
+    assert!(last.stdout.starts_with("12 judgments, 18 failed"), "{last}");
+}
+
+#[test]
+fn a_higher_token_limit_makes_only_the_cut_off_calls_again() {
+    for (api, key) in [
+        ("openai", "max_tokens"),
+        ("anthropic", "max_tokens"),
+        ("gemini", "generationConfig.maxOutputTokens"),
+    ] {
+        let project = project();
+        numbered_items(&project, 5);
+        let mock = Mock::new(|request| match request.prompt().contains("answer 3.") {
+            true if !request.text.contains(":9000") => request.cut_off(),
+            _ => request.obey(),
+        });
+        let run =
+            |tokens| mock.run(&project, &format!("{ARMS} --api {api} --option {key}={tokens}"));
+        for (tokens, summary) in [
+            (50, "2 failed, 10 new"),
+            (50, "2 failed, 0 new"),
+            (60, "2 failed, 2 new"),
+            (60, "2 failed, 0 new"),
+            (9000, "0 failed, 2 new"),
+        ] {
+            let ran = run(tokens);
+            assert!(ran.stdout.contains(summary), "{api} {tokens}: {ran}");
+        }
+        assert!(run(70).stderr.contains("a different --option"));
+        assert_eq!(report(&project, "run.jsonl")["arms"]["verdict-first"]["judgments"], 5);
+    }
 }
 
 #[test]

@@ -1,9 +1,12 @@
 //! What differs between the three APIs, besides the schema formats that judge-derive knows.
 
+use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use judge_derive::Provider;
 use serde_json::{Value, json};
 
+use super::strict::{can_be_strict, is_closed_throughout};
+use super::{BaseUrl, Route};
 use crate::schema;
 
 /// Anthropic insists on a limit.
@@ -19,6 +22,20 @@ pub enum Api {
     Gemini,
 }
 
+/// One turn of a conversation.
+#[derive(Clone)]
+pub struct Message {
+    /// `system`, `developer`, `user` or `assistant`.
+    pub role: &'static str,
+    pub text: String,
+}
+
+impl Message {
+    fn is_instruction(&self) -> bool {
+        matches!(self.role, "system" | "developer")
+    }
+}
+
 impl Api {
     pub fn name(self) -> String {
         self.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
@@ -32,35 +49,37 @@ impl Api {
         }
     }
 
-    pub fn key_variable(self) -> &'static str {
+    /// Where the provider's SDK looks for another address.
+    pub fn url_variable(self) -> &'static str {
         match self {
-            Api::Openai => "OPENAI_API_KEY",
-            Api::Anthropic => "ANTHROPIC_API_KEY",
-            Api::Gemini => "GEMINI_API_KEY",
+            Api::Openai => "OPENAI_BASE_URL",
+            Api::Anthropic => "ANTHROPIC_BASE_URL",
+            Api::Gemini => "GOOGLE_GEMINI_BASE_URL",
         }
     }
 
-    /// The whole path, whether or not the base has the version, as SDKs disagree on that.
-    pub fn path(self, base: &str, model: &str) -> String {
-        let has_version = base.rsplit('/').next().is_some_and(|last| last.starts_with("v1"));
-        let (version, method) = match self {
-            Api::Openai => (base.is_empty().then_some("/v1"), "/chat/completions".into()),
-            Api::Anthropic => ((!has_version).then_some("/v1"), "/messages".into()),
-            Api::Gemini => {
-                let model = model.trim_start_matches("models/");
-                ((!has_version).then_some("/v1beta"), format!("/models/{model}:generateContent"))
-            }
-        };
-        if base.ends_with(&method) {
-            base.into()
-        } else {
-            format!("{base}{}{method}", version.unwrap_or(""))
+    /// Where the provider's SDK looks for the key. The first that is set wins.
+    pub fn key_variables(self) -> &'static [&'static str] {
+        match self {
+            Api::Openai => &["OPENAI_API_KEY"],
+            Api::Anthropic => &["ANTHROPIC_API_KEY"],
+            Api::Gemini => &["GOOGLE_API_KEY", "GEMINI_API_KEY"],
         }
     }
 
-    pub fn headers(self, key: Option<&str>) -> Vec<(&'static str, String)> {
+    pub(super) fn usual_route(self) -> Route {
+        match self {
+            Api::Openai => Route::Chat,
+            Api::Anthropic => Route::Messages,
+            Api::Gemini => Route::GenerateContent,
+        }
+    }
+
+    pub(super) fn headers(self, key: Option<&str>, url: &BaseUrl) -> Vec<(&'static str, String)> {
         let mut headers = vec![("content-type", "application/json".to_owned())];
         headers.extend(key.map(|key| match self {
+            // Azure takes only an Entra token, which is a JWT, as a bearer.
+            Api::Openai if url.is_azure() && !key.starts_with("eyJ") => ("api-key", key.to_owned()),
             Api::Openai => ("authorization", format!("Bearer {key}")),
             Api::Anthropic => ("x-api-key", key.to_owned()),
             Api::Gemini => ("x-goog-api-key", key.to_owned()),
@@ -70,38 +89,51 @@ impl Api {
         headers
     }
 
-    pub fn body(self, model: &str, prompt: &str, temperature: Option<f64>) -> Value {
-        let messages = || json!([{"role": "user", "content": prompt}]);
-        let mut body = match self {
-            Api::Openai => json!({"model": model, "messages": messages()}),
-            Api::Anthropic => {
-                json!({"model": model, "max_tokens": ANTHROPIC_MAX_TOKENS, "messages": messages()})
+    pub(super) fn body(self, model: &str, messages: &[Message]) -> Value {
+        let chat = |message: &Message| json!({"role": message.role, "content": message.text});
+        let turns = messages.iter().filter(|message| !message.is_instruction());
+        let instructions = messages.iter().filter(|message| message.is_instruction());
+        let system = instructions.map(|it| it.text.as_str()).collect::<Vec<_>>().join("\n\n");
+        let (mut body, system_key, system_value) = match self {
+            Api::Openai => {
+                return json!({"model": model, "messages": Value::from_iter(messages.iter().map(chat))});
             }
-            Api::Gemini => json!({"contents": [{"role": "user", "parts": [{"text": prompt}]}]}),
+            Api::Anthropic => {
+                let turns: Value = turns.map(chat).collect();
+                let body =
+                    json!({"model": model, "max_tokens": ANTHROPIC_MAX_TOKENS, "messages": turns});
+                (body, "system", json!(system))
+            }
+            Api::Gemini => {
+                let content = |turn: &Message| {
+                    let role = if turn.role == "assistant" { "model" } else { "user" };
+                    json!({"role": role, "parts": [{"text": turn.text}]})
+                };
+                let body = json!({"contents": Value::from_iter(turns.map(content))});
+                (body, "systemInstruction", json!({"parts": [{"text": system}]}))
+            }
         };
-        if let Some(temperature) = temperature {
-            let home = if self == Api::Gemini { &mut body["generationConfig"] } else { &mut body };
-            home["temperature"] = temperature.into();
+        if !system.is_empty() {
+            body[system_key] = system_value;
         }
         body
     }
 
-    /// The prompt in a request that [`Api::body`] made.
-    pub fn prompt_in(request: &Value) -> Option<&str> {
-        let places = ["/messages/0/content", "/contents/0/parts/0/text"];
-        places.into_iter().find_map(|place| request.pointer(place)?.as_str())
-    }
-
-    /// The part of a request that asks for `schema`, changed no more than the API demands.
-    pub fn format(self, schema: &Value) -> Value {
+    /// The part of a request to `url` that asks for `schema`, changed no more than it must be.
+    pub(super) fn format(self, schema: &Value, url: &BaseUrl) -> Value {
         let name = schema["title"].as_str().unwrap_or_default();
         match self {
-            // Local servers obey bounds and optional fields, so they must get them as written.
             Api::Openai => {
+                // OpenAI enforces only a strict schema, so its SDK closes each one. Local servers
+                // obey bounds and optional fields, and must get them as written.
+                let is_openai = url.origin == self.default_url() || url.is_azure();
+                let closed = (is_openai && !can_be_strict(schema))
+                    .then(|| Provider::OpenAi.adapt(schema))
+                    .filter(can_be_strict);
+                let sent = closed.unwrap_or_else(|| schema.clone());
                 let mut format = Provider::OpenAi.request_format(name, &Value::Null);
                 let wrapper = &mut format["response_format"]["json_schema"];
-                (wrapper["strict"], wrapper["schema"]) =
-                    (can_be_strict(schema).into(), schema.clone());
+                (wrapper["strict"], wrapper["schema"]) = (can_be_strict(&sent).into(), sent);
                 format
             }
             Api::Anthropic => Provider::Anthropic.request_format(name, schema),
@@ -110,20 +142,14 @@ impl Api {
                 .request_format(name, &schema::reordered(schema, &schema::fields(&schema))),
         }
     }
-}
 
-/// OpenAI refuses `strict` unless every object is closed and requires all its properties.
-fn can_be_strict(schema: &Value) -> bool {
-    let is_closed = |properties: &serde_json::Map<String, Value>| {
-        let required = schema["required"].as_array().map_or(0, Vec::len);
-        schema["additionalProperties"] == false && required >= properties.len()
-    };
-    match schema {
-        Value::Object(members) => {
-            schema["properties"].as_object().is_none_or(is_closed)
-                && members.values().all(can_be_strict)
-        }
-        Value::Array(items) => items.iter().all(can_be_strict),
-        _ => true,
+    /// Fails if the API would reject `schema` in any form.
+    pub fn check_schema(self, schema: &Value) -> Result<()> {
+        ensure!(
+            self != Api::Anthropic || is_closed_throughout(&Provider::Anthropic.adapt(schema)),
+            "Anthropic rejects an object whose keys are not listed, such as a dict or a record\n\
+             help: give it `properties`, or make it a list of objects"
+        );
+        Ok(())
     }
 }

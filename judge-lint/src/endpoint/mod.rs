@@ -3,7 +3,11 @@
 mod agent;
 mod api;
 mod client;
+mod exchange;
+mod route;
 mod secrets;
+mod strict;
+mod token_limit;
 mod url;
 
 use std::time::Duration;
@@ -12,14 +16,18 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 
 pub use agent::agent;
-pub use api::Api;
-pub use client::{Client, Exchange, is_transient};
+pub use api::{Api, Message};
+pub use client::Client;
+pub use exchange::{CHECK_KEY, Exchange, is_transient};
+pub use route::Route;
 pub use secrets::Secrets;
+pub use token_limit::TokenLimit;
 pub use url::BaseUrl;
 
 /// Options that would replace what a trial measures, or change the form of the response.
 const RESERVED: &str = "model messages contents stream n response_format output_config.format \
-    generationConfig.responseJsonSchema generationConfig.responseSchema generationConfig.candidateCount";
+    generationConfig.responseJsonSchema generationConfig.responseSchema generationConfig.candidateCount \
+    input text.format";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Endpoint")]
@@ -27,8 +35,8 @@ pub struct EndpointArgs {
     /// Another server that speaks the API, such as http://127.0.0.1:8080/v1
     #[arg(long, value_name = "URL")]
     pub base_url: Option<String>,
-    /// The variable that holds the key [default: OPENAI_API_KEY, ANTHROPIC_API_KEY or
-    /// GEMINI_API_KEY, for the provider's own host and for this machine]
+    /// The variable that holds the key [default: OPENAI_API_KEY, ANTHROPIC_API_KEY,
+    /// GOOGLE_API_KEY or GEMINI_API_KEY, for the provider's own host and for this machine]
     #[arg(long, value_name = "VAR")]
     api_key_env: Option<String>,
     /// The sampling temperature [default: the provider's]
@@ -48,6 +56,7 @@ pub struct EndpointArgs {
 pub struct Endpoint<'a> {
     pub args: &'a EndpointArgs,
     pub api: Api,
+    pub route: Route,
     pub model: String,
     pub base_url: BaseUrl,
     /// What `--option` adds to each request.
@@ -68,30 +77,78 @@ impl<'a> Endpoint<'a> {
             merge(&mut options, parse_option(option)?);
         }
         let base_url = BaseUrl::parse(base_url.unwrap_or(api.default_url()))?;
-        Ok(Endpoint { args, api, model: model.to_owned(), base_url, options })
+        Ok(Endpoint {
+            args,
+            api,
+            route: api.usual_route(),
+            model: model.to_owned(),
+            base_url,
+            options,
+        })
     }
 
     pub fn request(&self, prompt: &str, schema: &Value) -> Value {
-        let mut body = self.api.body(&self.model, prompt, self.args.temperature);
-        merge(&mut body, self.api.format(schema));
-        merge(&mut body, self.options.clone());
+        self.conversation(&[Message { role: "user", text: prompt.into() }], schema)
+    }
+
+    pub fn conversation(&self, messages: &[Message], schema: &Value) -> Value {
+        let mut body = self.api.body(&self.model, messages);
+        self.set_temperature(&mut body);
+        merge(&mut body, self.api.format(schema, &self.base_url));
+        self.add_options(&mut body);
         body
+    }
+
+    /// A request that was made elsewhere, with the user's temperature and options.
+    pub fn adjusted(&self, mut body: Value) -> Value {
+        self.set_temperature(&mut body);
+        self.add_options(&mut body);
+        body
+    }
+
+    fn set_temperature(&self, body: &mut Value) {
+        let Some(temperature) = self.args.temperature else { return };
+        let setting = json!({"temperature": temperature});
+        let is_snake_case =
+            self.route == Route::Interactions || body.get("generation_config").is_some();
+        let setting = match self.api {
+            Api::Gemini if is_snake_case => json!({"generation_config": setting}),
+            Api::Gemini => json!({"generationConfig": setting}),
+            _ if self.route.is_ollama() => json!({"options": setting}),
+            _ => setting,
+        };
+        merge(body, setting);
+    }
+
+    fn add_options(&self, body: &mut Value) {
+        match (TokenLimit::of(body), TokenLimit::of(&self.options)) {
+            // A request with two spellings of the limit would be rejected, or keep the old one.
+            (Some(mut own), Some(given)) => {
+                own.tokens = given.tokens;
+                own.set_in(body);
+                merge(body, TokenLimit::removed_from(&self.options));
+            }
+            _ => merge(body, self.options.clone()),
+        }
+    }
+
+    fn path(&self) -> String {
+        self.route.path(&self.base_url.path, &self.model)
     }
 
     /// The address without credentials or query.
     pub fn shown_url(&self) -> String {
-        self.base_url.shown(&self.api.path(&self.base_url.path, &self.model))
+        self.base_url.shown(&self.path())
     }
 
     pub fn connect(&self) -> Result<Client> {
         let key = self.key()?;
         Ok(Client::new(client::Settings {
-            secrets: Secrets::new(self.base_url.secrets().into_iter().chain(key.clone())),
-            url: self.base_url.with_path(&self.api.path(&self.base_url.path, &self.model)),
+            url: self.base_url.with_path(&self.path()),
             shown_url: self.shown_url(),
             is_local: self.base_url.is_local,
-            api: self.api,
-            key,
+            headers: self.api.headers(key.as_deref(), &self.base_url),
+            secrets: Secrets::new(self.base_url.secrets().into_iter().chain(key)),
             timeout: Duration::from_secs(self.args.timeout.into()),
             retries: self.args.retries,
         }))
@@ -99,27 +156,31 @@ impl<'a> Endpoint<'a> {
 
     fn key(&self) -> Result<Option<String>> {
         let named = self.args.api_key_env.as_deref();
-        let Some(variable) = named.or(default_key_variable(self.api, &self.base_url)) else {
-            return Ok(None);
+        let variables = match &named {
+            Some(named) => std::slice::from_ref(named),
+            None => default_key_variables(self.api, &self.base_url),
         };
-        let key = std::env::var(variable).unwrap_or_default().trim().to_owned();
-        let is_name = variable.chars().all(|c| matches!(c, 'A'..='Z' | '0'..='9' | '_'));
-        match key.as_str() {
-            // Printing it would show a key that was given in place of a name.
-            "" if !is_name => bail!("--api-key-env must name a variable that holds the key"),
-            "" if named.is_some() || !self.base_url.is_local => {
-                bail!("set {variable} to the API key")
+        let value = |variable| std::env::var(variable).unwrap_or_default().trim().to_owned();
+        let found = variables.iter().map(|it| (it, value(it))).find(|(_, key)| !key.is_empty());
+        let is_name = |name: &str| name.chars().all(|c| matches!(c, 'A'..='Z' | '0'..='9' | '_'));
+        match found {
+            Some((_, key)) if key.chars().all(|c| c.is_ascii_graphic()) => Ok(Some(key)),
+            Some((variable, _)) => {
+                bail!("{variable} holds a space or another character that no key has")
             }
-            "" => Ok(None),
-            _ if key.chars().all(|c| c.is_ascii_graphic()) => Ok(Some(key)),
-            _ => bail!("{variable} holds a space or another character that no key has"),
+            // Printing it would show a key that was given in place of a name.
+            None if !named.is_none_or(is_name) => {
+                bail!("--api-key-env must name a variable that holds the key")
+            }
+            None if variables.is_empty() || named.is_none() && self.base_url.is_local => Ok(None),
+            None => bail!("set {} to the API key", variables.join(" or ")),
         }
     }
 }
 
 /// A provider's key goes to a third party only if the user names its variable.
-fn default_key_variable(api: Api, url: &BaseUrl) -> Option<&'static str> {
-    (url.is_local || url.origin == api.default_url()).then(|| api.key_variable())
+fn default_key_variables(api: Api, url: &BaseUrl) -> &'static [&'static str] {
+    if url.is_local || url.origin == api.default_url() { api.key_variables() } else { &[] }
 }
 
 /// `a.b=1` is `{"a": {"b": 1}}`. A value that is not JSON is a string.
@@ -152,7 +213,7 @@ mod tests {
     #[test]
     fn a_providers_key_goes_only_to_it_or_to_this_machine() {
         let gets_key =
-            |url| default_key_variable(Api::Openai, &BaseUrl::parse(url).unwrap()).is_some();
+            |url| !default_key_variables(Api::Openai, &BaseUrl::parse(url).unwrap()).is_empty();
         assert!(
             ["https://api.openai.com/v1", "http://localhost:8080", "http://[::1]:8080"]
                 .into_iter()

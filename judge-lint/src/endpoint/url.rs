@@ -45,6 +45,11 @@ impl BaseUrl {
         format!("{}{path}{}", self.origin_with_credentials, self.query)
     }
 
+    /// Whether this is Azure OpenAI, or a gateway that copies its route.
+    pub fn is_azure(&self) -> bool {
+        self.origin.ends_with(".openai.azure.com") || self.path.contains("/openai/deployments/")
+    }
+
     /// The address of `path` without credentials or query, to show or to store.
     pub fn shown(&self, path: &str) -> String {
         format!("{}{}", self.origin, Secrets::new(self.keys_in_path()).hide(path))

@@ -22,7 +22,7 @@ use judge_order::{Field, Vocabulary};
 
 use audience::Audience;
 pub use audience::asks_for_reply;
-pub use reorder::{lead_examples_with, objects, reorder_examples};
+pub use reorder::{lead_examples_with, objects, reorder};
 
 /// A longer text is data, and only its start could be a prompt.
 const MAX_BYTES: usize = 1 << 20;

@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
-use super::{Setting, Spans, Template, read, reorder_examples};
+use super::{Setting, Spans, Template, read, reorder};
 
 fn templates(text: &str) -> Vec<Template> {
     read(text, &Setting { is_sent: true, ..Setting::default() }, &Vocabulary::default())
@@ -114,4 +114,8 @@ proptest! {
         let right = ["claim", "reason", "score"];
         prop_assert_eq!(reorder_examples(&prompt(&names), &order(&right)), prompt(&right));
     }
+}
+
+fn reorder_examples(text: &str, order: &[Field]) -> String {
+    reorder(text, order, &Vocabulary::default(), &mut |_| true).text
 }

@@ -3,10 +3,11 @@
 //! `import` makes items. `run` and `review` plan calls, which the runner makes and appends to a
 //! run file. `report` reads run files, or another harness's table, and calls nothing.
 
+mod conversation;
 pub mod import;
 mod input;
+mod orders;
 mod pair;
-mod reorder;
 pub mod report;
 pub mod review;
 pub mod run;

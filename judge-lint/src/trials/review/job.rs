@@ -6,6 +6,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::stages::Stages;
+use crate::endpoint::Endpoint;
 use crate::trials::input::{Fields, as_text, field};
 use crate::trials::run_file::{Call, Key, Outcome, RunFile};
 use crate::trials::runner::Job;
@@ -86,12 +87,10 @@ impl Job for Review<'_> {
         1
     }
 
-    fn stage(&self, _: usize) -> &Stage {
-        self.stage
-    }
-
-    fn question(&self, _: &[Call]) -> Result<Question> {
+    fn question(&self, _: &[Call], endpoint: &Endpoint) -> Result<Question<'_>> {
         let values = self.values();
-        self.stage.prompt.render(|name| values.get(name).filter(|value| !value.is_null()))
+        let prompt =
+            self.stage.prompt.render(|name| values.get(name).filter(|it| !it.is_null()))?;
+        Ok(self.stage.question(prompt, endpoint))
     }
 }

@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::ValueEnum;
 
-use super::run_file::{self, Calls, Key, Line, RunFile, Start, VERSION};
+use super::conversation;
+use super::run_file::{self, Call, Calls, Key, Limits, Line, RunFile, Start, VERSION};
 use super::runner::{Plan, RunnerArgs};
 use super::stage::StageArgs;
 use crate::endpoint::{Api, Endpoint, EndpointArgs};
@@ -68,7 +69,11 @@ pub fn review(args: &ReviewArgs) -> Result<Outcome> {
         .collect();
     ensure!(!jobs.is_empty(), "{name} holds no judgment with a rationale");
 
-    let start = Start::new(&endpoint, stages.settings(), Vec::new(), jobs.len());
+    let mut start = Start::new(&endpoint, stages.settings(), Vec::new(), jobs.len());
+    let limits = Limits::read(&args.run, Call::is_review)?;
+    if let Some(earlier) = earlier {
+        limits.allow_raising(&mut start, earlier, &endpoint.options);
+    }
     let change = file.review.as_ref().and_then(|old| start.changes_from(old).first().copied());
     if let Some(change) = change.filter(|_| has_labels && !args.restart) {
         bail!(
@@ -84,8 +89,15 @@ pub fn review(args: &ReviewArgs) -> Result<Outcome> {
         ..Line::default()
     });
     let opening = opening.into_iter().collect();
-    let plan =
-        Plan { jobs: &jobs, noun: "review", path: &args.run, earlier: &file, stored, opening };
+    let plan = Plan {
+        jobs: &jobs,
+        noun: "review",
+        path: &args.run,
+        earlier: &file,
+        stored,
+        limits,
+        opening,
+    };
     args.runner.execute(&plan, &endpoint)
 }
 
@@ -93,16 +105,9 @@ pub fn review(args: &ReviewArgs) -> Result<Outcome> {
 fn prompts_of_single_calls(path: &Path, calls: &Calls) -> Result<HashMap<Key, String>> {
     let mut prompts = HashMap::new();
     if calls.keys().any(|key| key.order.is_none()) {
-        run_file::read_lines(path, |line: Line<String>| {
-            if let Some((call, request)) = line
-                .call
-                .zip(line.request)
-                .filter(|(call, _)| call.of.order.is_none() && !call.is_review())
-            {
-                let request = serde_json::from_str(&request)?;
-                prompts.insert(call.of, Api::prompt_in(&request).unwrap_or_default().to_owned());
-            }
-            Ok(())
+        let is_single = |call: &Call| call.of.order.is_none() && !call.is_review();
+        run_file::read_requests(path, is_single, |call, request| {
+            prompts.insert(call.of, conversation::transcript(request));
         })?;
     }
     Ok(prompts)

@@ -8,11 +8,12 @@ use clap::ValueEnum;
 use serde_json::Value;
 
 use super::lock;
+use crate::endpoint::Endpoint;
 use crate::trials::input::{Fields, field};
 use crate::trials::pair::Order;
 use crate::trials::run_file::{Call, Key};
 use crate::trials::runner::Job;
-use crate::trials::stage::{BuiltIn, Question, Stage, StageArgs};
+use crate::trials::stage::{BuiltIn, Filled, Question, Stage, StageArgs};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum ArmName {
@@ -30,6 +31,8 @@ pub enum ArmName {
     Structured,
     /// Pairs: write a record, then choose from the record alone
     EvidenceLock,
+    /// Pairs: write a record, then choose from the record and the answers
+    EvidenceOpen,
     /// Pairs: assess each answer alone, then choose from the assessments alone
     PointwiseLock,
 }
@@ -47,6 +50,14 @@ pub enum Sees {
     Answer(usize),
     /// The earlier stages' records, under these names.
     Records(&'static [&'static str]),
+    /// Those, and the item too.
+    RecordsAndItem(&'static [&'static str]),
+}
+
+impl Sees {
+    pub fn has_records(self) -> bool {
+        matches!(self, Sees::Records(_) | Sees::RecordsAndItem(_))
+    }
 }
 
 pub struct Arm {
@@ -62,8 +73,8 @@ impl Arm {
         args: &StageArgs,
         first_prompt: Option<&Path>,
     ) -> Result<Self> {
-        let build = |(stage, sees)| {
-            let prompt = first_prompt.filter(|_| !matches!(sees, Sees::Records(_)));
+        let build = |(stage, sees): (_, Sees)| {
+            let prompt = first_prompt.filter(|_| !sees.has_records());
             Ok((args.build(stage, prompt)?, sees))
         };
         let steps = steps.into_iter().map(build).collect::<Result<_>>()?;
@@ -73,20 +84,22 @@ impl Arm {
     /// The fields of an item that reach the model.
     pub fn item_fields(&self) -> Vec<&str> {
         let names = self.steps.iter().flat_map(|(stage, sees)| match sees {
-            Sees::Item => stage.prompt.names.iter().map(String::as_str).collect(),
+            Sees::Item | Sees::RecordsAndItem(_) => {
+                stage.prompt.names.iter().map(String::as_str).collect()
+            }
             Sees::Answer(_) => vec!["context", "answer_a", "answer_b"],
             Sees::Records(_) => Vec::new(),
         });
         names.collect()
     }
 
-    pub fn question(
+    pub fn prompt(
         &self,
         step: usize,
         item: &Fields,
         order: Option<Order>,
         earlier: &[Call],
-    ) -> Result<Question> {
+    ) -> Result<Filled> {
         let (Stage { prompt, .. }, sees) = &self.steps[step];
         match *sees {
             Sees::Item => prompt.render(|name| shown(item, name, order)),
@@ -94,7 +107,10 @@ impl Arm {
                 let answer = shown(item, ["answer_a", "answer_b"][position], order);
                 lock::assessment(prompt, field(item, "context"), answer)
             }
-            Sees::Records(names) => lock::decision(prompt, names, earlier),
+            Sees::Records(names) => lock::decision(prompt, names, earlier, |_| None),
+            Sees::RecordsAndItem(names) => {
+                lock::decision(prompt, names, earlier, |name| shown(item, name, order))
+            }
         }
     }
 }
@@ -129,11 +145,8 @@ impl Job for Judgment<'_> {
         self.arm.steps.len()
     }
 
-    fn stage(&self, step: usize) -> &Stage {
-        &self.arm.steps[step].0
-    }
-
-    fn question(&self, earlier: &[Call]) -> Result<Question> {
-        self.arm.question(earlier.len(), self.item, self.key.order, earlier)
+    fn question(&self, earlier: &[Call], endpoint: &Endpoint) -> Result<Question<'_>> {
+        let prompt = self.arm.prompt(earlier.len(), self.item, self.key.order, earlier)?;
+        Ok(self.arm.steps[earlier.len()].0.question(prompt, endpoint))
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
-use super::arm::{Arm, Sees};
+use super::arm::Arm;
 use crate::trials::excerpt;
 use crate::trials::input::{self, Fields, Row, cell, field, required_cell};
 use crate::trials::pair::Choice;
@@ -27,8 +27,8 @@ pub fn read(path: &Path, arms: &[Arm]) -> Result<Vec<Item>> {
         }
         for arm in arms {
             let steps = arm.steps.iter().enumerate();
-            for (step, _) in steps.filter(|(_, (_, sees))| !matches!(sees, Sees::Records(_))) {
-                arm.question(step, &fields, None, &[])?;
+            for (step, _) in steps.filter(|(_, (_, sees))| !sees.has_records()) {
+                arm.prompt(step, &fields, None, &[])?;
             }
         }
         items.push(Item { id, fields });

@@ -5,15 +5,17 @@ mod items;
 mod lock;
 mod own_judge;
 mod protocols;
+mod reordering;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
+use judge_order::{Role, Vocabulary};
 
 use super::input::field;
 use super::pair::Order;
-use super::run_file::{Key, Line, RunFile, Start, VERSION};
+use super::run_file::{Key, Limits, Line, RunFile, Start, VERSION};
 use super::runner::{Plan, RunnerArgs};
 use super::stage::StageArgs;
 use crate::config::ConfigArgs;
@@ -22,6 +24,7 @@ use crate::outcome::Outcome;
 use arm::{Arm, ArmName, Judgment};
 use items::Item;
 use own_judge::OwnJudge;
+use reordering::Reordering;
 
 const MAX_JUDGMENTS: usize = 2_000_000;
 
@@ -50,8 +53,8 @@ pub struct RunArgs {
     /// The judge
     #[arg(long)]
     model: String,
-    /// Your judge's prompt, with {{ field }} for an item's field. With built-in arms only, it
-    /// replaces the prompt of each one's first stage
+    /// Your judge's prompt, as text or a JSON list of messages, with {{ field }} for an item's
+    /// field. With built-in arms only, it replaces the prompt of each one's first stage
     #[arg(long, value_name = "FILE")]
     prompt: Option<PathBuf>,
     /// The JSON Schema of your judge's reply
@@ -60,6 +63,9 @@ pub struct RunArgs {
     /// The field to count, as a dotted path, if the schema has several verdicts
     #[arg(long, value_name = "FIELD", requires = "schema")]
     verdict: Option<String>,
+    /// Words of the prompt that state the order, and what the reversed arm says instead; may be repeated
+    #[arg(long, value_names = ["OLD", "NEW"], num_args = 2, allow_hyphen_values = true)]
+    reword: Vec<String>,
     /// How often to judge each item; 2 or more gives a flip rate
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=1000))]
     repeats: u32,
@@ -76,41 +82,80 @@ pub struct RunArgs {
 pub fn run(args: &RunArgs) -> Result<Outcome> {
     let endpoint =
         Endpoint::new(&args.endpoint, args.api, &args.model, args.endpoint.base_url.as_deref())?;
-    let (arms, settings) = args.arms()?;
+    let (arms, settings, judge) = args.arms()?;
+    for (stage, _) in arms.iter().flat_map(|arm| &arm.steps) {
+        endpoint.api.check_schema(&stage.schema)?;
+    }
     let items = items::read(&args.items, &arms)?;
     let jobs = judgments(&items, &arms, args.repeats)?;
-    let start = Start::new(
+    let mut start = Start::new(
         &endpoint,
         settings,
         arms.iter().map(|arm| arm.name.clone()).collect(),
         jobs.len(),
     );
 
+    start.judge = judge;
     let earlier = RunFile::read_output(&args.out)?;
-    // A file in which no call worked, say for a wrong model, holds nothing to keep.
-    let kept = Some(&earlier)
-        .filter(|file| file.calls.values().flatten().any(|call| call.outcome.failure().is_none()));
-    if let Some(change) = kept.and_then(|file| change(file, &start, &items, &arms)) {
-        bail!(
+    let mut limits = Limits::default();
+    if let Some(first) = earlier.runs.first() {
+        limits = Limits::read(&args.out, |call| !call.is_review())?;
+        limits.allow_raising(&mut start, first, &endpoint.options);
+    }
+    let has_worked = earlier.calls.values().flatten().any(|call| call.outcome.failure().is_none());
+    let kept = match change(&earlier, &start, &items, &arms) {
+        None => Some(&earlier),
+        // A file in which no call worked, say for a wrong model, holds nothing to keep.
+        Some(_) if !has_worked => None,
+        Some(change) => bail!(
             "{} was run with {change}\nhelp: give a new --out; `report` compares two run files",
             args.out.display()
-        );
-    }
+        ),
+    };
     let opening = opening(kept, start, &items);
     let stored = kept.map(|file| &file.calls);
-    let plan =
-        Plan { jobs: &jobs, noun: "judgment", path: &args.out, earlier: &earlier, stored, opening };
+    let plan = Plan {
+        jobs: &jobs,
+        noun: "judgment",
+        path: &args.out,
+        earlier: &earlier,
+        stored,
+        limits,
+        opening,
+    };
     args.runner.execute(&plan, &endpoint)
 }
 
 impl RunArgs {
+    /// The words of the config nearest to `paths`. A field that `--verdict` names is a verdict.
+    fn words(&self, paths: &[PathBuf]) -> Result<Vocabulary> {
+        let mut words = self.config.load(paths)?.vocabulary;
+        if let Some(name) = self.verdict.as_ref().and_then(|path| path.rsplit('.').next()) {
+            words.add(name, Role::Verdict);
+        }
+        Ok(words)
+    }
+
+    fn reordering<'a>(&'a self, arm: ArmName, words: &'a Vocabulary) -> Reordering<'a> {
+        Reordering { arm, words, reword: &self.reword, max_chars: self.stages.max_chars }
+    }
+
+    /// Words that the prompt lacks would be left as they are in silence.
+    fn check_reword(&self, texts: &[impl AsRef<str>]) -> Result<()> {
+        for old in self.reword.iter().step_by(2) {
+            let is_found = !old.is_empty() && texts.iter().any(|text| text.as_ref().contains(old));
+            ensure!(is_found, "--reword: your judge's prompt does not say `{old}`");
+        }
+        Ok(())
+    }
+
     /// The arms, and the settings that define them.
-    fn arms(&self) -> Result<(Vec<Arm>, BTreeMap<String, String>)> {
+    fn arms(&self) -> Result<(Vec<Arm>, BTreeMap<String, String>, Option<String>)> {
         let needs_own = self.arms.iter().find(|name| protocols::steps(**name).is_none());
+        let words = self.words(self.schema.as_slice())?;
         let own = match (needs_own, &self.prompt, &self.schema) {
             (Some(_), Some(prompt), Some(schema)) => {
-                let words = self.config.load(std::slice::from_ref(schema))?.vocabulary;
-                Some(OwnJudge::read(prompt, schema, self.verdict.as_deref(), words)?)
+                Some(OwnJudge::read(prompt, schema, self.verdict.as_deref(), &words)?)
             }
             (Some(name), ..) => bail!("the {name} arm needs your judge's --prompt and --schema"),
             (None, _, Some(_)) => {
@@ -118,12 +163,13 @@ impl RunArgs {
             }
             (None, _, None) => None,
         };
+        self.check_reword(&own.iter().flat_map(OwnJudge::texts).collect::<Vec<_>>())?;
         let mut arms: Vec<Arm> = Vec::new();
         for &name in &self.arms {
             ensure!(arms.iter().all(|arm| arm.name != name.to_string()), "--arms has {name} twice");
             let first_prompt = self.prompt.as_deref().filter(|_| own.is_none());
             arms.push(match (protocols::steps(name), &own) {
-                (None, Some(own)) => own.arm(name, self.stages.max_chars)?,
+                (None, Some(own)) => own.arm(&self.reordering(name, &words))?,
                 (steps, _) => {
                     Arm::built_in(name, steps.unwrap_or_default(), &self.stages, first_prompt)?
                 }
@@ -139,7 +185,7 @@ impl RunArgs {
         self.stages.check_names(&built_in)?;
         let stages = arms.iter().flat_map(|arm| &arm.steps).flat_map(|(stage, _)| stage.settings());
         let settings = stages.chain(own.iter().flat_map(OwnJudge::settings)).collect();
-        Ok((arms, settings))
+        Ok((arms, settings, own.map(|own| own.name)))
     }
 }
 

@@ -1,4 +1,4 @@
-//! The four pairwise protocols. The doc comments on fields are sent to the model.
+//! The pairwise protocols. The doc comments on fields are sent to the model.
 
 use anyhow::Result;
 use judge_derive::{Judge, JudgeField};
@@ -21,6 +21,9 @@ pub fn steps(arm: ArmName) -> Option<Vec<(&'static BuiltIn, Sees)>> {
         ArmName::Structured => vec![(&STRUCTURED, Sees::Item)],
         ArmName::EvidenceLock => {
             vec![(&EVIDENCE, Sees::Item), (&EVIDENCE_DECISION, Sees::Records(RECORD))]
+        }
+        ArmName::EvidenceOpen => {
+            vec![(&EVIDENCE, Sees::Item), (&OPEN_DECISION, Sees::RecordsAndItem(RECORD))]
         }
         ArmName::PointwiseLock => vec![
             (&POINTWISE, Sees::Answer(0)),
@@ -65,6 +68,15 @@ static EVIDENCE_DECISION: BuiltIn = BuiltIn {
     reading: None,
     needs: RECORD,
     sees_besides: Some(&[]),
+};
+
+static OPEN_DECISION: BuiltIn = BuiltIn {
+    name: "open-decision",
+    prompt: include_str!("prompts/open-decision.txt"),
+    schema: Decision::schema,
+    reading: None,
+    needs: &["record", "answer_a", "answer_b"],
+    sees_besides: Some(&["context"]),
 };
 
 static POINTWISE: BuiltIn = BuiltIn {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::endpoint::Endpoint;
 use crate::trials::input::Fields;
@@ -11,6 +11,8 @@ use crate::trials::pair::Order;
 use crate::trials::sha256;
 
 pub const VERSION: u32 = 1;
+/// The setting that stands for all of `--option`.
+pub(super) const OPTIONS: &str = "--option";
 
 /// Holds one of `run`, `review`, `item` and `call`.
 #[derive(Default, Serialize, Deserialize)]
@@ -40,6 +42,9 @@ pub struct Line<Body> {
 pub struct Start {
     pub api: String,
     pub model: String,
+    /// The name of the user's own judge, for a report to show.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub judge: Option<String>,
     /// Without credentials or query. It may change, as a local server's port does.
     pub base_url: String,
     /// All else that shapes a request, mostly as hashes.
@@ -56,13 +61,11 @@ impl Start {
         arms: Vec<String>,
         judgments: usize,
     ) -> Self {
-        let mut options = endpoint.options.clone();
-        options.sort_all_objects();
         settings.insert("temperature".into(), json!(endpoint.args.temperature).to_string());
-        settings.insert("--option".into(), sha256(&options.to_string()));
+        settings.insert(OPTIONS.into(), options_hash(&endpoint.options));
         let (api, model) = (endpoint.api.name(), endpoint.model.clone());
         let base_url = endpoint.base_url.shown(&endpoint.base_url.path);
-        Start { api, model, base_url, settings, arms, judgments }
+        Start { api, model, judge: None, base_url, settings, arms, judgments }
     }
 
     /// The names of the settings that both have and that differ.
@@ -77,6 +80,12 @@ impl Start {
             .filter_map(|(name, differs)| differs.then_some(name))
             .collect()
     }
+}
+
+pub(super) fn options_hash(options: &Value) -> String {
+    let mut options = options.clone();
+    options.sort_all_objects();
+    sha256(&options.to_string())
 }
 
 /// Names one judgment.

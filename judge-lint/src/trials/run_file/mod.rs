@@ -1,6 +1,7 @@
 //! The run file: versioned JSONL that only grows, and in which a later line replaces an earlier.
 
 mod append;
+mod limits;
 mod line;
 
 use std::collections::BTreeMap;
@@ -10,10 +11,12 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::Value;
 
 use super::input::{self, Fields};
 use crate::own_file::OwnFile;
 pub use append::Appender;
+pub use limits::Limits;
 pub use line::{Call, Failure, Key, Labels, Line, Outcome, Quotes, Start, VERSION};
 
 const MAX_LINE: u64 = 256 << 20;
@@ -34,6 +37,8 @@ pub struct RunFile {
     pub items: BTreeMap<String, Fields>,
     pub calls: Calls,
     pub reviews: Calls,
+    /// The calls of judgments that were made again. They were paid for too.
+    pub replaced: Vec<Call>,
     /// The bytes that the file had before it was read.
     pub size: u64,
     /// The bytes of a last line that a kill cut short.
@@ -58,7 +63,7 @@ fn is_torn_opening(text: &str) -> bool {
 }
 
 /// Hands over each whole line, and returns the size of a torn last one.
-pub fn read_lines<Body: for<'de> Deserialize<'de>>(
+fn read_lines<Body: for<'de> Deserialize<'de>>(
     path: &Path,
     mut take: impl FnMut(Line<Body>) -> Result<()>,
 ) -> Result<usize> {
@@ -85,6 +90,21 @@ pub fn read_lines<Body: for<'de> Deserialize<'de>>(
         .with_context(|| format!("{name}:{number}: damaged line; delete it to go on"))?;
     }
     Ok(0)
+}
+
+/// Hands over each wanted call, with the request that it sent.
+pub fn read_requests(
+    path: &Path,
+    is_wanted: impl Fn(&Call) -> bool,
+    mut take: impl FnMut(Call, &Value),
+) -> Result<()> {
+    read_lines(path, |line: Line<String>| {
+        if let Some((call, request)) = line.call.filter(&is_wanted).zip(line.request) {
+            take(call, &serde_json::from_str(&request)?);
+        }
+        Ok(())
+    })?;
+    Ok(())
 }
 
 impl RunFile {
@@ -123,13 +143,16 @@ impl RunFile {
             self.items.insert(input::required_cell(&item, "id")?.into_owned(), item);
         }
         if let Some(call) = line.call {
-            let calls = if call.is_review() { &mut self.reviews } else { &mut self.calls };
+            let is_review = call.is_review();
+            let calls = if is_review { &mut self.reviews } else { &mut self.calls };
             let steps = calls.entry(call.of.clone()).or_default();
             // A step without the ones before it belongs to a judgment that must be made again.
-            if call.step <= steps.len() {
-                steps.truncate(call.step);
-                steps.push(call);
-            }
+            let replaced = if call.step <= steps.len() {
+                steps.splice(call.step.., [call]).collect()
+            } else {
+                vec![call]
+            };
+            self.replaced.extend(replaced.into_iter().filter(|_| !is_review));
         }
         Ok(())
     }

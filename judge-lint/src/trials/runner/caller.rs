@@ -7,7 +7,7 @@ use super::{Job, Task};
 use crate::endpoint::{Api, Client, Endpoint, Exchange};
 use crate::reply::{Arena, Response, Usage, json};
 use crate::trials::run_file::{Appender, Call, Failure, Line, Outcome};
-use crate::trials::stage::{Question, Stage};
+use crate::trials::stage::Question;
 
 pub struct Caller<'a> {
     pub endpoint: &'a Endpoint<'a>,
@@ -29,20 +29,15 @@ impl Caller<'_> {
 
     fn call<J: Job>(&self, task: &Task<J>) -> Result<Option<Call>> {
         let step = task.calls.len();
-        let (stage, question) = (task.job.stage(step), task.job.question(&task.calls)?);
-        let request = self.endpoint.request(&question.text, &stage.schema).to_string();
+        let question = task.job.question(&task.calls, self.endpoint)?;
+        let request = question.request.to_string();
         let Some(exchange) = self.client.post(&request)? else { return Ok(None) };
-        let (outcome, usage) = read(&exchange, stage, &question).unwrap_or_else(|| {
-            (
-                Outcome::Failed { kind: Failure::Error, cause: exchange.complaint() },
-                Usage::default(),
-            )
-        });
+        let (outcome, usage) = read(&exchange, &question);
         // The other APIs count thinking as output already.
         let thinking = usage.thinking_tokens.filter(|_| self.endpoint.api == Api::Gemini);
         let call = Call {
             of: task.job.key().clone(),
-            stage: stage.name.clone(),
+            stage: question.reader.stage.clone(),
             step,
             status: exchange.status(),
             attempts: exchange.attempts,
@@ -50,7 +45,9 @@ impl Caller<'_> {
             input_tokens: usage.input_tokens,
             output_tokens: usage
                 .output_tokens
-                .map(|tokens| tokens.saturating_add(thinking.unwrap_or(0))),
+                .into_iter()
+                .chain(thinking)
+                .reduce(u64::saturating_add),
             outcome,
         };
         let response = exchange.response.as_ref().ok().map(|(_, body)| body.as_str());
@@ -61,14 +58,20 @@ impl Caller<'_> {
     }
 }
 
-/// `None` if the response holds nothing from a model.
-fn read(exchange: &Exchange, stage: &Stage, question: &Question) -> Option<(Outcome, Usage)> {
-    let Ok((200..300, body)) = &exchange.response else { return None };
+fn read(exchange: &Exchange, question: &Question) -> (Outcome, Usage) {
     let arena = Arena::new();
-    let mut response = Response::read(json::parse(body, &arena).ok()?)?;
-    let outcome = match response.take_outputs().last() {
-        Some(output) => stage.outcome(output, question),
-        None => Outcome::Failed { kind: Failure::Invalid, cause: "the reply is empty".into() },
+    let mut response = match &exchange.response {
+        Ok((200..300, body)) => json::parse(body, &arena).ok().and_then(Response::read),
+        _ => None,
     };
-    Some((outcome, response.usage))
+    let failed = |kind, cause| Outcome::Failed { kind, cause };
+    let outcome = match (exchange.refusal(), &mut response) {
+        (Some(cause), _) => failed(Failure::Refused, cause),
+        (None, None) => failed(Failure::Error, exchange.complaint()),
+        _ if exchange.broke_its_schema() => {
+            failed(Failure::Invalid, "the provider could not enforce the schema".into())
+        }
+        (None, Some(response)) => question.outcome(&response.take_outputs()),
+    };
+    (outcome, response.map(|response| response.usage).unwrap_or_default())
 }

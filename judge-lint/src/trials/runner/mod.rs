@@ -1,21 +1,24 @@
 //! Makes the calls that a run or a review still lacks, and appends each as it finishes.
 
 mod caller;
+mod dry_run;
+mod interrupt;
 mod probe;
 mod progress;
+mod resume;
 
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use anyhow::Result;
-use serde_json::json;
+use anyhow::{Result, ensure};
 
-use super::run_file::{Appender, Call, Calls, Failure, Key, Line, RunFile};
-use super::stage::{Question, Stage};
+use super::run_file::{Appender, Call, Calls, Failure, Key, Limits, Line, RunFile};
+use super::stage::Question;
 use crate::endpoint::Endpoint;
 use crate::outcome::Outcome;
 use crate::output::{Layout, counted, json_text, print, printable};
 use caller::Caller;
+use dry_run::DryRun;
 use progress::Progress;
 
 #[derive(clap::Args)]
@@ -23,7 +26,7 @@ pub struct RunnerArgs {
     /// The most calls under way at once
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u16).range(1..=256))]
     concurrency: u16,
-    /// Show the number of calls and the first request, and make none
+    /// Show the first request, how the arms differ, the calls and their tokens, and send nothing
     #[arg(long)]
     dry_run: bool,
     /// How to print the closing summary
@@ -37,15 +40,21 @@ pub trait Job: Sync {
     /// Jobs of one group have the same stages, so one probe serves them all.
     fn group(&self) -> &str;
     fn steps(&self) -> usize;
-    fn stage(&self, step: usize) -> &Stage;
     /// The question for the step that follows `earlier`, none of which failed.
-    fn question(&self, earlier: &[Call]) -> Result<Question>;
+    fn question(&self, earlier: &[Call], endpoint: &Endpoint) -> Result<Question<'_>>;
+
+    /// How long its reply was when it was recorded.
+    fn reply_bytes(&self) -> Option<usize> {
+        None
+    }
 }
 
 /// A job with the calls that it has made.
 struct Task<'a, J> {
     job: &'a J,
     calls: Vec<Call>,
+    /// In an earlier command.
+    has_failed_before: bool,
 }
 
 impl<J: Job> Task<'_, J> {
@@ -70,27 +79,40 @@ pub struct Plan<'a, J> {
     pub earlier: &'a RunFile,
     /// The finished calls to go on from, or `None` to empty the file.
     pub stored: Option<&'a Calls>,
+    pub limits: Limits,
     /// Written before the first call.
     pub opening: Vec<Line<&'a str>>,
 }
 
 impl RunnerArgs {
     pub fn execute<J: Job>(&self, plan: &Plan<J>, endpoint: &Endpoint) -> Result<Outcome> {
-        let (finished, tasks) = resume(plan);
-        let calls = tasks.iter().map(Task::calls_left).sum();
+        let [finished, tasks] = resume::split(plan, endpoint)?;
         if self.dry_run {
-            self.show_plan(plan, &tasks, calls, endpoint)?;
+            let dry_run = DryRun::new(&tasks, endpoint)?;
+            print(&match self.format {
+                Layout::Human | Layout::Concise => dry_run.text(plan.noun),
+                Layout::Json => json_text(&dry_run.json()),
+            })?;
             return Ok(Outcome::Passed);
         }
         let client = endpoint.connect()?;
         let file = Appender::open(plan.path, plan.earlier, plan.stored.is_some())?;
         plan.opening.iter().try_for_each(|line| file.append(line))?;
-        let progress = Progress::new(calls, &finished);
+        let progress = Progress::new(tasks.iter().map(Task::calls_left).sum(), &finished);
         let caller = Caller { endpoint, client, file, progress };
-        let outcome = probe::each_group(&caller, tasks, &finished)
-            .and_then(|rest| self.work_through(&caller, &rest));
+        let work = || self.work_through(&caller, &probe::each_group(&caller, tasks, &finished)?);
+        let outcome = interrupt::run_until_done(work, || {
+            caller.client.stop();
+            caller.progress.note("Waiting for the calls under way. Ctrl-C again gives them up.");
+        });
         let totals = caller.progress.finish();
         outcome?;
+        ensure!(
+            !caller.client.is_stopped(),
+            "interrupted after {}, all kept in {}\nhelp: the same command goes on from there",
+            counted(totals.calls, "new call"),
+            plan.path.display()
+        );
         print(&match self.format {
             Layout::Human | Layout::Concise => {
                 printable(&totals.sentence(plan.noun, plan.path)).into_owned()
@@ -104,7 +126,7 @@ impl RunnerArgs {
         let next = AtomicUsize::new(0);
         let work = || {
             while let Some(task) = tasks.get(next.fetch_add(1, Ordering::Relaxed)) {
-                let mut task = Task { job: task.job, calls: task.calls.clone() };
+                let mut task = Task { calls: task.calls.clone(), ..*task };
                 let done =
                     caller.finish(&mut task).and_then(|()| caller.progress.check_streak(&task));
                 done.inspect_err(|_| caller.client.stop())?;
@@ -119,50 +141,4 @@ impl RunnerArgs {
             workers.into_iter().try_for_each(|worker| worker.join().expect("no worker panics"))
         })
     }
-
-    fn show_plan<J: Job>(
-        &self,
-        plan: &Plan<J>,
-        tasks: &[Task<J>],
-        calls: usize,
-        endpoint: &Endpoint,
-    ) -> Result<()> {
-        let request = |task: &Task<J>| -> Result<_> {
-            let question = task.job.question(&task.calls)?;
-            Ok(endpoint.request(&question.text, &task.job.stage(task.calls.len()).schema))
-        };
-        let (request, url) = (tasks.first().map(request).transpose()?, endpoint.shown_url());
-        let text = match (self.format, request) {
-            (Layout::Json, request) => {
-                json_text(&json!({"calls": calls, "url": url, "request": request}))
-            }
-            (Layout::Human | Layout::Concise, None) => "0 calls: nothing is left to do.\n".into(),
-            (Layout::Human | Layout::Concise, Some(request)) => {
-                let (calls, jobs) = (counted(calls, "call"), counted(tasks.len(), plan.noun));
-                format!(
-                    "{calls} for {jobs}. The first:\nPOST {url}\n{}\n",
-                    printable(&format!("{request:#}"))
-                )
-            }
-        };
-        Ok(print(&text)?)
-    }
-}
-
-/// The tasks that are finished, and those that are not. A reply stands, even a useless one, unless
-/// its group never passed the probe. A call that got no reply is made again.
-fn resume<'a, J: Job>(plan: &Plan<'a, J>) -> (Vec<Task<'a, J>>, Vec<Task<'a, J>>) {
-    let stored =
-        |job: &J| plan.stored.and_then(|calls| calls.get(job.key())).cloned().unwrap_or_default();
-    let mut tasks: Vec<_> = plan.jobs.iter().map(|job| Task { job, calls: stored(job) }).collect();
-    let proven = probe::proven(&tasks);
-    for task in &mut tasks {
-        if task
-            .failure()
-            .is_some_and(|kind| kind == Failure::Error || !proven.contains(task.job.group()))
-        {
-            task.calls.pop();
-        }
-    }
-    tasks.into_iter().partition(|task| task.calls_left() == 0)
 }

@@ -28,7 +28,7 @@ pub struct Progress {
 #[derive(Default)]
 pub struct Totals {
     succeeded: usize,
-    calls: usize,
+    pub calls: usize,
     /// How many of each kind, and one of them.
     failures: BTreeMap<Failure, (usize, String)>,
 }
@@ -57,8 +57,12 @@ impl Progress {
     pub fn check_streak<J: Job>(&self, task: &Task<J>) -> Result<()> {
         let mut streaks = self.streaks.lock().expect("no holder panics");
         match task.calls.last() {
+            // It may be the item that fails, as it did last time.
+            _ if task.has_failed_before => {}
             Some(Call { outcome: Outcome::Failed { kind, cause }, status, .. })
-                if *kind == Failure::Reordered || is_transient(*status) =>
+                if *kind == Failure::Reordered
+                    || is_transient(*status)
+                    || *kind == Failure::Error && *status == Some(403) =>
             {
                 let items = streaks.entry(task.job.group().to_owned()).or_default();
                 items.insert(task.job.key().id.clone());
@@ -74,6 +78,10 @@ impl Progress {
             _ => drop(streaks.remove(task.job.group())),
         }
         Ok(())
+    }
+
+    pub fn note(&self, text: &str) {
+        self.bar.suspend(|| eprintln!("{text}"));
     }
 
     pub fn finish(self) -> Totals {
@@ -116,6 +124,11 @@ impl Totals {
         }
         if self.failures.contains_key(&Failure::Error) {
             eprintln!("help: the same command tries the calls without a reply again");
+        }
+        if self.failures.contains_key(&Failure::CutOff) {
+            eprintln!(
+                "help: with a higher token limit, the same command makes only the cut-off calls again"
+            );
         }
         if self.succeeded == 0 {
             bail!("no reply was usable");

@@ -55,10 +55,12 @@ impl StageArgs {
     pub fn build(&self, built_in: &BuiltIn, fallback: Option<&Path>) -> Result<Stage> {
         let named = self.stage_prompt.iter().rfind(|(name, _)| name == built_in.name);
         let prompt = match named.map(|(_, file)| file.as_path()).or(fallback) {
-            None => Prompt::new(built_in.prompt.into())?,
-            Some(file) => replacement(built_in, Prompt::read_source(file)?).with_context(|| {
-                format!("{}, as the prompt of the {} stage", file.display(), built_in.name)
-            })?,
+            None => Prompt::new(built_in.prompt)?,
+            Some(file) => {
+                replacement(built_in, &Prompt::read_source(file)?).with_context(|| {
+                    format!("{}, as the prompt of the {} stage", file.display(), built_in.name)
+                })?
+            }
         };
         let mut schema = (built_in.schema)();
         if let Some(chars) = self.max_chars {
@@ -75,7 +77,7 @@ impl StageArgs {
     }
 }
 
-fn replacement(built_in: &BuiltIn, source: String) -> Result<Prompt> {
+fn replacement(built_in: &BuiltIn, source: &str) -> Result<Prompt> {
     let prompt = Prompt::new(source)?;
     if let Some(besides) = built_in.sees_besides {
         prompt.may_name_only(&[besides, built_in.needs].concat())?;

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::strings;
 use crate::schema;
-use crate::trials::reorder::{SchemaShape, children, holds};
+use crate::trials::orders::{children, holds};
 use crate::trials::run_file::Quotes;
 
 pub struct Expected(Vec<Member>);
@@ -24,7 +24,7 @@ impl Expected {
         Expected::of(&Shape::new(&schema::fields(&schema), words), 0)
     }
 
-    fn of(shape: &SchemaShape, object: usize) -> Self {
+    fn of(shape: &Shape<&Value>, object: usize) -> Self {
         let roles = [Role::Evidence, Role::Reasoning, Role::Verdict];
         let mut fields = children(shape, object);
         fields.retain(|&at| roles.iter().any(|&role| holds(shape, at, role)));

@@ -9,25 +9,27 @@ use minijinja::value::Serde;
 use minijinja::{Environment, ErrorKind, UndefinedBehavior};
 use serde_json::Value;
 
-use crate::trials::input;
+use super::messages;
+use crate::endpoint::Message;
+use crate::trials::{input, sha256};
 
 const MAX_TEMPLATE: u64 = 1 << 20;
 /// Template instructions for one prompt, so that a loop cannot run for ever.
 const FUEL: u64 = 1_000_000;
 const MAX_TAG: usize = 1000;
 const MAX_BRANCHES: usize = 200;
-/// No extension, so nothing is escaped.
-const NAME: &str = "prompt";
 
 pub struct Prompt {
+    /// Holds a template for each message.
     engine: Environment<'static>,
-    source: String,
+    pub messages: Vec<Message>,
     /// The values that it asks for.
     pub names: BTreeSet<String>,
 }
 
-pub struct Question {
-    pub text: String,
+/// A prompt with its values filled in.
+pub struct Filled {
+    pub messages: Vec<Message>,
     /// The texts that were put into it, from which evidence may be quoted.
     pub sources: Vec<String>,
 }
@@ -37,29 +39,46 @@ impl Prompt {
         input::read_text(path, MAX_TEMPLATE)
     }
 
-    pub fn new(source: String) -> Result<Self> {
-        check_depth(&source)?;
+    pub fn new(source: &str) -> Result<Self> {
+        Prompt::of_messages(messages::read(source)?)
+    }
+
+    pub fn of_messages(messages: Vec<Message>) -> Result<Self> {
         let mut engine = Environment::new();
         engine.set_undefined_behavior(UndefinedBehavior::SemiStrict);
         engine.set_syntax(SyntaxConfig::builder().keep_trailing_newline(true).build()?);
         engine.set_fuel(Some(FUEL));
         engine.set_debug(false);
-        engine.add_template_owned(NAME, source.clone()).map_err(|error| {
-            let (line, detail) =
-                (error.line().unwrap_or(1), error.detail().unwrap_or("bad syntax"));
-            anyhow!(
-                "line {line}: {detail}\nhelp: a prompt is a Jinja template: write {{{{ answer }}}} \
-                 for a field, and JSON with single braces"
-            )
-        })?;
-        let mut names: BTreeSet<_> =
-            engine.get_template(NAME)?.undeclared_variables(false).into_iter().collect();
+        let mut names = BTreeSet::new();
+        for (place, Message { text, .. }) in messages.iter().enumerate() {
+            check_depth(text)?;
+            engine.add_template_owned(template_name(place), text.clone()).map_err(|error| {
+                let (line, detail) =
+                    (error.line().unwrap_or(1), error.detail().unwrap_or("bad syntax"));
+                let message = if messages.len() > 1 {
+                    format!("message {}, ", place + 1)
+                } else {
+                    String::new()
+                };
+                anyhow!(
+                    "{message}line {line}: {detail}\nhelp: a prompt is a Jinja template: write \
+                     {{{{ answer }}}} for a field, and JSON with single braces"
+                )
+            })?;
+            names.extend(engine.get_template(&template_name(place))?.undeclared_variables(false));
+        }
         names.retain(|name| engine.globals().all(|(global, _)| global != name));
-        Ok(Prompt { engine, source, names })
+        Ok(Prompt { engine, messages, names })
     }
 
-    pub fn source(&self) -> &str {
-        &self.source
+    /// Stands for the prompt in a run file's settings.
+    pub fn hash(&self) -> String {
+        match self.messages.as_slice() {
+            [Message { role: "user", text }] => sha256(text),
+            all => {
+                sha256(&Value::from_iter(all.iter().flat_map(|it| [it.role, &it.text])).to_string())
+            }
+        }
     }
 
     pub fn must_name(&self, names: &[&str]) -> Result<()> {
@@ -74,10 +93,16 @@ impl Prompt {
         })
     }
 
-    pub fn render<'a>(&self, value_of: impl Fn(&str) -> Option<&'a Value>) -> Result<Question> {
+    pub fn render<'a>(&self, value_of: impl Fn(&str) -> Option<&'a Value>) -> Result<Filled> {
         let values = self.names.iter().filter_map(|name| Some((name.as_str(), value_of(name)?)));
         let values: std::collections::BTreeMap<_, _> = values.collect();
-        let text = self.engine.get_template(NAME)?.render(Serde(&values)).or_else(|error| {
+        let fill = |(place, message): (usize, &Message)| {
+            let text = self.engine.get_template(&template_name(place))?.render(Serde(&values))?;
+            Ok(Message { role: message.role, text })
+        };
+        let filled: Result<_, minijinja::Error> =
+            self.messages.iter().enumerate().map(fill).collect();
+        let messages = filled.or_else(|error| {
             let lacking =
                 self.names.iter().map(String::as_str).filter(|name| !values.contains_key(name));
             let lacking = lacking.collect::<Vec<_>>().join("`, `");
@@ -86,8 +111,13 @@ impl Prompt {
             bail!("the prompt cannot be filled in: {error}")
         })?;
         let sources = values.into_values().flat_map(super::strings).map(str::to_owned).collect();
-        Ok(Question { text, sources })
+        Ok(Filled { messages, sources })
     }
+}
+
+/// What the engine's errors call a message. With no extension, nothing is escaped.
+fn template_name(place: usize) -> String {
+    if place == 0 { "prompt".into() } else { format!("message {}", place + 1) }
 }
 
 /// The engine's parser recurses without a limit on a chain of operators, or of `elif`.

@@ -10,7 +10,6 @@ use crate::schema;
 use crate::trials::excerpt;
 use crate::trials::input::as_text;
 use crate::trials::pair::Choice;
-use crate::trials::reorder::SchemaShape;
 
 #[derive(Clone)]
 pub struct VerdictField {
@@ -117,7 +116,7 @@ fn real(schema: &Value) -> &Value {
     options.into_iter().find(|option| option["type"] != "null").unwrap_or(schema)
 }
 
-fn main_verdict(shape: &SchemaShape, mut candidates: Vec<usize>) -> Result<usize> {
+fn main_verdict<T>(shape: &Shape<T>, mut candidates: Vec<usize>) -> Result<usize> {
     let nodes = shape.nodes();
     candidates.retain(|&at| nodes[at].is(Role::Verdict));
     let has_word = |at, wanted: &[&str]| {

@@ -1,25 +1,20 @@
 //! The orders that the arms give a judge's fields.
 
 use judge_order::{Field, Hint, Role, Shape};
-use serde_json::Value;
-
-/// A field that carries its own schema, which tells it from any other of the same name.
-pub type SchemaField<'a> = Field<&'a Value>;
-pub type SchemaShape<'a> = Shape<'a, &'a Value>;
 
 /// The indices of an object's fields.
-pub fn children(shape: &SchemaShape, object: usize) -> Vec<usize> {
+pub fn children<T>(shape: &Shape<T>, object: usize) -> Vec<usize> {
     let nodes = shape.nodes();
     (object + 1..nodes[object].end).filter(|&at| nodes[at].parent == object).collect()
 }
 
 /// Whether a field has a role, or holds one that does.
-pub fn holds(shape: &SchemaShape, field: usize, role: Role) -> bool {
+pub fn holds<T>(shape: &Shape<T>, field: usize, role: Role) -> bool {
     shape.nodes()[field..shape.nodes()[field].end].iter().any(|node| node.is(role))
 }
 
 /// The least change that leaves no verdict cold, as `check --fix` would make.
-pub fn reasoning_first<'a>(shape: &SchemaShape<'a>) -> Vec<SchemaField<'a>> {
+pub fn reasoning_first<T: Clone>(shape: &Shape<T>) -> Vec<Field<T>> {
     let moves = shape.repair();
     rebuilt(shape, 0, &|object| {
         let moved = moves.iter().find(|change| change.object == object);
@@ -28,7 +23,7 @@ pub fn reasoning_first<'a>(shape: &SchemaShape<'a>) -> Vec<SchemaField<'a>> {
 }
 
 /// In each object the verdicts move ahead of all reasoning and evidence. Echoed input stays ahead.
-pub fn verdict_first<'a>(shape: &SchemaShape<'a>) -> Vec<SchemaField<'a>> {
+pub fn verdict_first<T: Clone>(shape: &Shape<T>) -> Vec<Field<T>> {
     let thinks =
         |field| holds(shape, field, Role::Reasoning) || holds(shape, field, Role::Evidence);
     rebuilt(shape, 0, &|object| {
@@ -42,11 +37,11 @@ pub fn verdict_first<'a>(shape: &SchemaShape<'a>) -> Vec<SchemaField<'a>> {
     })
 }
 
-fn rebuilt<'a>(
-    shape: &SchemaShape<'a>,
+fn rebuilt<T: Clone>(
+    shape: &Shape<T>,
     object: usize,
     order: &dyn Fn(usize) -> Vec<usize>,
-) -> Vec<SchemaField<'a>> {
+) -> Vec<Field<T>> {
     let field = |at| Field { children: rebuilt(shape, at, order), ..shape.field(at).clone() };
     order(object).into_iter().map(field).collect()
 }

@@ -2,9 +2,10 @@
 
 use judge_order::{Field, Vocabulary};
 
-use super::lead_in::{self, LeadIn};
-use super::{Form, Spans, Template, json, lines, sentence};
-use crate::edit::{Comments, Permutation, permute};
+use super::{Departure, closest, covering, permuted, rank};
+use crate::edit::{Comments, Permutation};
+use crate::prompt::lead_in::{self, LeadIn};
+use crate::prompt::{Form, Spans, Template, json, lines, sentence};
 
 /// Each JSON object and list of keys in `text`, at any depth, that is not said to be its input.
 pub fn objects(text: &str, vocabulary: &Vocabulary) -> Vec<(Form, Vec<Field<Spans>>)> {
@@ -24,19 +25,20 @@ pub fn objects(text: &str, vocabulary: &Vocabulary) -> Vec<(Form, Vec<Field<Span
     objects
 }
 
-/// Rewrites each JSON example of the reply in `text` so that its keys follow `order`, at any depth.
+/// Each JSON example whose keys, at any depth, do not follow `order`.
 ///
 /// Keys that `order` does not name keep their places, and so do unrelated objects.
-pub fn reorder_examples<T>(text: &str, order: &[Field<T>]) -> String {
-    let mut objects = Vec::new();
-    for example in json::examples(text) {
+pub(super) fn departures(text: &str, order: &[Field]) -> Vec<Departure> {
+    let departure = |example: json::Example| {
+        let mut objects = Vec::new();
         for template in example.repeats.iter().chain([&example.whole]) {
             collect(text, &template.fields, order, &mut objects);
         }
-    }
-    let mut text = text.to_owned();
-    permute(&mut text, objects.iter().collect());
-    text
+        let span = covering(&example.whole.span, &objects);
+        let mended = (!objects.is_empty()).then(|| permuted(text, &span, objects))?;
+        Some(Departure { form: Form::Json, span, mended: Some(mended) })
+    };
+    json::examples(text).filter_map(departure).collect()
 }
 
 fn collect<T>(
@@ -45,8 +47,9 @@ fn collect<T>(
     order: &[Field<T>],
     objects: &mut Vec<Permutation>,
 ) {
-    let wanted = closest(fields, order).1;
-    let rank = |field: &Field<Spans>| wanted.iter().position(|other| other.name == field.name);
+    let names: Vec<_> = fields.iter().map(|field| field.name.as_str()).collect();
+    let wanted = closest(&names, order).1;
+    let rank = |field: &Field<Spans>| rank(&field.name, wanted);
     let mut ranked: Vec<_> =
         fields.iter().filter_map(|field| Some((rank(field)?, field.data.member.clone()))).collect();
     if !ranked.is_sorted_by_key(|(rank, _)| *rank) && stand_side_by_side(text, fields) {
@@ -67,14 +70,6 @@ fn stand_side_by_side(text: &str, fields: &[Field<Spans>]) -> bool {
         let gap = text.get(pair[0].data.member.end..pair[1].data.member.start);
         gap.is_some_and(|gap| !gap.contains("properties"))
     })
-}
-
-/// The object in `order`, at any depth, that shares the most keys with `fields`; and how many.
-fn closest<'a, T>(fields: &[Field<Spans>], order: &'a [Field<T>]) -> (usize, &'a [Field<T>]) {
-    let is_shared = |wanted: &&Field<T>| fields.iter().any(|field| field.name == wanted.name);
-    let own = (order.iter().filter(is_shared).count(), order);
-    let nested = order.iter().map(|field| closest(fields, &field.children));
-    nested.fold(own, |best, next| if next.0 > best.0 { next } else { best })
 }
 
 /// Puts `member`, such as `"quote": "..."`, first in each JSON example that has two of `keys`.
