@@ -135,12 +135,14 @@ impl Mock {
         let (chain, key) =
             (vec![file("server.der").into()], file("server-key.der").try_into().unwrap());
         let config = Arc::new(
-            ServerConfig::builder_with_provider(rustls::crypto::ring::default_provider().into())
-                .with_safe_default_protocol_versions()
-                .unwrap()
-                .with_no_client_auth()
-                .with_single_cert(chain, key)
-                .unwrap(),
+            ServerConfig::builder_with_provider(
+                rustls::crypto::aws_lc_rs::default_provider().into(),
+            )
+            .with_safe_default_protocol_versions()
+            .unwrap()
+            .with_no_client_auth()
+            .with_single_cert(chain, key)
+            .unwrap(),
         );
         let secure =
             move |stream| StreamOwned::new(ServerConnection::new(config.clone()).unwrap(), stream);
