@@ -20,6 +20,7 @@ mod rule;
 mod schema;
 mod source;
 mod suggest;
+mod text_file;
 mod trials;
 mod verbatim;
 

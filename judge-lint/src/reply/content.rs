@@ -1,11 +1,13 @@
 //! Reads a message and its blocks, which every provider and SDK spells in much the same way.
 
-use super::response::{Body, Choice, Ending, Order, Output, Response};
+use judge_order::reply::Tree;
+
+use super::response::{Body, Choice, Ending, KeyOrder, Output, Response};
 use super::{Json, Usage};
 
 impl<'a> Response<'a> {
     /// `parsed` is how far arguments that come as an object can be trusted.
-    pub(super) fn read_message(&mut self, choice: u64, message: Json<'a>, parsed: Order) {
+    pub(super) fn read_message(&mut self, choice: u64, message: Json<'a>, parsed: KeyOrder) {
         let mut calls = Json::Null;
         for &(key, value) in message.members() {
             match key {
@@ -32,24 +34,31 @@ impl<'a> Response<'a> {
         }
     }
 
-    pub(super) fn read_blocks(&mut self, choice: u64, blocks: Json<'a>, parsed: Order) {
+    pub(super) fn read_blocks(&mut self, choice: u64, blocks: Json<'a>, parsed: KeyOrder) {
         self.add_text(choice, blocks);
         for (index, &block) in (0..).zip(blocks.items()) {
             self.read_block(choice, index, block, parsed);
         }
     }
 
-    pub(super) fn read_block(&mut self, choice: u64, index: u64, block: Json<'a>, parsed: Order) {
+    pub(super) fn read_block(
+        &mut self,
+        choice: u64,
+        index: u64,
+        block: Json<'a>,
+        parsed: KeyOrder,
+    ) {
         let call = block.any(&["functionCall", "function_call", "toolUse"]);
         match block.any(&["type", "block_type"]).text().unwrap_or_default() {
-            "thinking" | "thinking_delta" | "redacted_thinking" | "reasoning" => {
+            "thinking" | "thinking_delta" | "redacted_thinking" | "reasoning" | "thought" => {
                 self.note_thought(choice);
             }
             "refusal" => self.note_ending(choice, Ending::Refused),
-            "tool_use" | "function_call" | "tool_call" | "tool-call" | "input_json_delta" => {
+            "tool_use" | "function_call" | "tool_call" | "tool-call" | "input_json_delta"
+            | "arguments_delta" => {
                 self.add_call(choice, index, block, parsed);
             }
-            "message" => self.read_blocks(choice, block.get("content"), parsed),
+            "message" | "model_output" => self.read_blocks(choice, block.get("content"), parsed),
             "text" => self.add_text(choice, block.any(&["text", "content"])),
             _ if call.is_some() => self.add_call(choice, index, call, parsed),
             _ if block.get("thought") == Json::Bool(true) || block.has("reasoningContent") => {
@@ -65,13 +74,13 @@ impl<'a> Response<'a> {
         }
     }
 
-    pub(super) fn add_call(&mut self, choice: u64, index: u64, call: Json<'a>, parsed: Order) {
+    pub(super) fn add_call(&mut self, choice: u64, index: u64, call: Json<'a>, parsed: KeyOrder) {
         let name = call.any(&["name", "toolName", "function"]).text().unwrap_or_default();
         let (body, order) = match call.any(&["arguments", "input", "args", "partial_json", "delta"])
         {
-            Json::Object([]) => (Body::Object(Json::Object(&[])), Order::Written),
+            Json::Object([]) => (Body::Object(Json::Object(&[])), KeyOrder::Written),
             object @ Json::Object(_) => (Body::Object(object), parsed),
-            text => (Body::Text(text.text().unwrap_or_default().into()), Order::Written),
+            text => (Body::Text(text.text().unwrap_or_default().into()), KeyOrder::Written),
         };
         let blank = Output::text(choice, "");
         self.add(Output { tool: Some(name.into()), body, order, call: Some(index), ..blank });
@@ -90,6 +99,7 @@ impl<'a> Response<'a> {
             ) => Ending::CutOff,
             Some(
                 "refusal"
+                | "schema_enforcement_failed"
                 | "content_filter"
                 | "content_filtered"
                 | "guardrail_intervened"
@@ -118,14 +128,20 @@ impl Usage {
         for &(key, value) in usage.members() {
             match key {
                 "prompt_tokens" | "input_tokens" | "inputTokens" | "promptTokenCount"
-                | "prompt_token_count" | "prompt_eval_count" => self.input_tokens = value.count(),
+                | "prompt_token_count" | "prompt_eval_count" | "total_input_tokens" => {
+                    self.input_tokens = value.count()
+                }
                 "completion_tokens"
                 | "output_tokens"
                 | "outputTokens"
                 | "candidatesTokenCount"
                 | "candidates_token_count"
+                | "total_output_tokens"
                 | "eval_count" => self.output_tokens = value.count(),
-                "thoughtsTokenCount" | "thoughts_token_count" | "reasoning_tokens" => {
+                "thoughtsTokenCount"
+                | "thoughts_token_count"
+                | "total_thought_tokens"
+                | "reasoning_tokens" => {
                     self.thinking_tokens = value.count();
                 }
                 "completion_tokens_details" | "output_tokens_details" => {

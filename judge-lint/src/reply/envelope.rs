@@ -2,14 +2,19 @@
 //!
 //! Each provider's reader says whether the body is its own, and adds nothing if it is not.
 
+use judge_order::reply::Tree;
+
 use super::Json;
-use super::response::{Choice, Ending, Order, Phase, Response};
+use super::response::{Choice, Ending, KeyOrder, Phase, Response};
 
 impl<'a> Response<'a> {
     pub(super) fn read_envelope(&mut self, body: Json<'a>) -> bool {
         let is_known = body.members().iter().any(|&(key, value)| match key {
             "choices" => self.chat(body, value),
             "candidates" => self.gemini(value),
+            "promptFeedback" | "prompt_feedback" => self.blocked_prompt(value),
+            "steps" | "outputs" => self.interaction(body, value),
+            "generated_text" => self.text_generation(body, value),
             "output" => self.responses(body, value) || self.converse(body, value),
             "content" => self.anthropic(body, value),
             "done" => self.ollama(body, value),
@@ -22,7 +27,7 @@ impl<'a> Response<'a> {
         is_known
     }
 
-    fn read_details(&mut self, body: Json<'a>) {
+    pub(super) fn read_details(&mut self, body: Json<'a>) {
         for &(key, value) in body.members() {
             match key {
                 "id" | "responseId" | "response_id" => self.id = value.text().map(Into::into),
@@ -49,7 +54,7 @@ impl<'a> Response<'a> {
             let index = choice.get("index").count().unwrap_or(position);
             match choice.any(&["message", "delta"]) {
                 Json::Null => self.add_text(index, choice.get("text")),
-                message => self.read_message(index, message, Order::Rebuilt),
+                message => self.read_message(index, message, KeyOrder::Rebuilt),
             }
             self.read_ending(index, choice);
             if self.phase == Phase::Middle && !choice.get("finish_reason").is_blank() {
@@ -62,7 +67,7 @@ impl<'a> Response<'a> {
         }
         for output in self.outputs.iter_mut().filter(|output| output.tool.is_some()) {
             if body.get("system_fingerprint") == Json::Text("fp_ollama") {
-                output.order = Order::Rebuilt;
+                output.order = KeyOrder::Rebuilt;
             }
         }
         true
@@ -76,10 +81,55 @@ impl<'a> Response<'a> {
         };
         for (position, &candidate) in (0..).zip(candidates.items()) {
             let index = candidate.get("index").count().unwrap_or(position);
-            self.read_message(index, candidate.get("content"), Order::Rebuilt);
+            self.read_message(index, candidate.get("content"), KeyOrder::Rebuilt);
             self.read_ending(index, candidate);
         }
         true
+    }
+
+    fn blocked_prompt(&mut self, feedback: Json<'a>) -> bool {
+        let is_blocked = feedback.any(&["blockReason", "block_reason"]).is_some();
+        if is_blocked {
+            self.note_ending(0, Ending::Refused);
+        }
+        is_blocked
+    }
+
+    /// Gemini's Interactions API. A stored interaction starts with the turns that were sent.
+    fn interaction(&mut self, body: Json<'a>, steps: Json<'a>) -> bool {
+        let is_a = |step: &Json, kinds: &[&str]| {
+            step.get("type").text().is_some_and(|kind| kinds.contains(&kind))
+        };
+        let mut turns = steps.items().rsplit(|step| is_a(step, &["user_input", "function_result"]));
+        let own = turns.next().unwrap_or_default();
+        let is_output = |step| is_a(step, &["model_output", "thought", "function_call", "text"]);
+        if !(body.has("status")
+            && body.any(&["model", "agent"]).is_some()
+            && own.iter().any(is_output))
+        {
+            return false;
+        }
+        self.read_blocks(0, Json::Array(own), KeyOrder::Rebuilt);
+        self.read_status(body);
+        true
+    }
+
+    pub(super) fn read_status(&mut self, body: Json<'a>) {
+        if body.get("status") == Json::Text("incomplete") {
+            self.note_ending(0, Ending::CutOff);
+        }
+    }
+
+    /// TGI and LoRAX. The last event of their streams repeats the whole text.
+    fn text_generation(&mut self, body: Json<'a>, text: Json<'a>) -> bool {
+        let own_keys = ["generated_text", "details", "index", "token", "top_tokens"];
+        let is_own = text.text().is_some()
+            && body.members().iter().all(|member| own_keys.contains(&member.0));
+        if is_own {
+            self.add_text(0, text);
+            self.read_ending(0, body.get("details"));
+        }
+        is_own
     }
 
     fn responses(&mut self, body: Json<'a>, output: Json<'a>) -> bool {
@@ -89,25 +139,24 @@ impl<'a> Response<'a> {
         {
             return false;
         }
-        self.read_blocks(0, output, Order::Rebuilt);
+        self.read_blocks(0, output, KeyOrder::Rebuilt);
         if body.get("incomplete_details").get("reason") == Json::Text("content_filter") {
             self.note_ending(0, Ending::Refused);
-        } else if body.get("status") == Json::Text("incomplete") {
-            self.note_ending(0, Ending::CutOff);
         }
+        self.read_status(body);
         true
     }
 
     fn converse(&mut self, body: Json<'a>, output: Json<'a>) -> bool {
         let message = output.get("message");
-        body.has("stopReason") && self.only_choice(body, message, Order::Kept)
+        body.has("stopReason") && self.only_choice(body, message, KeyOrder::Kept)
     }
 
     fn anthropic(&mut self, body: Json<'a>, content: Json<'a>) -> bool {
         let is_typed = || body.get("type") == Json::Text("message") && body.has("model");
         matches!(content, Json::Array(_))
             && (body.has("stop_reason") || is_typed())
-            && self.only_choice(body, body, Order::Kept)
+            && self.only_choice(body, body, KeyOrder::Kept)
     }
 
     fn ollama(&mut self, body: Json<'a>, done: Json<'a>) -> bool {
@@ -118,17 +167,17 @@ impl<'a> Response<'a> {
         self.phase = if done { Phase::WholeOrLast } else { Phase::Middle };
         self.add_text(0, body.get("response"));
         self.usage.read(body);
-        self.only_choice(body, body.get("message").or(body), Order::Rebuilt)
+        self.only_choice(body, body.get("message").or(body), KeyOrder::Rebuilt)
     }
 
     fn cohere(&mut self, body: Json<'a>, message: Json<'a>) -> bool {
         message.has("role")
             && body.has("finish_reason")
             && body.has("id")
-            && self.only_choice(body, message, Order::Rebuilt)
+            && self.only_choice(body, message, KeyOrder::Rebuilt)
     }
 
-    fn only_choice(&mut self, body: Json<'a>, message: Json<'a>, parsed: Order) -> bool {
+    fn only_choice(&mut self, body: Json<'a>, message: Json<'a>, parsed: KeyOrder) -> bool {
         if message.is_object() {
             self.read_message(0, message, parsed);
             self.read_ending(0, body);

@@ -1,7 +1,7 @@
 //! Reads the stream events that look nothing like their provider's whole response.
 
 use super::Json;
-use super::response::{Ending, Order, Phase, Response};
+use super::response::{Ending, KeyOrder, Phase, Response};
 
 impl<'a> Response<'a> {
     pub(super) fn read_event(&mut self, event: Json<'a>) -> bool {
@@ -10,6 +10,7 @@ impl<'a> Response<'a> {
                 Some(kind) => Some(self.responses_event(kind, event)),
                 None => self.anthropic_event(value.text()?, event),
             },
+            "event_type" => self.interaction_event(value.text()?, event),
             "contentBlockIndex" => Some(self.converse_block(event)),
             "contentBlockStart" | "contentBlockDelta" => Some(self.converse_block(value)),
             "messageStart" => Some(Phase::Opening),
@@ -32,7 +33,7 @@ impl<'a> Response<'a> {
             }
             "content_block_start" | "content_block_delta" => {
                 let index = event.get("index").count().unwrap_or(0);
-                self.read_block(0, index, event.any(&["content_block", "delta"]), Order::Kept);
+                self.read_block(0, index, event.any(&["content_block", "delta"]), KeyOrder::Kept);
             }
             "message_delta" => {
                 self.read_ending(0, event.get("delta"));
@@ -51,9 +52,9 @@ impl<'a> Response<'a> {
                 self.read_envelope(event.get("response"));
                 return if kind == "created" { Phase::Opening } else { Phase::Recap };
             }
-            "output_item.added" => self.read_block(0, index, event.get("item"), Order::Rebuilt),
+            "output_item.added" => self.read_block(0, index, event.get("item"), KeyOrder::Rebuilt),
             "output_text.delta" => self.add_text(0, event.get("delta")),
-            "function_call_arguments.delta" => self.add_call(0, index, event, Order::Rebuilt),
+            "function_call_arguments.delta" => self.add_call(0, index, event, KeyOrder::Rebuilt),
             "refusal.delta" => self.note_ending(0, Ending::Refused),
             // The rest repeat what the deltas said.
             _ => {}
@@ -61,9 +62,30 @@ impl<'a> Response<'a> {
         Phase::Middle
     }
 
+    fn interaction_event(&mut self, kind: &str, event: Json<'a>) -> Option<Phase> {
+        let (interaction, index) = (event.get("interaction"), event.get("index").count());
+        match kind {
+            "interaction.created" | "interaction.start" => {
+                self.read_details(interaction);
+                return Some(Phase::Opening);
+            }
+            "interaction.completed" | "interaction.complete" => {
+                self.read_details(interaction);
+                self.read_status(interaction);
+            }
+            "step.start" | "step.delta" | "content.start" | "content.delta" => {
+                let block = event.any(&["step", "delta", "content"]);
+                self.read_block(0, index.unwrap_or(0), block, KeyOrder::Rebuilt);
+            }
+            "step.stop" | "content.stop" => {}
+            _ => return None,
+        }
+        Some(Phase::Middle)
+    }
+
     fn converse_block(&mut self, event: Json<'a>) -> Phase {
         let index = event.get("contentBlockIndex").count().unwrap_or(0);
-        self.read_block(0, index, event.any(&["start", "delta"]), Order::Kept);
+        self.read_block(0, index, event.any(&["start", "delta"]), KeyOrder::Kept);
         Phase::Middle
     }
 

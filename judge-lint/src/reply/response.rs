@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::{Json, raw};
+use judge_order::reply::opens_with_thinking;
+
+use super::Json;
 
 /// A response, or one event of a stream; [`Response::absorb`] joins events into a response.
 #[derive(Debug, Default)]
@@ -42,7 +44,7 @@ pub struct Output<'a> {
     /// The tool's name, for a tool call.
     pub tool: Option<Cow<'a, str>>,
     pub body: Body<'a>,
-    pub order: Order,
+    pub order: KeyOrder,
     pub ending: Ending,
     /// The provider shows hidden reasoning. See also [`Reply::thought_first`](super::Reply).
     pub thought_first: bool,
@@ -60,7 +62,7 @@ pub enum Body<'a> {
 
 /// Who decided the order of the keys in a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Order {
+pub enum KeyOrder {
     /// The model: the body is its own text.
     Written,
     /// The provider parsed it and kept the order, which a recorder may still have changed.
@@ -107,7 +109,7 @@ impl<'a> Response<'a> {
     pub fn of_messages(messages: &[Json<'a>]) -> Self {
         let mut response = Response::default();
         for (index, &message) in (0..).zip(messages) {
-            response.read_message(index, message, Order::Rebuilt);
+            response.read_message(index, message, KeyOrder::Rebuilt);
             response.read_ending(index, message.get("response_metadata").or(message));
         }
         response
@@ -211,11 +213,11 @@ impl<'a> Response<'a> {
         for output in &mut outputs {
             output.thought_first |= thought || thought_aloud && output.tool.is_some();
             if let (Body::Text(text), None) = (&output.body, &output.tool) {
-                thought_aloud = raw::opens_with_thinking(text);
+                thought_aloud = opens_with_thinking(text);
             }
             // A gateway that shows Gemini's arguments as text has only written out its object.
             if output.tool.is_some() && self.model.as_ref().is_some_and(|m| m.contains("gemini")) {
-                output.order = Order::Rebuilt;
+                output.order = KeyOrder::Rebuilt;
             }
         }
         outputs
@@ -246,7 +248,7 @@ impl<'a> Output<'a> {
         Output {
             tool: None,
             body: Body::Text(text.into()),
-            order: Order::Written,
+            order: KeyOrder::Written,
             ending: Ending::Complete,
             thought_first: false,
             choice,

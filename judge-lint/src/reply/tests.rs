@@ -1,9 +1,10 @@
 use judge_order::Vocabulary;
+use judge_order::reply::{Fault, written};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
-use super::json::{Error, Mould, parse, salvage};
+use super::json::{Error, LinePattern, parse, parse_printed, salvage};
 use super::*;
 
 fn keys(text: &str) -> Option<String> {
@@ -66,7 +67,8 @@ fn only_the_last_call_of_a_cut_choice_is_cut() {
 fn deep_nesting_is_refused() {
     let (arena, text) = (Arena::new(), "{\"a\":[".repeat(100_000));
     assert_eq!(parse(&text, &arena), Err(Error::TooDeep));
-    assert_eq!(salvage(&text, &arena).fault, Some(Error::TooDeep));
+    assert_eq!(salvage(&text, &arena).fault, Some(Fault::TooDeep));
+    assert_eq!(parse_printed(&text, &arena), Err(Error::TooDeep));
 }
 
 fn values() -> impl Strategy<Value = Value> {
@@ -84,6 +86,31 @@ fn values() -> impl Strategy<Value = Value> {
     })
 }
 
+/// As Python's `repr` would write it, with dicts or with instances.
+fn python(value: &Value, as_instances: bool) -> String {
+    let quoted = |text: &str| format!("'{}'", text.replace('\\', r"\\").replace('\'', r"\'"));
+    match value {
+        Value::Null => "None".into(),
+        Value::Bool(flag) => if *flag { "True" } else { "False" }.into(),
+        Value::Number(number) => number.to_string(),
+        Value::String(text) => quoted(text),
+        Value::Array(items) => {
+            let items: Vec<_> = items.iter().map(|item| python(item, as_instances)).collect();
+            format!("[{}]", items.join(", "))
+        }
+        Value::Object(members) => {
+            let is_name = |key: &String| key.len() == 1 && key.starts_with(char::is_lowercase);
+            let is_instance = as_instances && !members.is_empty() && members.keys().all(is_name);
+            let member = |(key, value): (&String, _)| match is_instance {
+                true => format!("{key}={}", python(value, as_instances)),
+                false => format!("{}: {}", quoted(key), python(value, as_instances)),
+            };
+            let inside = members.iter().map(member).collect::<Vec<_>>().join(", ");
+            if is_instance { format!("Choice({inside})") } else { format!("{{{inside}}}") }
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: RngSeed::Fixed(1),
@@ -98,22 +125,36 @@ proptest! {
     }
 
     #[test]
-    fn a_mould_gives_what_the_parser_gives_or_nothing(a in values(), b in values(), c in values(), leaf in any::<String>(), end in 0..200usize) {
+    fn a_line_pattern_gives_what_the_parser_gives_or_nothing(a in values(), b in values(), c in values(), leaf in any::<String>(), end in 0..200usize) {
         let record = |value: &Value, leaf: Value| json!({"a": value, "b": [leaf]});
         let (arena, leaf) = (Arena::new(), Value::from(leaf));
         for write in [|value| format!("{value}"), |value: Value| format!("{value:#}")] {
             for second in [&a, &b] {
                 let samples = [record(&a, json!(1)), record(second, json!([]))];
-                let mould = Mould::default().ready_for(&samples.map(|sample| vec![write(sample); 4]).concat());
+                let pattern = LinePattern::default().ready_for(samples.map(|sample| vec![write(sample); 4]).concat().iter().map(String::as_str));
                 for line in [record(&a, leaf.clone()), record(second, b.clone())].map(write) {
-                    prop_assert_eq!(mould.fill(&line, &arena), parse(&line, &arena).ok());
+                    prop_assert_eq!(pattern.fill(&line, &arena), parse(&line, &arena).ok());
                 }
                 let other = write(record(&c, json!(null)));
-                prop_assert!(mould.fill(&other, &arena).is_none_or(|json| Ok(json) == parse(&other, &arena)));
+                prop_assert!(pattern.fill(&other, &arena).is_none_or(|json| Ok(json) == parse(&other, &arena)));
                 let cut = &other[..other.floor_char_boundary(end.min(other.len() - 1))];
-                prop_assert_eq!(mould.fill(cut, &arena), None);
+                prop_assert_eq!(pattern.fill(cut, &arena), None);
             }
         }
+    }
+
+    #[test]
+    fn a_printed_value_reads_as_its_json_does(value in values(), as_instances: bool) {
+        let value = json!({"a": value});
+        let (arena, text) = (Arena::new(), format!("{} and so on", python(&value, as_instances)));
+        let (read, rest) = parse_printed(&text, &arena).unwrap();
+        prop_assert_eq!((read.to_string(), rest), (value.to_string(), " and so on"));
+    }
+
+    #[test]
+    fn no_text_breaks_the_reader_of_printed_values(text in r#"([{}\[\]()<>"'`:=, \\\né+]|"""|\\x|a|b|None){0,40}"#) {
+        let arena = Arena::new();
+        prop_assert!(parse_printed(&text, &arena).map_or(true, |(_, rest)| rest.len() < text.len()));
     }
 
     #[test]
@@ -129,6 +170,6 @@ proptest! {
     fn no_text_breaks_the_reader(text in r#"([{}\[\]"':, \\\né]|u[d8]8|score|</?think>|//){0,60}"#) {
         let arena = Arena::new();
         let reply = Reply::read(&text, &arena, &Vocabulary::default());
-        prop_assert!(reply.is_none_or(|reply| !reply.fields().is_empty()));
+        prop_assert!(reply.is_none_or(|reply| !written(&reply.json).unwrap().is_empty()));
     }
 }

@@ -1,22 +1,9 @@
-//! Undoes compression, told by the bytes: a recorded `Content-Encoding` is often stale.
+//! Undoes the compression of an HTTP body, told by the bytes: a recorded `Content-Encoding` is often stale.
 
-use std::io::{self, Cursor, Read};
-
-use flate2::read::{MultiGzDecoder, ZlibDecoder};
+use std::io::{self, Read};
 
 use super::{MAX_RECORD_BYTES, too_large};
-
-pub fn decompressed<'r>(mut bytes: impl Read + 'r) -> io::Result<Box<dyn Read + 'r>> {
-    let mut magic = Vec::new();
-    bytes.by_ref().take(4).read_to_end(&mut magic)?;
-    let bytes = Cursor::new(magic.clone()).chain(bytes);
-    Ok(match magic[..] {
-        [0x1f, 0x8b, ..] => Box::new(MultiGzDecoder::new(bytes)),
-        [0x28, 0xb5, 0x2f, 0xfd] => Box::new(zstd::Decoder::new(bytes)?),
-        [0x78, 0x01 | 0x9c | 0xda, ..] => Box::new(ZlibDecoder::new(bytes)),
-        _ => Box::new(bytes),
-    })
-}
+use crate::text_file::decompressed;
 
 /// The plain bytes of an HTTP body.
 pub fn inflate(body: &[u8]) -> io::Result<Vec<u8>> {

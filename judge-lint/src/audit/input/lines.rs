@@ -2,9 +2,12 @@
 
 use std::io::{self, Read};
 
-use memchr::{memchr, memchr_iter, memrchr};
+use memchr::{memchr, memchr_iter, memrchr_iter};
 
 use super::{BATCH_BYTES, Batch, MAX_RECORD_BYTES, Sink, too_large};
+
+/// An entry of a log that goes on for longer is cut into pieces.
+const MAX_ENTRY_BYTES: usize = 8 * BATCH_BYTES;
 
 /// Gives the number of line ends.
 pub fn split(mut reader: impl Read, is_log: bool, sink: Sink) -> usize {
@@ -25,14 +28,12 @@ pub fn split(mut reader: impl Read, is_log: bool, sink: Sink) -> usize {
         }
         let end = match has_more {
             Ok(false) => bytes.len(),
-            _ => memrchr(b'\n', &bytes[searched..]).map_or(0, |end| searched + end + 1),
+            _ => last_break(&bytes, searched, is_log),
         };
         if end > 0 {
             let rest = bytes.split_off(end);
-            let mut ends: Vec<_> = memchr_iter(b'\n', &bytes).collect();
-            let lines = ends.len();
-            ends.extend((bytes.last() != Some(&b'\n')).then_some(end));
-            sink(Batch::Lines { first_line: line, bytes, ends, is_log });
+            let lines = memchr_iter(b'\n', &bytes).count();
+            sink(Batch::Lines { first_line: line, bytes, is_log });
             (line, bytes) = (line + lines, rest);
         }
         match has_more {
@@ -42,6 +43,33 @@ pub fn split(mut reader: impl Read, is_log: bool, sink: Sink) -> usize {
         }
         return line - 1;
     }
+}
+
+/// Where the last record starts that does so after `from`; 0 if none does.
+fn last_break(bytes: &[u8], from: usize, is_log: bool) -> usize {
+    let keeps_entries = is_log && bytes.len() <= MAX_ENTRY_BYTES;
+    let mut starts = memrchr_iter(b'\n', &bytes[from..]).map(|end| from + end + 1);
+    let opens_entry = |start: &usize| bytes.get(*start).is_some_and(|&byte| !continues_entry(byte));
+    starts.find(|start| !keeps_entries || opens_entry(start)).unwrap_or(0)
+}
+
+/// Whether a line of a log that starts so belongs to the line above, as in an indented body.
+fn continues_entry(first: u8) -> bool {
+    matches!(first, b' ' | b'\t' | b'}' | b']' | b')')
+}
+
+/// The entries in these lines of a log, each with the number of its first line.
+pub fn entries_of_log(text: &str, first_line: usize) -> Vec<(usize, &str)> {
+    let (mut entries, mut start, mut line) = (Vec::new(), 0, first_line);
+    let ends = memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
+    for (end, next_line) in ends.zip(first_line + 1..) {
+        if !text.as_bytes().get(end + 1).is_some_and(|&byte| continues_entry(byte)) {
+            entries.push((line, text[start..end].trim_ascii_end()));
+            (start, line) = (end + 1, next_line);
+        }
+    }
+    entries.retain(|(_, entry)| !entry.is_empty());
+    entries
 }
 
 /// Appends a batch's worth, and says whether there may be more. What came before an error stays.

@@ -15,13 +15,15 @@ use std::io::{self, BufReader, Cursor, Read, Seek};
 use std::path::Path;
 use std::sync::Arc;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use zip::ZipArchive;
 
 pub use compression::inflate;
-pub use files::{Input, collect};
+pub use files::{Files, Input, collect};
 use format::Format;
+pub use lines::entries_of_log;
 pub use sections::Section;
+
+use crate::text_file;
 
 pub const MAX_RECORD_BYTES: usize = 64 << 20;
 /// Small enough to stay in a core's cache between reading and parsing.
@@ -29,11 +31,10 @@ const BATCH_BYTES: usize = 256 << 10;
 const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 
 pub enum Batch {
-    /// Whole lines, and where each ends. In a log, text that is not JSON is no fault.
+    /// Whole lines. In a log, text that is not JSON is no fault.
     Lines {
         first_line: usize,
         bytes: Vec<u8>,
-        ends: Vec<usize>,
         is_log: bool,
     },
     /// JSON values, each with its line.
@@ -87,9 +88,7 @@ pub struct Text<'r> {
 
 impl<'r> Text<'r> {
     pub fn open(bytes: impl Read + 'r) -> io::Result<Self> {
-        let plain = compression::decompressed(bytes)?;
-        let mut rest =
-            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(plain);
+        let mut rest = text_file::decoded(bytes)?;
         let mut head = Vec::new();
         Ok(match rest.by_ref().take(BATCH_BYTES as u64).read_to_end(&mut head) {
             Ok(len) => Text { head, rest: Box::new(rest), is_all_read: len < BATCH_BYTES },
@@ -136,6 +135,9 @@ impl Input {
             return read_text(Text::open(io::stdin().lock())?, &self.path, true, sink);
         }
         let file = self.open()?;
+        if self.from_byte > 0 {
+            return read_new_lines(file, self.from_byte, sink);
+        }
         let text = Text::open(&file)?;
         if self.size.is_some() && text.head.starts_with(ZIP_MAGIC) && !self.is_compressed() {
             return read_archive(BufReader::new(&file), sink);
@@ -144,12 +146,19 @@ impl Input {
     }
 }
 
+/// The lines from `from_byte` on, with the numbers that they have in the whole file.
+fn read_new_lines(file: File, from_byte: u64, sink: Sink) -> io::Result<()> {
+    let earlier = lines::split((&file).take(from_byte), false, &mut |_| {});
+    lines::split(io::repeat(b'\n').take(earlier as u64).chain(&file), false, sink);
+    Ok(())
+}
+
 fn read_text(text: Text, name: &Path, may_be_archive: bool, sink: Sink) -> io::Result<()> {
     match Format::of(&files::extension(name), &text.head, text.is_all_read) {
         Format::Lines { is_log } => _ = lines::split(text.into_reader(), is_log, sink),
         Format::Document => document::split(BufReader::new(text.into_reader()), sink),
         Format::Yaml => document::split(yaml::to_json(text.into_reader()), sink),
-        Format::Table => table::split(table::delimiter(&text.head), text.into_reader(), sink),
+        Format::Table => table::split(text, sink),
         Format::Whole => sink(Batch::Whole(text.head)),
         // An archive is read from its end, so one that arrives as a stream is copied to disk.
         Format::Archive if may_be_archive => {
@@ -158,7 +167,9 @@ fn read_text(text: Text, name: &Path, may_be_archive: bool, sink: Sink) -> io::R
             read_archive(BufReader::new(copy), sink)?;
         }
         Format::Archive => return Err(io::Error::other("an archive inside an archive; unpack it")),
-        Format::Unsupported(why) => return Err(io::Error::other(why)),
+        Format::Unsupported(kind) => {
+            return Err(io::Error::other(format!("{} is not read; {}", kind.name, kind.way_out)));
+        }
     }
     Ok(())
 }
@@ -167,6 +178,9 @@ fn read_archive(file: impl Read + Seek, sink: Sink) -> io::Result<()> {
     let mut archive = ZipArchive::new(file)?;
     if archive.has_overlapping_entries()? {
         return Err(io::Error::other("the archive's members overlap"));
+    }
+    if archive.index_for_name("[Content_Types].xml").is_some() {
+        return Err(io::Error::other("an Office file is not read; save the table as CSV"));
     }
     // Besides its samples, an Inspect log holds only summaries and copies of them.
     let is_inspect = ["_journal/start.json", "summaries.json"]

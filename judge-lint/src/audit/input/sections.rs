@@ -11,7 +11,6 @@ const SECTION_BYTES: u64 = 1 << 20;
 /// The lines that start in one stretch of a file. They are numbered from 1 in each section.
 pub struct Section {
     start: u64,
-    is_log: bool,
 }
 
 impl Input {
@@ -21,16 +20,16 @@ impl Input {
         file.read_exact(&mut start).ok()?;
         let text =
             Text::open(start.chain(file)).ok().filter(|text| text.head.starts_with(&start))?;
-        let Format::Lines { is_log } = Format::of(&self.extension(), &text.head, false) else {
-            return None;
-        };
-        Some((0..size).step_by(SECTION_BYTES as usize).map(move |start| Section { start, is_log }))
+        // Where an entry of a log starts depends on the lines before it.
+        let format = Format::of(&self.extension(), &text.head, false);
+        let is_plain = matches!(format, Format::Lines { is_log: false }) && self.from_byte == 0;
+        is_plain.then(|| (0..size).step_by(SECTION_BYTES as usize).map(|start| Section { start }))
     }
 
     /// Gives the number of line ends in the section.
     pub fn read_section(&self, section: &Section, sink: Sink) -> usize {
         match self.open().and_then(|file| section.lines_in(file)) {
-            Ok(text) => lines::split(text, section.is_log, sink),
+            Ok(text) => lines::split(text, false, sink),
             Err(error) => {
                 sink(Batch::unreadable(1, error));
                 0

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use saphyr_parser::{Event, Parser, ScalarStyle, ScanError, Span};
 
 use super::metered::Meter;
+use crate::text_file::lossy;
 
 /// Anchors and aliases may copy this much, and a few times the file's own size besides.
 const ALIAS_ALLOWANCE: usize = 8 << 20;
@@ -41,7 +42,7 @@ impl<R: BufRead> Chars<R> {
             self.failure.set(Some(error));
             bytes.clear();
         }
-        (self.line, self.at) = (String::from_utf8_lossy(&bytes).into_owned(), 0);
+        (self.line, self.at) = (lossy(&bytes).into_owned(), 0);
     }
 }
 

@@ -1,6 +1,6 @@
 use super::Fault;
 use crate::audit::judgment::Judgment;
-use crate::audit::search::Sighting;
+use crate::audit::search::FoundOutput;
 use crate::rule::{Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -15,9 +15,9 @@ Make the reasoning a required string that cannot be null, and say in its descrip
 should hold.",
 };
 
-pub fn check(judgment: &Judgment, sighting: &Sighting) -> Option<Fault> {
+pub fn check(judgment: &Judgment, output: &FoundOutput) -> Option<Fault> {
     let (path, how) = judgment.empty.as_ref()?;
-    let is_whole = !sighting.is_cut && sighting.reply?.fault.is_none();
+    let is_whole = !output.is_cut && output.reply?.fault.is_none();
     if judgment.cold().is_some() || judgment.is_allowed || !is_whole {
         return None;
     }

@@ -1,6 +1,7 @@
 //! The audit's rules, one a file.
 
 mod empty_reasoning;
+pub mod excerpt;
 mod reordered_keys;
 mod schema_violation;
 mod sorted_schema;
@@ -9,9 +10,8 @@ pub mod unquoted_evidence;
 pub mod unreadable_input;
 mod verdict_first;
 
-use super::contract::Contract;
-use super::judgment::Judgment;
-use super::search::Sighting;
+use super::judgment::{AskedSchema, Judgment};
+use super::search::FoundOutput;
 use crate::finding::{Place, Stage};
 use crate::rule::{Rule, Severity};
 
@@ -43,26 +43,58 @@ impl Fault {
         let notes = Vec::new();
         Fault { rule, severity: rule.default, stage: None, message, declared_at: None, notes, help }
     }
+
+    fn soften(&mut self, why: &str) {
+        self.severity = Severity::Warning;
+        self.notes.push(why.to_owned());
+    }
 }
 
 /// The faults that a judgment's keys show, which are the same for every reply with those keys.
-pub fn check_keys(judgment: &Judgment, sighting: &Sighting) -> Vec<Fault> {
-    let order = reordered_keys::check(judgment)
-        .or_else(|| sorted_schema::check(judgment))
-        .or_else(|| verdict_first::check(judgment))
-        .filter(|_| !judgment.is_allowed)
-        .map(|fault| with_stages(fault, judgment, sighting));
-    order.into_iter().chain(empty_reasoning::check(judgment, sighting)).collect()
+pub fn check_keys(judgment: &Judgment, output: &FoundOutput) -> Vec<Fault> {
+    let mut order = order_fault(judgment);
+    if let Some(fault) = order.as_mut().filter(|_| judgment.cold().is_some()) {
+        if output.is_prefilled {
+            fault.notes.push("the reply continues a prefill, which is shown with it".into());
+        }
+        if output.thought_first {
+            fault
+                .soften("the model thought before it answered, so the verdict was not wholly cold");
+        }
+    }
+    let others = [empty_reasoning::check(judgment, output), truncated_reply::check(output)];
+    order.into_iter().chain(others.into_iter().flatten()).collect()
+}
+
+/// The fault of a request that has no reply.
+pub fn check_request(
+    judgment: &Judgment,
+    turns_on_thinking: bool,
+    is_loose: bool,
+) -> Option<Fault> {
+    let mut fault = order_fault(judgment)?;
+    if turns_on_thinking {
+        fault.soften("the request turns on thinking, so the verdict would not be wholly cold");
+    } else if is_loose {
+        fault.soften(
+            "only the prompt's wording suggests this order; a recorded reply would show it",
+        );
+    }
+    Some(fault)
 }
 
 /// The faults that only the values of a judgment show.
-pub fn check_values(sighting: &Sighting, contract: &Contract) -> Vec<Fault> {
+pub fn check_values(output: &FoundOutput, schema: &AskedSchema) -> Vec<Fault> {
     let faults =
-        [unquoted_evidence::check(sighting, contract), schema_violation::check(sighting, contract)];
+        [unquoted_evidence::check(output, schema), schema_violation::check(output, schema)];
     faults.into_iter().flatten().collect()
 }
 
-fn with_stages(mut fault: Fault, judgment: &Judgment, sighting: &Sighting) -> Fault {
+fn order_fault(judgment: &Judgment) -> Option<Fault> {
+    let mut fault = reordered_keys::check(judgment)
+        .or_else(|| sorted_schema::check(judgment))
+        .or_else(|| verdict_first::check(judgment))
+        .filter(|_| !judgment.is_allowed)?;
     let stages = [
         ("declared", &judgment.declared),
         ("sent", &judgment.sent),
@@ -75,11 +107,12 @@ fn with_stages(mut fault: Fault, judgment: &Judgment, sighting: &Sighting) -> Fa
     if known.len() > 1 {
         fault.notes.insert(0, known.join(", "));
     }
-    if sighting.thought_first && judgment.cold().is_some() {
-        fault.severity = Severity::Warning;
-        fault.notes.push(
-            "the model thought before it answered, so the verdict was not wholly cold".into(),
-        );
+    if judgment.has_allowed_twin {
+        fault.notes.push(format!(
+            "a declaration with these fields is allowed, but nothing shows it to be this judge's; \
+             if it is, list `{}` under `allow-verdict-first` in the config",
+            judgment.judge
+        ));
     }
-    Fault { declared_at: judgment.declared_at.clone(), ..fault }
+    Some(Fault { declared_at: judgment.declared_at.clone(), ..fault })
 }

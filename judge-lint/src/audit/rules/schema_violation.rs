@@ -1,6 +1,6 @@
 use super::Fault;
-use crate::audit::contract::Contract;
-use crate::audit::search::Sighting;
+use crate::audit::judgment::AskedSchema;
+use crate::audit::search::{Enforcement, FoundOutput};
 use crate::output::shortened;
 use crate::rule::{Rule, Severity};
 
@@ -19,9 +19,9 @@ Replies that were cut off are not validated. Nor are replies to a schema that is
 refers to another file or address, since the audit fetches nothing.",
 };
 
-pub fn check(sighting: &Sighting, contract: &Contract) -> Option<Fault> {
-    let reply = sighting.reply.filter(|reply| reply.fault.is_none() && !sighting.is_cut)?;
-    let (validator, value) = (contract.validator()?, reply.json.to_value());
+pub fn check(output: &FoundOutput, schema: &AskedSchema) -> Option<Fault> {
+    let reply = output.reply.filter(|reply| reply.fault.is_none() && !output.is_cut)?;
+    let (validator, value) = (schema.validator()?, reply.json.to_value());
     if validator.is_valid(&value) {
         return None;
     }
@@ -32,11 +32,13 @@ pub fn check(sighting: &Sighting, contract: &Contract) -> Option<Fault> {
     let subject =
         if keys.is_empty() { "the reply".into() } else { format!("`{}`", keys.join(".")) };
     let message = format!("{subject} breaks the `{}` rule of its schema", error.kind().keyword());
-    let mut fault = Fault::new(
-        &RULE,
-        message,
-        "turn on strict mode, and check that the endpoint honours the schema",
-    );
+    let help = match schema.enforcement {
+        Enforcement::LacksStrict => "have the provider enforce the schema, with `strict: true`",
+        _ => {
+            "the endpoint does not enforce the schema as it is sent; `judge-lint probe` tests it for that"
+        }
+    };
+    let mut fault = Fault::new(&RULE, message, help);
     fault.notes.push(shortened(&error.to_string(), 160).into_owned());
     Some(fault)
 }

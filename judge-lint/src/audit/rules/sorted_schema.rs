@@ -8,8 +8,8 @@ pub static RULE: Rule = Rule {
     default: Severity::Error,
     summary: "the schema was declared reasoning-first, but sent verdict-first",
     doc: "\
-The reply followed its request, and the request has the verdict first, but the declaration does \
-not. Something between the two reordered the schema: `sort_keys`, a Go map, serde_json without \
+The request has the verdict first, but the declaration does not. The reply followed the request, \
+or there is none. Something between the two reordered the schema: `sort_keys`, a Go map, serde_json without \
 `preserve_order`, a `jsonb` column or a proxy.
 
 The declaration comes from `--schema`, or else from `--source`. Without either, `required` shows \

@@ -1,5 +1,5 @@
 use super::Fault;
-use crate::audit::search::Sighting;
+use crate::audit::search::FoundOutput;
 use crate::rule::{Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -15,7 +15,7 @@ Raise the limit on output tokens, or give the reasoning a `maxLength`.",
 };
 
 /// For an output that is, or was going to be, a judgment.
-pub fn check(sighting: &Sighting) -> Option<Fault> {
+pub fn check(output: &FoundOutput) -> Option<Fault> {
     let help = "raise the limit on output tokens, or bound the length of the reasoning";
-    sighting.is_cut.then(|| Fault::new(&RULE, "the reply was cut off".into(), help))
+    output.is_cut.then(|| Fault::new(&RULE, "the reply was cut off".into(), help))
 }

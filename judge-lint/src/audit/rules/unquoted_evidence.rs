@@ -1,10 +1,10 @@
-use memchr::memmem;
+use judge_order::reply::{is_verbatim, quotes_nothing};
 
 use super::Fault;
-use crate::audit::contract::Contract;
-use crate::audit::excerpt;
-use crate::audit::search::Sighting;
-use crate::reply::{Arena, Json, json};
+use super::excerpt;
+use crate::audit::judgment::AskedSchema;
+use crate::audit::search::FoundOutput;
+use crate::reply::Json;
 use crate::rule::{Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -26,19 +26,19 @@ whose quotation is not a substring of the source.",
 /// Bounds the searches that one reply can ask for.
 const MAX_QUOTES: usize = 200;
 
-pub fn check(sighting: &Sighting, contract: &Contract) -> Option<Fault> {
-    let (reply, request) = (sighting.reply?, sighting.request?);
-    if contract.verbatim.is_empty() || reply.fault.is_some() {
+pub fn check(output: &FoundOutput, schema: &AskedSchema) -> Option<Fault> {
+    let (reply, request) = (output.reply?, output.request?);
+    if schema.verbatim.is_empty() || reply.fault.is_some() {
         return None;
     }
     let texts = request.texts()?;
-    contract.verbatim.iter().find_map(|(path, description)| {
+    schema.verbatim.iter().find_map(|(path, description)| {
         let mut quotes = Vec::new();
         strings_at(reply.json, path, &mut quotes);
 
         let invented = quotes.into_iter().take(MAX_QUOTES).find(|&quote| {
             let is_comparable = quote.is_ascii() || !request.is_retyped;
-            is_comparable && !is_quoted(quote, &texts) && !stands_for_nothing(quote, description)
+            is_comparable && !is_verbatim(quote, &texts) && !quotes_nothing(quote, description)
         })?;
         let message =
             format!("`{}` should be verbatim, but it is not in the request", path.join("."));
@@ -59,28 +59,4 @@ fn strings_at<'a>(value: Json<'a>, path: &[String], found: &mut Vec<&'a str>) {
         (Json::Object(_), [key, rest @ ..]) => strings_at(value.get(key), rest, found),
         _ => {}
     }
-}
-
-/// The description may name what to write when there is nothing to quote.
-fn stands_for_nothing(quote: &str, description: &str) -> bool {
-    let is_named = |mark: &char| description.contains(&format!("{mark}{quote}{mark}"));
-    ["n/a", "none"].iter().any(|word| quote.eq_ignore_ascii_case(word))
-        || ['"', '\'', '`'].iter().any(is_named)
-}
-
-fn is_quoted(quote: &str, texts: &[&str]) -> bool {
-    let quote = quote.trim().trim_matches(['"', '“', '”']);
-    if texts.iter().any(|text| memmem::find(text.as_bytes(), quote.as_bytes()).is_some()) {
-        return true;
-    }
-    let quote = words(quote);
-    // A prompt may hold its source as JSON, with escapes.
-    let unescaped = |text: &str| words(json::unescape(text, &Arena::new()));
-    texts.iter().any(|text| {
-        words(text).contains(&quote) || text.contains('\\') && unescaped(text).contains(&quote)
-    })
-}
-
-fn words(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -6,6 +6,7 @@ use data_encoding::{BASE64, HEXLOWER_PERMISSIVE};
 
 use crate::audit::input::inflate;
 use crate::reply::{Arena, Json, json};
+use crate::text_file::lossy;
 
 /// Keys under which recorders keep a body's bytes as base64 or hex.
 const BYTE_KEYS: &[&str] = &["base64_string", "text", "response", "body", "bytes", "body_base64"];
@@ -66,7 +67,7 @@ pub fn decode<'a>(key: &str, value: Json, arena: &'a Arena) -> Option<io::Result
 pub fn text_of<'a>(bytes: &[u8], arena: &'a Arena) -> &'a str {
     let payloads = frame_payloads(bytes);
     let bytes = if payloads.is_empty() { bytes } else { &payloads };
-    arena.alloc_str(&String::from_utf8_lossy(bytes))
+    arena.alloc_str(&lossy(bytes))
 }
 
 /// A frame is its length, its headers' length, a checksum, the headers, a payload and a checksum.

@@ -1,20 +1,12 @@
 //! Tells copies of one call's output from two calls that gave the same reply.
 
-use std::hash::{BuildHasher, Hash};
-
-use foldhash::fast::FixedState;
 use rustc_hash::FxHashMap;
 
-use super::{Setting, Sighting};
+use super::{Certainty, FoundOutput, hash};
 use crate::reply::Json;
 
 /// What recorders put in place of an id, so that every call has the same.
 const SCRUBBED: &[&str] = &["redacted", "filtered", "scrubbed", "xxxx", "<"];
-
-#[inline]
-pub fn hash(value: impl Hash) -> u64 {
-    FixedState::default().hash_one(value)
-}
 
 /// What ties an output to its copies in other records.
 #[derive(Clone, Copy, Default)]
@@ -46,30 +38,30 @@ pub fn fingerprint(json: Json) -> u64 {
 
 /// Of the outputs in one record that have the same content, keeps those in the most telling place.
 /// So a reply and its copy in another column count once, and two items of one list count twice.
-pub fn drop_copies(found: &mut bumpalo::collections::Vec<Sighting>) {
+pub fn drop_copies(found: &mut bumpalo::collections::Vec<FoundOutput>) {
     if found.len() < 2 {
         return;
     }
-    if found
-        .iter()
-        .any(|sighting| sighting.reply.is_some() || sighting.setting == Setting::Response)
-    {
-        found.retain(|sighting| sighting.reply.is_some() || sighting.setting == Setting::Response);
+    let is_telling = |s: &FoundOutput| s.reply.is_some() || s.certainty == Certainty::Response;
+    if found.iter().any(is_telling) {
+        found.retain(is_telling);
     }
-    let rank =
-        |s: &Sighting| (s.identity.call.is_some(), s.is_ordered, s.setting, s.request.is_some());
+    let rank = |s: &FoundOutput| {
+        (s.identity.call.is_some(), s.is_ordered, s.certainty, s.request.is_some())
+    };
     // `trial_1` and `trial_2` are one column.
-    let column = |s: &Sighting| hash((s.column.0, s.column.1.trim_end_matches(char::is_numeric)));
+    let column =
+        |s: &FoundOutput| hash((s.column.0, s.column.1.trim_end_matches(char::is_numeric)));
     let mut best = FxHashMap::default();
-    for sighting in found.iter() {
-        let kept = best.entry(sighting.content).or_insert((rank(sighting), column(sighting)));
-        if rank(sighting) > kept.0 {
-            *kept = (rank(sighting), column(sighting));
+    for output in found.iter() {
+        let kept = best.entry(output.content).or_insert((rank(output), column(output)));
+        if rank(output) > kept.0 {
+            *kept = (rank(output), column(output));
         }
     }
     found.retain(|s| s.identity.call.is_some() || best[&s.content] == (rank(s), column(s)));
     // Of copies with one id the first will count, so it should be the one that shows the most.
-    if found.iter().any(|sighting| rank(sighting) < best[&sighting.content].0) {
-        found.sort_by_key(|sighting| rank(sighting) < best[&sighting.content].0);
+    if found.iter().any(|s| rank(s) < best[&s.content].0) {
+        found.sort_by_key(|s| rank(s) < best[&s.content].0);
     }
 }

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::Search;
-use super::scope::Scope;
-use crate::audit::request::Request;
+use super::position::Position;
+use super::request::Request;
 use crate::reply::{Arena, Json, Response};
 
 struct Attachments<'a> {
@@ -17,18 +17,18 @@ pub fn is_sample(object: Json) -> bool {
 }
 
 impl<'a> Search<'_, 'a> {
-    pub(super) fn inspect_sample(&mut self, scope: &Scope<'_, 'a>) {
-        let sample = scope.value;
+    pub(super) fn inspect_sample(&mut self, position: &Position<'_, 'a>) {
+        let sample = position.value;
         let by_hash = sample.get("attachments").members().iter().copied().collect();
         let attachments = Attachments { by_hash, arena: self.arena };
         let pool = attachments.resolve(sample.get("events_data").get("messages"));
         let events = sample.get("events").items().iter();
         let mut calls = events.filter(|event| event.get("event") == Json::Text("model")).peekable();
         if calls.peek().is_none() {
-            self.walk(&scope.member("output", scope.holds, sample.get("output")));
+            self.walk(&position.member("output", position.holds, sample.get("output")));
         }
         for &event in calls {
-            let scope = scope.item(event);
+            let position = position.item(event);
             let event = attachments.resolve(event);
             let (call, output) = (event.get("call"), event.get("output"));
             // Only the first few calls keep the provider's own response, with arguments as text.
@@ -42,7 +42,7 @@ impl<'a> Search<'_, 'a> {
                 ("tools", event.get("tools")),
                 ("messages", input_messages(event, pool.items(), self.arena)),
             ]);
-            self.add_response(&mut response, &scope, Some(Request::new(Json::Object(request))));
+            self.add_response(&mut response, &position, Some(Request::new(Json::Object(request))));
         }
     }
 }

@@ -1,8 +1,8 @@
 //! What a key's name says about the value under it.
 
 use judge_order::{Hint, Vocabulary, words};
-use rustc_hash::FxHashMap;
 
+use super::{Memo, hash};
 use crate::reply::Json;
 
 /// Last words of what was sent to a model.
@@ -24,8 +24,6 @@ const OUTPUT: &[&str] = &[
     "output", "outputs", "response", "responses", "reply", "replies", "completion", "completions",
     "generation", "generations", "generated", "raw",
 ];
-/// Keys can be data, and then there is no end to them.
-const MAX_REMEMBERED: usize = 10_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Holds {
@@ -33,20 +31,19 @@ pub enum Holds {
     NoOutput,
     /// Named as a model's output, so that even prose here is one.
     Output,
+    /// Named as a model's output before any parsing, so that even an object here is one.
+    RawOutput,
     /// A judge's own words, if the key is in a reply.
     Reasoning,
     Anything,
 }
 
 #[derive(Default)]
-pub struct Keys(FxHashMap<u64, Holds>);
+pub struct Keys(Memo<Holds, 10_000>);
 
 impl Keys {
     pub fn classify(&mut self, key: &str, vocabulary: &Vocabulary) -> Holds {
-        if self.0.len() >= MAX_REMEMBERED {
-            self.0.clear();
-        }
-        *self.0.entry(super::hash(key)).or_insert_with(|| classify(key, vocabulary))
+        *self.0.get(hash(key), || classify(key, vocabulary))
     }
 }
 
@@ -73,6 +70,7 @@ fn classify(key: &str, vocabulary: &Vocabulary) -> Holds {
         _ if matches!(last, "id" | "tokens" | "format" | "model" | "time" | "type") => {
             Holds::Anything
         }
+        _ if any_in(&["raw"]) && last != "raw" && OUTPUT.contains(&last) => Holds::RawOutput,
         _ if any_in(OUTPUT) => Holds::Output,
         _ if any_in(&["request", "input"]) => Holds::Request,
         _ if any_in(&["prompt", "system"]) && !any_in(&["result", "results"]) => Holds::NoOutput,

@@ -3,27 +3,26 @@
 use judge_order::SortOrder;
 
 use super::keys::{Holds, may_hold_call};
-use super::scope::Scope;
-use super::{Search, body};
-use crate::audit::request::Request;
+use super::position::Position;
+use super::{Request, Search, body};
 use crate::reply::{Json, json};
 
 /// Keys on the way from a recorded request down to its body.
 const WRAPPERS: &[&str] = &[
     "body", "parsed_body", "string", "base64_string", "postData", "text", "json", "params",
-    "kwargs", "inputBodyJson", "content", "request", "value",
+    "kwargs", "inputBodyJson", "content", "request", "value", "json_data",
 ];
 const SORTS: [SortOrder; 2] = [SortOrder::Name, SortOrder::Length];
 const MAX_WRAPPERS: usize = 6;
 
 impl<'a> Search<'_, 'a> {
-    /// The nearest request beside `scope` or above it. `levels` limits how far above.
+    /// The nearest request beside `position` or above it. `levels` limits how far above.
     pub(super) fn request_for(
         &mut self,
-        scope: &Scope<'_, 'a>,
+        position: &Position<'_, 'a>,
         levels: usize,
     ) -> Option<Request<'a>> {
-        let steps = scope.upward().filter_map(|child| Some((child, child.parent?)));
+        let steps = position.upward().filter_map(|child| Some((child, child.parent?)));
         for (child, holder) in steps.take(levels) {
             let found = match holder.value {
                 // Parallel processors log each call as `[request, response, metadata]`.
@@ -43,21 +42,36 @@ impl<'a> Search<'_, 'a> {
                 let is_dumped = holder.value.get("request").has("parsed_body");
                 // Sorted keys are a real fault, unless all that the recorder wrote is sorted too.
                 let shares_sort =
-                    |order| !is_text && scope.is_decoded && holder.value.is_sorted(order);
+                    |order| !is_text && position.is_decoded && holder.value.is_sorted(order);
                 let is_recorders = is_dumped && body.is_sorted(SortOrder::Name)
-                    || is_sorted_by_recorder(body, scope)
+                    || is_sorted_by_recorder(body, position)
                     || SORTS.into_iter().any(shares_sort);
                 return Some(Request {
-                    body,
+                    holder: holder.value,
                     is_in_sent_order: !is_recorders,
                     is_retyped: is_dumped,
+                    ..Request::new(body)
                 });
             }
         }
-        let record = scope.upward().last()?.value;
+        let record = position.upward().last()?.value;
         let line = self.batches.request_line(self.folder, record)?;
         let line = json::parse(self.arena.alloc_str(&line), self.arena).ok()?;
-        self.unwrap_request(line, 0).map(|(body, _)| Request::new(body))
+        let (body, _) = self.unwrap_request(line, 0)?;
+        Some(Request { holder: line, is_from_batch: true, ..Request::new(body) })
+    }
+
+    /// The request that the object at `position` is or holds, with no response to compare it to.
+    pub(super) fn unanswered_in(&mut self, position: &Position<'_, 'a>) -> Option<Request<'a>> {
+        let holder = position.value;
+        let (body, is_text) = self.request_in(holder, "")?;
+        // A bare request, or a line of a batch, is sent just as it stands.
+        let is_as_sent = is_text || Request::is_one(holder) || holder.has("custom_id");
+        let is_dumped = holder.get("request").has("parsed_body") || holder.has("when");
+        let is_recorders = is_dumped && body.is_sorted(SortOrder::Name)
+            || !is_as_sent && is_sorted_by_recorder(body, position);
+        let request = Request { holder, is_in_sent_order: !is_recorders, ..Request::new(body) };
+        request.is_whole().then_some(request)
     }
 
     /// A request among the members of `holder`, and whether it was stored as text.
@@ -68,7 +82,7 @@ impl<'a> Search<'_, 'a> {
             .filter(|&&(key, value)| may_hold_call(key, value) && !std::ptr::eq(key, own_key));
         let mut found = beside.filter_map(|&(key, value)| {
             let is_sent = matches!(key, "body" | "payload")
-                || self.keys.classify(key, self.vocabulary) == Holds::Request;
+                || self.memory.keys.classify(key, self.vocabulary) == Holds::Request;
             is_sent.then(|| self.unwrap_request(value, 0))?
         });
         found.next().or_else(|| Request::is_one(holder).then_some((holder, false)))
@@ -91,15 +105,15 @@ impl<'a> Search<'_, 'a> {
     }
 }
 
-/// Whether the keys of `object` may have been sorted by the tool that stored the envelope at `scope`.
-pub fn is_sorted_by_recorder(object: Json, scope: &Scope) -> bool {
-    let envelope = scope.value;
+/// Whether the keys of `object` may have been sorted by the tool that stored the envelope at `position`.
+pub fn is_sorted_by_recorder(object: Json, position: &Position) -> bool {
+    let envelope = position.value;
     // Bedrock sends its own envelope sorted, and leaves the model's arguments alone.
-    let came_sorted = || scope.is_decoded && envelope.has("stopReason");
+    let came_sorted = || position.is_decoded && envelope.has("stopReason");
     SORTS.into_iter().any(|order| {
         object.is_sorted(order)
-            && (scope.is_under("parsed_body")
-                || scope.is_under("then")
+            && (position.is_under("parsed_body")
+                || position.is_under("then")
                 || envelope.members().len() > 2 && !came_sorted() && envelope.is_sorted(order))
     })
 }

@@ -3,9 +3,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::scope::Scope;
+use super::position::Position;
+use super::request::Request;
 use super::{Search, body};
-use crate::audit::request::Request;
 use crate::reply::json::Member;
 use crate::reply::{Arena, Json, Response};
 
@@ -48,8 +48,8 @@ pub fn names_input_event(name: Json) -> bool {
 }
 
 impl<'a> Search<'_, 'a> {
-    pub(super) fn span(&mut self, scope: &Scope<'_, 'a>) {
-        let value = scope.value;
+    pub(super) fn span(&mut self, position: &Position<'_, 'a>) {
+        let value = position.value;
         let flat = otlp(value.get("attributes"), self.arena);
         let attributes = nest(flat.or(value), 0, self.arena);
         let attributes = attributes.get("attributes").or(attributes);
@@ -64,9 +64,9 @@ impl<'a> Search<'_, 'a> {
             None => messages.is_some(),
         };
         let id = |keys| value.get("context").any(keys).or(value.any(keys)).text();
-        let trace = id(TRACE_IDS).or(scope.span.and_then(|outer| outer.trace));
+        let trace = id(TRACE_IDS).or(position.span.and_then(|outer| outer.trace));
         let call = id(SPAN_IDS).or(Some("")).filter(|_| is_call);
-        let scope = Scope { span: Some(Span { trace, call }), ..*scope };
+        let position = Position { span: Some(Span { trace, call }), ..*position };
 
         // The provider's own response says more than the attributes made from it.
         let envelope = Response::read(self.parsed(attributes.get("output").get("value")));
@@ -74,7 +74,7 @@ impl<'a> Search<'_, 'a> {
             let plain =
                 |&(key, inner): &Member<'a>| (key, if key == "attributes" { flat } else { inner });
             let members: Vec<_> = value.members().iter().map(plain).collect();
-            return self.members(&members, &scope);
+            return self.members(&members, &position);
         }
         let request = self.arena.alloc_slice_copy(&[
             ("kwargs", attributes.get("input").get("value")),
@@ -90,7 +90,7 @@ impl<'a> Search<'_, 'a> {
         let thinking = llm.get("token_count").get("completion_details").get("reasoning");
         let thinking = thinking.or(gen_ai.get("usage").get("reasoning").get("output_tokens"));
         response.usage.thinking_tokens = response.usage.thinking_tokens.or(thinking.count());
-        self.add_response(&mut response, &scope, Some(Request::new(Json::Object(request))));
+        self.add_response(&mut response, &position, Some(Request::new(Json::Object(request))));
     }
 
     fn parsed(&self, value: Json<'a>) -> Json<'a> {

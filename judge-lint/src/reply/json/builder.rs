@@ -1,5 +1,6 @@
-//! What the strict and the lenient parser share: white space, strings and the tree's storage.
+//! What the parsers share: white space, strings and the tree's storage.
 
+use judge_order::reply::escape;
 use wide::u8x16;
 
 use super::{Error, Json, MAX_DEPTH, MAX_TREE_BYTES, Member};
@@ -44,22 +45,14 @@ impl<'a> Builder<'a> {
         json
     }
 
-    /// Reads a string from `start`, just after its opening `quote`, and gives the position after
-    /// it. A quote ends it if `ends` accepts the text that follows. A string that never ends is an
-    /// error, which holds what there was of it.
+    /// Reads a string from `start`, just after its opening quote, and gives the position after it.
     #[inline(always)]
-    pub fn string(
-        &mut self,
-        text: &'a str,
-        start: usize,
-        quote: u8,
-        ends: impl Fn(&str) -> bool,
-    ) -> Result<(&'a str, usize), &'a str> {
-        let stop = next_stop(text.as_bytes(), start, quote);
-        if text.as_bytes().get(stop) == Some(&quote) && ends(&text[stop + 1..]) {
+    pub fn string(&mut self, text: &'a str, start: usize) -> Result<(&'a str, usize), Error> {
+        let stop = next_stop(text.as_bytes(), start);
+        if text.as_bytes().get(stop) == Some(&b'"') {
             return Ok((&text[start..stop], stop + 1));
         }
-        self.escaped_string(text, start, stop, quote, ends)
+        self.escaped_string(text, start, stop)
     }
 
     #[inline(never)]
@@ -68,13 +61,11 @@ impl<'a> Builder<'a> {
         text: &'a str,
         mut start: usize,
         mut stop: usize,
-        quote: u8,
-        ends: impl Fn(&str) -> bool,
-    ) -> Result<(&'a str, usize), &'a str> {
+    ) -> Result<(&'a str, usize), Error> {
         let bytes = text.as_bytes();
         let room = match bytes.len() - start {
             left @ ..=MAX_GUESSED_BYTES => left,
-            _ => likely_end(bytes, stop, quote) - start,
+            _ => likely_end(bytes, stop) - start,
         };
         let mut out = bumpalo::collections::String::with_capacity_in(room, self.arena);
         loop {
@@ -87,14 +78,13 @@ impl<'a> Builder<'a> {
                     out.push(letter);
                     (start, stop) = (stop + len, stop + len);
                 }
-                [_, ..] if !ends(&text[stop + 1..]) => (start, stop) = (stop, stop + 1),
                 _ => break,
             }
-            stop = next_stop(bytes, stop, quote);
+            stop = next_stop(bytes, stop);
         }
         out.shrink_to_fit();
         let read = out.into_bump_str();
-        if stop < text.len() { Ok((read, stop + 1)) } else { Err(read) }
+        if stop < text.len() { Ok((read, stop + 1)) } else { Err(Error::Cut) }
     }
 }
 
@@ -139,53 +129,22 @@ pub fn literal(word: &str) -> Option<Json<'_>> {
 
 /// The next quote or backslash, or the end. Most strings are too short to repay a `memchr` call.
 #[inline(always)]
-fn next_stop(bytes: &[u8], mut at: usize, quote: u8) -> usize {
+fn next_stop(bytes: &[u8], mut at: usize) -> usize {
     for block in bytes[at..].as_chunks().0.iter().take(4) {
         let block = u8x16::from_array(*block);
-        let stops = block.simd_eq(u8x16::splat(quote)) | block.simd_eq(u8x16::splat(b'\\'));
+        let stops = block.simd_eq(u8x16::splat(b'"')) | block.simd_eq(u8x16::splat(b'\\'));
         match stops.to_bitmask() {
             0 => at += BLOCK,
             mask => return at + mask.trailing_zeros() as usize,
         }
     }
-    memchr::memchr2(quote, b'\\', &bytes[at..]).map_or(bytes.len(), |found| at + found)
+    memchr::memchr2(b'"', b'\\', &bytes[at..]).map_or(bytes.len(), |found| at + found)
 }
 
 /// The first quote from `at` on that has no backslash of its own, or the end.
-fn likely_end(bytes: &[u8], mut at: usize, quote: u8) -> usize {
+fn likely_end(bytes: &[u8], mut at: usize) -> usize {
     while bytes.get(at) == Some(&b'\\') {
-        at = next_stop(bytes, bytes.len().min(at + 2), quote);
+        at = next_stop(bytes, bytes.len().min(at + 2));
     }
     at
-}
-
-/// What a backslash before `rest` stands for, and how many bytes that takes, itself included.
-#[inline(always)]
-fn escape(rest: &[u8]) -> (char, usize) {
-    match rest.first() {
-        Some(b'n') => ('\n', 2),
-        Some(b't') => ('\t', 2),
-        Some(b'r') => ('\r', 2),
-        Some(b'b') => ('\x08', 2),
-        Some(b'f') => ('\x0c', 2),
-        // Models write LaTeX such as `\(`, where the backslash means itself.
-        _ => unicode_escape(rest).unwrap_or(('\\', 1)),
-    }
-}
-
-#[inline(never)]
-fn unicode_escape(rest: &[u8]) -> Option<(char, usize)> {
-    let unit = |bytes: &[u8]| {
-        let digits = bytes.strip_prefix(b"u")?.get(..4)?;
-        digits.iter().try_fold(0, |sum, &hex| Some(sum << 4 | char::from(hex).to_digit(16)? as u16))
-    };
-    let first = unit(rest)?;
-    let second = || rest[5..].strip_prefix(b"\\").and_then(unit);
-    Some(match char::from_u32(first.into()) {
-        Some(letter) => (letter, 6),
-        None => match char::decode_utf16([first, second().unwrap_or(0)]).next()? {
-            Ok(letter) => (letter, 12),
-            Err(_) => (char::REPLACEMENT_CHARACTER, 6),
-        },
-    })
 }

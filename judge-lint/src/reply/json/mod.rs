@@ -1,24 +1,26 @@
 //! JSON that keeps every key where it was written, repeats included.
 //!
-//! The parser is our own for two reasons: a reply must be readable when it is cut off or sloppy,
-//! and borrowing into an arena is twice as fast as the quickest library on a log of replies.
+//! The parser is our own because borrowing into an arena is
+//! twice as fast as the quickest library on a log of replies.
 
 mod builder;
 mod lenient;
-mod mould;
+mod line_pattern;
+mod printed;
 mod strict;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use judge_order::SortOrder;
+use judge_order::reply::{MAX_DEPTH, Tree, View};
 use serde_json::Value;
 
-pub use lenient::{Salvaged, salvage, unescape};
-pub use mould::Mould;
+pub use lenient::salvage;
+pub use line_pattern::LinePattern;
+pub use printed::parse_printed;
 pub use strict::{parse, parse_prefix};
 
-pub const MAX_DEPTH: usize = 128;
 /// Bounds all that one arena holds, since a tree takes up to twenty times the room of its text.
 const MAX_TREE_BYTES: usize = 300 << 20;
 
@@ -121,21 +123,6 @@ impl<'a> Json<'a> {
         self.items().iter().copied().chain(self.members().iter().map(|member| member.1))
     }
 
-    /// Null, white space, or a list or object that holds nothing else.
-    #[inline(always)]
-    pub fn is_blank(self) -> bool {
-        match self {
-            Json::Bool(_) | Json::Number(_) => false,
-            Json::Text(text) => text.chars().all(char::is_whitespace),
-            Json::Null => true,
-            _ => self.holds_only_blanks(),
-        }
-    }
-
-    fn holds_only_blanks(self) -> bool {
-        self.children().all(Json::is_blank)
-    }
-
     /// Whether every object in here could have come out of such a sort.
     pub fn is_sorted(self, order: SortOrder) -> bool {
         order.holds(self.members().iter().map(|member| member.0))
@@ -153,6 +140,22 @@ impl<'a> Json<'a> {
             Json::Object(members) => {
                 members.iter().map(|&(key, value)| (key, value.to_value())).collect()
             }
+        }
+    }
+}
+
+impl<'a> Tree for Json<'a> {
+    type Key = &'a str;
+
+    #[inline(always)]
+    fn view(&self) -> View<'_, Self> {
+        match *self {
+            Json::Null => View::Null,
+            Json::Bool(_) => View::Boolean,
+            Json::Number(_) => View::Number,
+            Json::Text(text) => View::Text(text),
+            Json::Array(items) => View::List(items),
+            Json::Object(members) => View::Object(members),
         }
     }
 }

@@ -110,5 +110,5 @@ fn member_key<'a>(
 
 #[inline(always)]
 fn string<'a>(text: &'a str, at: usize, tree: &mut Builder<'a>) -> Result<(&'a str, usize), Error> {
-    tree.string(text, at + 1, b'"', |_| true).map_err(|_| Error::Cut)
+    tree.string(text, at + 1)
 }

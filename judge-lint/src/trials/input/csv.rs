@@ -3,20 +3,20 @@
 use std::io::Read;
 
 use anyhow::{Result, anyhow, bail, ensure};
-use csv::{ReaderBuilder, StringRecord};
+use csv::StringRecord;
 
-use super::{Fields, Found, same_name};
+use super::{Fields, Found};
+use crate::text_file::{Header, same_name};
 use crate::trials::excerpt;
 
-const DELIMITERS: &[u8] = b",;\t|";
-/// How many rows of titles and notes may stand above the header.
-const HEADER_WITHIN: usize = 30;
 /// Read as a last row of its own, unless an open quotation mark swallows it.
 const END: &str = "\n\u{4}";
 
 pub fn read(text: &str, columns: &[&str], found: Found) -> Result<()> {
-    let (delimiter, above) = find_header(text, columns)?;
-    let mut records = records(text, delimiter).skip(above);
+    let layout = find_header(text, columns)?;
+    // Valid text in memory, in rows of any length, leaves the reader nothing to fail on.
+    let records = layout.reader(text.as_bytes().chain(END.as_bytes())).into_records().flatten();
+    let mut records = records.skip(layout.rows - 1);
     let header = records.next().unwrap_or_default();
     let names: Vec<_> = header.iter().map(str::trim).collect();
     let mut seen = rustc_hash::FxHashSet::default();
@@ -41,31 +41,16 @@ pub fn read(text: &str, columns: &[&str], found: Found) -> Result<()> {
     Ok(())
 }
 
-fn records(text: &str, delimiter: u8) -> impl Iterator<Item = StringRecord> {
-    let mut builder = ReaderBuilder::new();
-    builder.delimiter(delimiter).has_headers(false).flexible(true);
-    // Valid text in memory, in rows of any length, leaves the reader nothing to fail on.
-    builder.from_reader(text.as_bytes().chain(END.as_bytes())).into_records().flatten()
-}
-
-/// The delimiter, and the number of rows above the header.
-fn find_header(text: &str, columns: &[&str]) -> Result<(u8, usize)> {
+fn find_header(text: &str, columns: &[&str]) -> Result<Header> {
     ensure!(!columns.is_empty(), "not JSON");
-    let start = &text[..text.floor_char_boundary(1 << 20)];
-    let mut nearest = columns.to_vec();
-    for &delimiter in DELIMITERS {
-        for (above, record) in records(start, delimiter).take(HEADER_WITHIN).enumerate() {
-            let mut missing = columns.to_vec();
-            missing.retain(|column| !record.iter().any(|name| same_name(name, column)));
-            if missing.is_empty() {
-                return Ok((delimiter, above));
-            } else if missing.len() < nearest.len() {
-                nearest = missing;
-            }
-        }
+    let header = Header::find(&text[..text.floor_char_boundary(1 << 20)], columns);
+    let mut missing = columns.to_vec();
+    missing.retain(|column| !header.names.iter().any(|name| same_name(name, column)));
+    if missing.is_empty() {
+        return Ok(header);
     }
     let first = excerpt(text.trim_start().lines().next().unwrap_or_default(), 80);
-    bail!("no column is named `{}`; the file starts with: {first}", nearest.join("` or `"))
+    bail!("no column is named `{}`; the file starts with: {first}", missing.join("` or `"))
 }
 
 fn fields(names: &[&str], record: &StringRecord) -> Result<Fields> {

@@ -9,11 +9,12 @@ use std::io::{BufRead, BufReader, ErrorKind, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde_json::{Map, Value};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::source::LineCounter;
+use crate::text_file;
+pub use crate::text_file::same_name;
 
 /// The most text that is held at once, after unzipping.
 pub const MAX_TEXT: u64 = 1 << 30;
@@ -35,13 +36,7 @@ pub fn open(path: &Path) -> Result<impl BufRead + use<>> {
     let cannot_read = || format!("cannot read {}", path.display());
     // Opening a named pipe would wait for ever.
     ensure!(path.metadata().with_context(cannot_read)?.is_file(), "{}: not a file", cannot_read());
-    let mut file = BufReader::new(File::open(path).with_context(cannot_read)?);
-    let bytes: Box<dyn Read> = if file.fill_buf()?.starts_with(&[0x1f, 0x8b]) {
-        Box::new(flate2::bufread::MultiGzDecoder::new(file))
-    } else {
-        Box::new(file)
-    };
-    let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
+    let text = File::open(path).and_then(text_file::decoded).with_context(cannot_read)?;
     Ok(BufReader::with_capacity(1 << 16, text))
 }
 
@@ -95,15 +90,6 @@ pub fn read_rows(
         [only] => bail!("{only}"),
         all => bail!("{}{more} lines cannot be used\n  {}", all.len(), all.join("\n  ")),
     }
-}
-
-/// Whether two names differ only as `Answer A` does from `answer_a`.
-pub fn same_name(one: &str, other: &str) -> bool {
-    fn plain(name: &str) -> impl Iterator<Item = u8> {
-        let letters = name.trim().bytes().map(|byte| byte.to_ascii_lowercase());
-        letters.map(|byte| if matches!(byte, b' ' | b'-') { b'_' } else { byte })
-    }
-    plain(one).eq(plain(other))
 }
 
 /// A field by its name however spelled. Null counts as absent.

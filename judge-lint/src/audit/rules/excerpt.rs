@@ -1,10 +1,18 @@
 //! A reply on one short line, with its keys in order. Nothing else of a record is ever quoted.
 
+use crate::audit::search::FoundOutput;
 use crate::output::shortened;
 use crate::reply::Json;
 
 const MAX_BYTES: usize = 160;
 const MAX_STRING_BYTES: usize = 48;
+
+pub fn of_output(output: &FoundOutput) -> String {
+    match output.reply {
+        Some(reply) if !output.is_text => of(reply.json),
+        _ => shortened(output.text.trim(), MAX_BYTES).into_owned(),
+    }
+}
 
 pub fn of(reply: Json) -> String {
     let mut text = String::with_capacity(2 * MAX_BYTES);

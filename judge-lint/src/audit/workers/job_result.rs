@@ -1,14 +1,14 @@
 //! What a worker hands to the ledger.
 
-use super::assess::{Assessments, Observation};
-use super::streams::continues;
+use crate::audit::assess::{Assessments, Observation};
+use crate::audit::search::continues;
 use crate::reply::Response;
 
 /// Past this many entries, a run of unreadable records is told as one.
 const MAX_UNREADABLE: usize = 2000;
 
 /// What one job found, in the order of the file.
-pub struct Harvest {
+pub struct JobResult {
     /// Index into the run's inputs.
     pub file: usize,
     /// Jobs are numbered in the order of the files.
@@ -22,6 +22,8 @@ pub struct Harvest {
 
 pub enum Entry {
     Output(Observation),
+    /// A judge's request whose record holds no reply.
+    Request(Observation),
     /// Part of a stream, which only those who see the whole file in order can join.
     Event(Box<Response<'static>>),
     /// Whatever streams were open are over.
@@ -33,9 +35,9 @@ pub enum Entry {
     },
 }
 
-impl Harvest {
+impl JobResult {
     pub fn new(file: usize, job: usize) -> Self {
-        Harvest {
+        JobResult {
             file,
             job,
             section_lines: 0,

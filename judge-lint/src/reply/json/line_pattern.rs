@@ -10,22 +10,22 @@ use super::{Json, parse, parse_prefix, strict};
 use crate::reply::Arena;
 
 const SAMPLES: usize = 8;
-/// With fewer lines to a sample, making the mould would cost more than it saves.
+/// With fewer lines to a sample, making the pattern would cost more than it saves.
 const LINES_PER_SAMPLE: usize = 4;
 const MAX_SAMPLE_BYTES: usize = 64 << 10;
-/// A line that does not fit wears a mould by one. So does time, as a better one may be possible.
-const LIFE: usize = 256;
-const WEAR_PER_BATCH: usize = 16;
+/// A line that does not fit costs a pattern one credit. So does time, as a better one may exist.
+const CREDIT: usize = 256;
+const COST_PER_BATCH: usize = 16;
 
 /// One object, with holes where others differed from it.
 #[derive(Default)]
-pub struct Mould {
-    cut: Option<Cut>,
-    life: Cell<usize>,
+pub struct LinePattern {
+    stored: Option<Stored>,
+    credit: Cell<usize>,
 }
 
 self_cell!(
-    struct Cut {
+    struct Stored {
         owner: Arena,
         #[covariant]
         dependent: Record,
@@ -45,27 +45,27 @@ enum Part<'m> {
     Kept { value: Json<'m>, varying: Vec<(usize, Part<'m>)> },
 }
 
-impl Mould {
-    /// Cuts it anew from some of a batch's lines, if it is worn.
-    pub fn ready_for(self, lines: &[impl AsRef<str>]) -> Self {
-        self.life.update(|life| life.saturating_sub(WEAR_PER_BATCH));
+impl LinePattern {
+    /// Makes a new one from some of a batch's lines, once this one has used up its credit.
+    pub fn ready_for<'t>(self, lines: impl ExactSizeIterator<Item = &'t str>) -> Self {
+        self.credit.update(|credit| credit.saturating_sub(COST_PER_BATCH));
         let samples = SAMPLES.min(lines.len() / LINES_PER_SAMPLE);
-        if self.life.get() > 0 || samples < 2 {
+        if self.credit.get() > 0 || samples < 2 {
             return self;
         }
-        let lines =
-            lines.iter().step_by(lines.len() / samples).map(|line| line.as_ref().trim_ascii());
-        let cut = Cut::try_new(Arena::new(), |arena| Record::of(lines, arena).ok_or(()));
-        Mould { cut: cut.ok(), life: Cell::new(LIFE) }
+        let step = lines.len() / samples;
+        let lines = lines.step_by(step);
+        let stored = Stored::try_new(Arena::new(), |arena| Record::of(lines, arena).ok_or(()));
+        LinePattern { stored: stored.ok(), credit: Cell::new(CREDIT) }
     }
 
     /// What [`parse`] would give, if `text` fits.
     pub fn fill<'a>(&'a self, text: &'a str, arena: &'a Arena) -> Option<Json<'a>> {
-        let Record { root, end } = self.cut.as_ref()?.borrow_dependent();
+        let Record { root, end } = self.stored.as_ref()?.borrow_dependent();
         let mut filling = Filling { text, at: 0, tree: Builder::new(arena), arena };
         let mut record = Json::Null;
         let fits = filling.part(root, &mut record).is_some() && text[filling.at..] == **end;
-        self.life.update(|life| life.saturating_sub(usize::from(!fits)));
+        self.credit.update(|credit| credit.saturating_sub(usize::from(!fits)));
         fits.then_some(record)
     }
 }
@@ -78,9 +78,9 @@ impl<'m> Record<'m> {
         let text = &*arena.alloc_str(records.next()?.0);
         let value = parse(text, arena).ok()?;
         let others = records.map(|(_, other)| other).filter(|&other| is_alike(value, other));
-        let mut cutter = Cutter { text, at: 0, last_hole_end: 0, scratch: &scratch };
-        let root = cutter.part(value, &others.collect::<Vec<_>>(), 0)?;
-        Some(Record { root, end: &text[cutter.last_hole_end..] })
+        let mut finder = HoleFinder { text, at: 0, last_hole_end: 0, scratch: &scratch };
+        let root = finder.part(value, &others.collect::<Vec<_>>(), 0)?;
+        Some(Record { root, end: &text[finder.last_hole_end..] })
     }
 }
 
@@ -96,14 +96,14 @@ fn is_alike(one: Json, other: Json) -> bool {
 }
 
 /// Walks a record's text in step with its tree.
-struct Cutter<'m, 's> {
+struct HoleFinder<'m, 's> {
     text: &'m str,
     at: usize,
     last_hole_end: usize,
     scratch: &'s Arena,
 }
 
-impl<'m> Cutter<'m, '_> {
+impl<'m> HoleFinder<'m, '_> {
     /// `others` are the values in the same place in the other samples.
     fn part(&mut self, value: Json<'m>, others: &[Json], depth: usize) -> Option<Part<'m>> {
         let (start, mut varying) = (self.pass_separators(), Vec::new());

@@ -4,10 +4,12 @@ use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::input::{Batch, Input, Text};
-use super::search::hash;
+use super::hash;
+use crate::audit::input::{Batch, Input, Text};
 use crate::reply::{Arena, Json, json};
+use crate::text_file::lossy;
 
 /// Forty full OpenAI batches, in 48 MB. Outputs of any further requests stay unjoined.
 const MAX_REQUESTS: usize = 2_000_000;
@@ -18,12 +20,15 @@ pub struct Batches {
     /// Sorted by key.
     index: Vec<Stored>,
     lines: Option<Mutex<File>>,
+    /// Which inputs hold the requests. They are read last, when it is known which have an answer.
+    pub files: Vec<usize>,
 }
 
 struct Stored {
     key: u64,
     offset: u64,
-    len: usize,
+    len: u32,
+    is_answered: AtomicBool,
 }
 
 pub fn folder_of(path: &Path) -> u64 {
@@ -33,15 +38,15 @@ pub fn folder_of(path: &Path) -> u64 {
 impl Batches {
     pub fn index(inputs: &[Input]) -> io::Result<Self> {
         let (mut index, mut spool, mut arena) = (Vec::new(), None, Arena::new());
-        let mut offset = 0;
-        for input in
-            inputs.iter().filter(|input| input.size.is_some() && input.extension() == "jsonl")
-        {
+        let (mut offset, mut files) = (0, Vec::new());
+        let may_be_batch = |input: &Input| input.size.is_some() && input.extension() == "jsonl";
+        for (file, input) in inputs.iter().enumerate().filter(|(_, input)| may_be_batch(input)) {
             // What cannot be read is reported when the file's own turn comes.
             let Ok(text) = File::open(&input.path).and_then(Text::open) else { continue };
             if !starts_with_request(&text.head, &arena) {
                 continue;
             }
+            files.push(file);
             let spool = match &mut spool {
                 Some(spool) => spool,
                 None => spool.insert(BufWriter::new(tempfile::tempfile()?)),
@@ -49,13 +54,18 @@ impl Batches {
             let (folder, mut written) = (folder_of(&input.path), Ok(()));
             text.split_lines(&mut |batch| {
                 let Batch::Lines { bytes, .. } = batch else { return };
-                for line in String::from_utf8_lossy(&bytes).lines() {
+                for line in lossy(&bytes).lines() {
                     arena.reset();
                     let request = json::parse(line, &arena).ok().filter(|&line| is_request(line));
                     let Some(key) = request.and_then(|line| key(folder, line)) else { continue };
                     if written.is_ok() && index.len() < MAX_REQUESTS {
                         written = spool.write_all(line.as_bytes());
-                        index.push(Stored { key, offset, len: line.len() });
+                        index.push(Stored {
+                            key,
+                            offset,
+                            len: line.len() as u32,
+                            is_answered: false.into(),
+                        });
                         offset += line.len() as u64;
                     }
                 }
@@ -64,28 +74,44 @@ impl Batches {
         }
         index.sort_unstable_by_key(|stored| stored.key);
         let lines = spool.map(BufWriter::into_inner).transpose()?.map(Mutex::new);
-        Ok(Batches { index, lines })
+        Ok(Batches { index, lines, files })
     }
 
     /// The one input line that has this output line's id.
     pub fn request_line(&self, folder: u64, output: Json) -> Option<String> {
         let lines = self.lines.as_ref()?;
-        let key = key(folder, output)?;
-        let from = self.index.partition_point(|stored| stored.key < key);
-        let mut matches = self.index[from..].iter().take_while(|stored| stored.key == key);
-        let (Some(stored), None) = (matches.next(), matches.next()) else { return None };
-        let mut line = vec![0; stored.len];
+        let [stored] = self.with_id_of(folder, output) else { return None };
+        let mut line = vec![0; stored.len as usize];
         let mut file = lines.lock().ok()?;
         file.seek(SeekFrom::Start(stored.offset)).and_then(|_| file.read_exact(&mut line)).ok()?;
         String::from_utf8(line).ok()
+    }
+
+    #[inline]
+    pub fn note_answer(&self, folder: u64, output: Json) {
+        if let Some(stored) = self.with_id_of(folder, output).first() {
+            stored.is_answered.store(true, Ordering::Relaxed);
+        }
+    }
+
+    pub fn is_answered(&self, folder: u64, request: Json) -> bool {
+        let first = self.with_id_of(folder, request).first();
+        first.is_some_and(|stored| stored.is_answered.load(Ordering::Relaxed))
+    }
+
+    #[inline]
+    fn with_id_of(&self, folder: u64, line: Json) -> &[Stored] {
+        let Some(key) = self.lines.as_ref().and_then(|_| key(folder, line)) else { return &[] };
+        let rest = &self.index[self.index.partition_point(|stored| stored.key < key)..];
+        &rest[..rest.iter().take(2).take_while(|stored| stored.key == key).count()]
     }
 }
 
 fn starts_with_request(head: &[u8], arena: &Arena) -> bool {
     // A first line longer than the head still shows its keys.
-    let head = String::from_utf8_lossy(head);
+    let head = lossy(head);
     let first = head.trim_start().lines().next().filter(|line| line.starts_with('{'));
-    first.is_some_and(|line| is_request(json::salvage(line, arena).json))
+    first.is_some_and(|line| is_request(json::salvage(line, arena).value))
 }
 
 fn is_request(line: Json) -> bool {

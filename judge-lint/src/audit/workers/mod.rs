@@ -1,5 +1,11 @@
 //! Spreads the work over all cores, and hands the results to the ledger in the order of the files.
 
+mod examine;
+mod job_result;
+mod log_entries;
+mod records;
+mod sequence;
+
 use std::collections::BTreeMap;
 use std::sync::mpsc::{self, Receiver, SyncSender, TrySendError};
 use std::sync::{Barrier, Mutex};
@@ -7,11 +13,15 @@ use std::thread;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::Run;
-use super::examine::Examiner;
-use super::harvest::Harvest;
-use super::input::{Batch, Section};
+use self::examine::Examiner;
+use self::job_result::JobResult;
+use self::sequence::Sequence;
+use super::assess::Keep;
+use super::input::{Batch, Input, Section};
+use super::judgment::Declarations;
 use super::ledger::Ledger;
+use super::search::Batches;
+use crate::config::Config;
 
 /// A file up to this size is one job, reading included.
 const SMALL_FILE: u64 = 1 << 20;
@@ -21,6 +31,15 @@ const MAX_WORKERS: usize = 15;
 /// Batches that wait besides one for each worker, to cover the time the reader spends on its own.
 const QUEUED: usize = 5;
 const STACK_BYTES: usize = 8 << 20;
+
+/// What every thread of one audit shares.
+pub struct Run<'r> {
+    pub inputs: &'r [Input],
+    pub config: &'r Config,
+    pub declarations: Declarations,
+    pub batches: Batches,
+    pub keep: Keep,
+}
 
 struct Job {
     number: usize,
@@ -38,7 +57,7 @@ pub fn run(run: &Run, ledger: &mut Ledger) -> std::io::Result<()> {
     let workers =
         thread::available_parallelism().map_or(0, |cores| cores.get() - 1).min(MAX_WORKERS);
     let (jobs, queue) = mpsc::sync_channel(workers.min(1) * QUEUED + workers);
-    let (done, harvests) = mpsc::channel();
+    let (done, results) = mpsc::channel();
     let (queue, started) = (&Mutex::new(queue), &Barrier::new(2));
     thread::scope(|scope| {
         for done in std::iter::repeat_n(done, workers) {
@@ -57,64 +76,70 @@ pub fn run(run: &Run, ledger: &mut Ledger) -> std::io::Result<()> {
         let mut reader = Reader {
             run,
             examiner: Examiner::new(run),
-            ledger,
+            sequence: Sequence::new(ledger),
             jobs,
-            harvests,
+            results,
             window: 2 * QUEUED + 3 * workers,
             progress: &progress,
             issued: 0,
             entered: 0,
             early: BTreeMap::new(),
         };
-        for (file, input) in run.inputs.iter().enumerate() {
-            progress
-                .set_message(crate::output::one_line(&input.path.to_string_lossy()).into_owned());
-            if input.size.is_some_and(|size| size <= SMALL_FILE) && !input.is_packed() {
-                reader.submit(file, Part::WholeFile);
-            } else if let Some(sections) = input.sections() {
-                sections.for_each(|section| reader.submit(file, Part::Section(section)));
-            } else {
-                input.read(&mut |batch| reader.submit(file, Part::Batch(batch)));
+        let others = (0..run.inputs.len()).filter(|file| !run.batches.files.contains(file));
+        for files in [&others.collect(), &run.batches.files] {
+            files.iter().for_each(|&file| reader.read(file));
+            // The lock is free unless a worker is waiting on it, and then the queue is empty.
+            while let Some(job) = queue.try_lock().ok().and_then(|queue| queue.try_recv().ok()) {
+                reader.work_on(job);
             }
+            reader.collect(0);
         }
-        // The lock is free unless a worker is waiting on it, and then the queue is empty.
-        while let Some(job) = queue.try_lock().ok().and_then(|queue| queue.try_recv().ok()) {
-            reader.work_on(job);
-        }
-        reader.collect(0);
-        reader.ledger.end_file(&mut reader.examiner);
+        reader.sequence.end_file(&mut reader.examiner);
         progress.finish_and_clear();
         Ok(())
     })
 }
 
-fn work(job: Job, run: &Run, examiner: &mut Examiner) -> Harvest {
-    let (input, mut harvest) = (&run.inputs[job.file], Harvest::new(job.file, job.number));
-    let sink = &mut |batch| examiner.batch(batch, &mut harvest);
+fn work(job: Job, run: &Run, examiner: &mut Examiner) -> JobResult {
+    let (input, mut result) = (&run.inputs[job.file], JobResult::new(job.file, job.number));
+    let sink = &mut |batch| examiner.batch(batch, &mut result);
     match job.part {
         Part::WholeFile => input.read(sink),
-        Part::Section(section) => harvest.section_lines = input.read_section(&section, sink),
+        Part::Section(section) => result.section_lines = input.read_section(&section, sink),
         Part::Batch(batch) => sink(batch),
     }
-    harvest
+    result
 }
 
 /// The thread that reads. When the queue is full it works too, so no core waits and none is shared.
 struct Reader<'r, 'l, 'c> {
     run: &'r Run<'r>,
     examiner: Examiner<'r>,
-    ledger: &'l mut Ledger<'c>,
+    sequence: Sequence<'l, 'c>,
     jobs: SyncSender<Job>,
-    harvests: Receiver<Harvest>,
+    results: Receiver<JobResult>,
     /// How far the reading may run ahead of the slowest job.
     window: usize,
     progress: &'l ProgressBar,
     issued: usize,
     entered: usize,
-    early: BTreeMap<usize, Harvest>,
+    early: BTreeMap<usize, JobResult>,
 }
 
 impl Reader<'_, '_, '_> {
+    fn read(&mut self, file: usize) {
+        let input = &self.run.inputs[file];
+        self.progress
+            .set_message(crate::output::one_line(&input.path.to_string_lossy()).into_owned());
+        if input.size.is_some_and(|size| size <= SMALL_FILE) && !input.is_packed() {
+            self.submit(file, Part::WholeFile);
+        } else if let Some(sections) = input.sections() {
+            sections.for_each(|section| self.submit(file, Part::Section(section)));
+        } else {
+            input.read(&mut |batch| self.submit(file, Part::Batch(batch)));
+        }
+    }
+
     fn submit(&mut self, file: usize, part: Part) {
         // A heavy batch is not queued, so that only one such is in memory at a time.
         let is_large = matches!(&part, Part::Batch(batch) if batch.is_heavy());
@@ -134,17 +159,17 @@ impl Reader<'_, '_, '_> {
     /// Enters what is ready, and waits until at most `unfinished` jobs are left.
     fn collect(&mut self, unfinished: usize) {
         loop {
-            self.early.extend(self.harvests.try_iter().map(|harvest| (harvest.job, harvest)));
-            while let Some(harvest) = self.early.remove(&self.entered) {
-                self.ledger.enter(harvest, &mut self.examiner);
+            self.early.extend(self.results.try_iter().map(|result| (result.job, result)));
+            while let Some(result) = self.early.remove(&self.entered) {
+                self.sequence.enter(result, &mut self.examiner);
                 self.entered += 1;
-                self.progress.set_position(self.ledger.counts.records);
+                self.progress.set_position(self.sequence.ledger.counts.records);
             }
             if self.issued - self.entered <= unfinished {
                 return;
             }
-            let harvest = self.harvests.recv().expect("a worker holds the next job");
-            self.early.insert(harvest.job, harvest);
+            let result = self.results.recv().expect("a worker holds the next job");
+            self.early.insert(result.job, result);
         }
     }
 }

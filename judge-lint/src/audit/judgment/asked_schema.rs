@@ -3,10 +3,12 @@
 use std::cell::OnceCell;
 
 use jsonschema::Validator;
+use judge_order::reply::MAX_FIELDS;
 use judge_order::{Field, Role, Shape, SortOrder, Vocabulary};
 use serde_json::Value;
 
-use super::request::Schema;
+use super::name::telling_words;
+use crate::audit::search::{Enforcement, Schema};
 use crate::schema;
 use crate::verbatim::asks_for_verbatim;
 
@@ -14,11 +16,11 @@ use crate::verbatim::asks_for_verbatim;
 const MAX_EXPANDED: usize = 50_000;
 const MAX_DEPTH: usize = 64;
 
-/// Far more than a provider lets a schema have. A reply past it is not checked.
-pub const MAX_FIELDS: usize = 10_000;
-
-pub struct Contract {
+pub struct AskedSchema {
     pub name: Option<String>,
+    /// Not so `response`, under which a library may send every schema.
+    pub has_telling_name: bool,
+    pub enforcement: Enforcement,
     /// In the order asked for.
     pub fields: Vec<Field>,
     /// The order of `required`, where it differs from `properties` and those are sorted.
@@ -31,7 +33,7 @@ pub struct Contract {
     validator: OnceCell<Option<Validator>>,
 }
 
-impl Contract {
+impl AskedSchema {
     pub fn new(found: Schema, vocabulary: &Vocabulary) -> Self {
         let schema = found.json.to_value();
         let mut read = schema::fields(&&schema);
@@ -55,10 +57,16 @@ impl Contract {
         let mut unsorted = schema.clone();
         let as_required = (!read.is_empty() && follow_required(&mut unsorted))
             .then(|| Field::bare(&schema::fields(&&unsorted)));
-        Contract {
+        let states_order = schema::property_ordering(&&schema).is_some();
+        AskedSchema {
             name: found.name.map(str::to_owned),
+            has_telling_name: found.name.is_some_and(|name| !telling_words(name).is_empty()),
+            enforcement: match found.enforcement {
+                Enforcement::ByPropertyOrdering if states_order => Enforcement::Asked,
+                enforcement => enforcement,
+            },
             as_required: as_required.filter(|required| *required != fields),
-            states_order: schema::property_ordering(&&schema).is_some(),
+            states_order,
             fields,
             verbatim,
             schema,

@@ -1,0 +1,144 @@
+//! The order that a judge was declared in, from `--schema` or `--source`.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use judge_order::{Field, words};
+
+use super::AskedSchema;
+use super::name::telling_words;
+use crate::audit::search::schema_in_file;
+use crate::check::{self, Declaration};
+use crate::config::Config;
+use crate::finding::Place;
+use crate::reply::{Arena, json};
+
+#[derive(Default)]
+pub struct Declarations {
+    schema: Option<Declaration>,
+    source: Vec<Declaration>,
+}
+
+impl Declarations {
+    pub fn load(schema: Option<&Path>, source: Option<&Path>, config: &Config) -> Result<Self> {
+        let schema = schema.map(|path| {
+            read_schema(path, config).with_context(|| format!("cannot read {}", path.display()))
+        });
+        let source = source.map(|folder| check::declarations(folder, config));
+        Ok(Declarations {
+            schema: schema.transpose()?,
+            source: source.transpose()?.unwrap_or_default(),
+        })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.schema.is_none() && self.source.is_empty()
+    }
+
+    /// The declarations of a judge with these fields: those that have the name that its request
+    /// gives it, or else all that have the fields.
+    pub fn find(&self, fields: &[Field], name: Option<&str>, _has_schema: bool) -> Match<'_> {
+        // A reply may leave fields out, and the user has said which judge it is.
+        let is_given = |given: &&Declaration| names(fields).is_subset(&names(&given.fields));
+        if let Some(given) = self.schema.as_ref().filter(is_given) {
+            return Match {
+                candidates: vec![given],
+                is_named_otherwise: false,
+                has_name: name.is_none(),
+            };
+        }
+        let mut candidates: Vec<_> = self
+            .source
+            .iter()
+            .filter(|declaration| has_same_names(&declaration.fields, fields))
+            .collect();
+        let telling = name.map(telling_words).unwrap_or_default();
+        let has_name = narrow(&mut candidates, |declaration| Some(&*declaration.name) == name)
+            || !telling.is_empty()
+                && narrow(&mut candidates, |declaration| {
+                    telling_words(&declaration.name) == telling
+                });
+        let is_named_otherwise = !has_name && !telling.is_empty();
+        Match { candidates, is_named_otherwise, has_name: !is_named_otherwise }
+    }
+}
+
+/// The declarations that a recorded judge could have.
+pub struct Match<'d> {
+    candidates: Vec<&'d Declaration>,
+    /// The request gives its judge a name that none of them has, so it may be a library's own.
+    is_named_otherwise: bool,
+    /// The judge goes by the name of its declaration.
+    has_name: bool,
+}
+
+impl<'d> Match<'d> {
+    pub fn only(&self) -> Option<&'d Declaration> {
+        if let [only] = self.candidates[..] { Some(only) } else { None }
+    }
+
+    pub fn fields(&self) -> Option<&'d [Field]> {
+        self.only().map(|declaration| &declaration.fields[..])
+    }
+
+    pub fn name(&self) -> Option<&'d str> {
+        self.only().filter(|_| self.has_name).map(|declaration| &*declaration.name)
+    }
+
+    /// True only if the judge is allowed whichever declaration is its own.
+    pub fn is_allowed(&self, config: &Config) -> bool {
+        let mut candidates = self.candidates.iter();
+        !self.is_named_otherwise
+            && self.has_allowed(config)
+            && candidates.all(|one| is_allowed(one, config))
+    }
+
+    pub fn has_allowed(&self, config: &Config) -> bool {
+        self.candidates.iter().any(|one| is_allowed(one, config))
+    }
+}
+
+fn is_allowed(declaration: &Declaration, config: &Config) -> bool {
+    declaration.allowed || config.allowed.contains(&declaration.name)
+}
+
+/// Keeps the candidates that pass, and says whether any did. If none does, it keeps them all.
+fn narrow(candidates: &mut Vec<&Declaration>, passes: impl Fn(&Declaration) -> bool) -> bool {
+    let any_passes = candidates.iter().any(|candidate| passes(candidate));
+    candidates.retain(|candidate| !any_passes || passes(candidate));
+    any_passes
+}
+
+fn read_schema(path: &Path, config: &Config) -> Result<Declaration> {
+    let (bytes, arena) = (fs::read(path)?, Arena::new());
+    let text = encoding_rs::UTF_8.decode(&bytes).0;
+    let schema = schema_in_file(json::parse(&text, &arena)?, &arena);
+    let schema = AskedSchema::new(
+        schema.context("it holds no JSON Schema with `properties`")?,
+        &config.vocabulary,
+    );
+    let stem = || path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let place = Place::line(path.to_owned(), 1);
+    Ok(Declaration {
+        name: schema.name.unwrap_or_else(stem),
+        place,
+        fields: schema.fields,
+        allowed: false,
+    })
+}
+
+/// In words, so that a prompt's `Final Score` meets a reply's `final_score`.
+fn names(fields: &[Field]) -> BTreeSet<Vec<String>> {
+    fields.iter().map(|field| words(&field.name)).collect()
+}
+
+/// Where either side does not show what an object holds, its name is enough.
+fn has_same_names(declared: &[Field], seen: &[Field]) -> bool {
+    let matches_inside = |a: &Field| {
+        let mut same = seen.iter().filter(|b| b.name == a.name && !b.children.is_empty());
+        a.children.is_empty() || same.all(|b| has_same_names(&a.children, &b.children))
+    };
+    names(declared) == names(seen) && declared.iter().all(matches_inside)
+}
