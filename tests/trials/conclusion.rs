@@ -46,21 +46,21 @@ fn agreement(report: &Value) -> &Value {
 fn the_better_arm_is_named_whichever_comes_first() {
     assert_snapshot!(concluded(&[(30, "p", &["p", "p"]), (10, "f", &["p", "f"])]), @r#"
     winner: "new"
-    For this judge, new is better than old.
+    In this trial, new is better than old.
     On 40 items, agreement with the labels is 100.0% for new and 75.0% for old (+25.0 points, 95% interval +12.5 to +40.0).
     "#);
     assert_snapshot!(concluded(&[(30, "p", &["p", "p"]), (10, "f", &["f", "p"])]), @r#"
     winner: "old"
-    For this judge, old is better than new.
+    In this trial, old is better than new.
     On 40 items, agreement with the labels is 100.0% for old and 75.0% for new (+25.0 points, 95% interval +12.5 to +40.0).
     "#);
     let three =
         [(30, "p", &["p", "p", "p"][..]), (9, "f", &["p", "f", "f"]), (3, "f", &["p", "p", "f"])];
     assert_snapshot!(concluded(&three), @r#"
     winner: "third"
-    For this judge, third is better than old.
+    In this trial, third is better than old.
     On 42 items, agreement with the labels is 100.0% for third and 71.4% for old (+28.6 points, 95% interval +14.3 to +42.9).
-    Also, new is better than old.
+    Of the other pairs, new is better than old.
     "#);
 }
 
@@ -68,7 +68,7 @@ fn the_better_arm_is_named_whichever_comes_first() {
 fn scores_are_judged_by_their_error() {
     assert_snapshot!(concluded(&[(12, "5", &["1", "4"]), (3, "2", &["2", "3"])]), @r#"
     winner: "new"
-    For this judge, new is better than old.
+    In this trial, new is better than old.
     On 15 items, mean error against the labels is 1.000 for new and 3.200 for old (-2.200, 95% interval -3.000 to -1.400).
     "#);
 }
@@ -77,22 +77,22 @@ fn scores_are_judged_by_their_error() {
 fn items_that_cannot_tell_say_how_many_would() {
     assert_snapshot!(concluded(&[(30, "p", &["p", "p"]), (7, "f", &["p", "f"]), (3, "f", &["f", "p"])]), @"
     winner: null
-    For this judge, 40 items cannot tell the arms apart: agreement with the labels is 92.5% for new and 82.5% for old (+10.0 points, 95% interval -5.0 to +25.0).
+    In this trial, 40 items cannot tell the arms apart: agreement with the labels is 92.5% for new and 82.5% for old (+10.0 points, 95% interval -5.0 to +25.0).
     They would show a true difference of 23.3 points four times in five; about 200 items would show one of 10.0 points.
     ");
     assert_snapshot!(concluded(&[(20, "p", &["p", "p"]), (20, "f", &["f", "f"])]), @"
     winner: null
-    For this judge, 40 items cannot tell the arms apart: agreement with the labels is 100.0% for new and 100.0% for old (+0.0 points, 95% interval +0.0 to +0.0).
+    In this trial, 40 items cannot tell the arms apart: agreement with the labels is 100.0% for new and 100.0% for old (+0.0 points, 95% interval +0.0 to +0.0).
     They would show a true difference of 22.7 points four times in five; about 170 items would show one of 5.0 points.
     ");
     assert_snapshot!(concluded(&[(3, "p", &["f", "p"])]), @"
     winner: null
-    For this judge, 3 items cannot tell the arms apart: agreement with the labels is 100.0% for new and 0.0% for old (+100.0 points, 95% interval +100.0 to +100.0).
+    In this trial, 3 items cannot tell the arms apart: agreement with the labels is 100.0% for new and 0.0% for old (+100.0 points, 95% interval +100.0 to +100.0).
     They are too few to show any difference reliably; about 6 items would show one of 100.0 points.
     ");
     assert_snapshot!(concluded(&[(9, "4", &["3", "3"])]), @"
     winner: null
-    For this judge, 9 items cannot tell the arms apart: mean error against the labels is 1.000 for new and 1.000 for old (+0.000, 95% interval +0.000 to +0.000).
+    In this trial, 9 items cannot tell the arms apart: mean error against the labels is 1.000 for new and 1.000 for old (+0.000, 95% interval +0.000 to +0.000).
     Too few items differ to say how many would be needed; try more, or harder ones.
     ");
 }
@@ -119,7 +119,7 @@ fn an_arm_that_fails_on_its_hard_items_is_no_winner() {
     assert_eq!(Vec::from_iter(findings), ["none", "unsure", "unsure", "unsure"]);
     assert_snapshot!(concluded(&groups), @"
     winner: null
-    For this judge, the failed calls leave the answer open.
+    In this trial, the failed calls leave the answer open.
     On the 40 items that both arms judged, agreement with the labels is 100.0% for new and 75.0% for old (+25.0 points, 95% interval +15.0 to +35.0).
     But new failed 30 of 120 times, which could account for that; mend the cause and run again.
     ");
@@ -131,7 +131,7 @@ fn an_arm_that_fails_on_its_hard_items_is_no_winner() {
     assert_eq!(agreement(&report)["finding"], "unsure");
     assert_snapshot!(concluded(&[(25, "p", &["p", "p"]), (15, "f", &["p", "-"])]), @"
     winner: null
-    For this judge, 25 items cannot tell the arms apart: agreement with the labels is 100.0% for new and 100.0% for old (+0.0 points, 95% interval +0.0 to +0.0).
+    In this trial, 25 items cannot tell the arms apart: agreement with the labels is 100.0% for new and 100.0% for old (+0.0 points, 95% interval +0.0 to +0.0).
     They would show a true difference of 39.9 points four times in five; about 170 items would show one of 5.0 points.
     The figures leave out failed calls, and new failed 15 of 40 times.
     ");
@@ -152,19 +152,19 @@ fn failures_that_could_not_account_for_a_difference_leave_it_standing() {
 fn without_labels_changes_are_set_against_noise_and_nobody_wins() {
     assert_snapshot!(concluded(&[(28, "", &["p", "p"]), (12, "", &["p", "f"])]), @"
     winner: null
-    For this judge, new and old give different verdicts on 12 of 40 items (30.0%).
+    In this trial, new and old give different verdicts on 12 of 40 items (30.0%).
     No item was judged twice, so some or all of that may be the judge's own noise; a run with --repeats 2 measures it.
     Without labels, nothing shows which arm is right.
     ");
     assert_snapshot!(concluded(&[(26, "", &["pp", "pp"]), (12, "", &["pp", "ff"]), (2, "", &["pf", "ff"])]), @"
     winner: null
-    For this judge, new and old give different verdicts on 13 of 40 items (32.5%).
+    In this trial, new and old give different verdicts on 13 of 40 items (32.5%).
     That is more than the judge's own noise: asked again in the same arm, it changes 2.5% of its verdicts.
     Without labels, nothing shows which arm is right.
     ");
     assert_snapshot!(concluded(&[(28, "", &["pp", "pp"]), (12, "", &["pf", "fp"])]), @"
     winner: null
-    For this judge, new and old give different verdicts on 6 of 40 items (15.0%).
+    In this trial, new and old give different verdicts on 6 of 40 items (15.0%).
     That is not clearly more than the judge's own noise: asked again in the same arm, it changes 30.0% of its verdicts.
     Without labels, nothing shows which arm is right.
     ");
@@ -174,12 +174,12 @@ fn without_labels_changes_are_set_against_noise_and_nobody_wins() {
 fn one_arm_or_arms_with_no_item_in_common_are_not_compared() {
     assert_snapshot!(concluded(&[(3, "p", &["p"]), (1, "f", &["p"])]), @"
     winner: null
-    For this judge, old judged 4 items, and its agreement with the labels is 75.0%.
+    In this trial, old judged 4 items, and its agreement with the labels is 75.0%.
     It is the only arm, so there is nothing to compare it with.
     ");
     assert_snapshot!(concluded(&[(3, "p", &["p", "-"])]), @"
     winner: null
-    For this judge, the arms cannot be compared.
+    In this trial, the arms cannot be compared.
     No item was judged both by old and by another arm.
     The figures leave out failed calls, and new failed 3 of 3 times.
     ");
@@ -207,7 +207,7 @@ fn a_run_names_its_judge_and_model_and_counts_every_token_paid_for() {
     mock.run(&project, "--arms verdict-first,reasoning-first");
     let (report, calls) = (report(&project, "run.jsonl"), mock.requests().len());
     assert_eq!(calls, 6);
-    assert!(report["conclusion"].as_str().unwrap().starts_with("For this judge on the model m, "));
+    assert!(report["conclusion"].as_str().unwrap().starts_with("For the model m, "));
     for (key, each) in [("input_tokens", 30), ("output_tokens", 10)] {
         let arms = report["arms"].as_object().unwrap().values();
         assert_eq!(arms.map(|arm| arm[key].as_u64().unwrap()).sum::<u64>(), 6 * each);

@@ -29,7 +29,7 @@ fn single_answers() {
         3,x,0,pass,pass\n3,x,1,,pass\n4,x,0,pass,\n";
     assert_snapshot!(format!("{:#}", of_table(table, "")), @r#"
     {
-      "conclusion": "For this judge, x judged 4 items, and its agreement with the labels is 80.0%. It is the only arm, so there is nothing to compare it with. The figures leave out failed calls, and x failed 1 of 7 times.",
+      "conclusion": "In this trial, x judged 4 items, and its agreement with the labels is 80.0%. It is the only arm, so there is nothing to compare it with. The figures leave out failed calls, and x failed 1 of 7 times.",
       "winner": null,
       "arms": {
         "x": {

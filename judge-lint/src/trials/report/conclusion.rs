@@ -19,7 +19,7 @@ const AGREEMENT: &str = "agreement";
 const MEAN_ERROR: &str = "mean_error";
 /// A difference in a share that is worth finding, where the items show none larger.
 const WORTH_FINDING: f64 = 0.05;
-const MAX_OTHER_WINS: usize = 3;
+const MAX_OTHER_PAIRS: usize = 3;
 
 pub struct Conclusion<'a> {
     pub text: String,
@@ -36,7 +36,7 @@ impl<'a> Conclusion<'a> {
         let is_win = |contrast: &&Contrast| {
             matches!(contrast.finding_at(level), Finding::Higher | Finding::Lower)
         };
-        let mut wins: Vec<_> = contrasts.iter().copied().filter(is_win).collect();
+        let (mut wins, open): (Vec<_>, Vec<_>) = contrasts.iter().copied().partition(is_win);
         // A gain over the first arm leads, as that is the change to make. Then the widest gap.
         let is_gain = |win: &Contrast| ranked(win).arms[1] == summary.arms[0].arm.name;
         wins.sort_by(|one, other| {
@@ -48,7 +48,7 @@ impl<'a> Conclusion<'a> {
             summary.changes.iter().max_by(|one, other| one.rate.total_cmp(&other.rate));
 
         let mut sentences = match (wins.split_first(), clearest, most_changed) {
-            (Some((best, others)), ..) => winner(best, others),
+            (Some((best, others)), ..) => winner(best, others, &open),
             (None, Some(clearest), _) if clearest.finding_at(level) == Finding::Unsure => {
                 unsure(clearest, summary)
             }
@@ -87,8 +87,8 @@ fn subject(summary: &Summary) -> String {
     match (shared(|arm| &arm.judge), shared(|arm| &arm.model)) {
         (Some(judge), Some(model)) => format!("For the judge {judge} on the model {model}"),
         (Some(judge), None) => format!("For the judge {judge}"),
-        (None, Some(model)) => format!("For this judge on the model {model}"),
-        (None, None) => "For this judge".into(),
+        (None, Some(model)) => format!("For the model {model}"),
+        (None, None) => "In this trial".into(),
     }
 }
 
@@ -128,18 +128,21 @@ fn evidence(contrast: &Contrast) -> String {
     )
 }
 
-fn winner(best: &Contrast, others: &[&Contrast]) -> Vec<String> {
+fn winner(best: &Contrast, other_wins: &[&Contrast], open: &[&Contrast]) -> Vec<String> {
     let claim = |win: &Contrast| ranked(win).arms.join(" is better than ");
     let mut sentences = vec![
         format!("{}.", claim(best)),
         format!("On {}, {}.", counted(best.items, "item"), evidence(best)),
     ];
-    let mut claims: Vec<_> = others.iter().take(MAX_OTHER_WINS).map(|win| claim(win)).collect();
-    if others.len() > MAX_OTHER_WINS {
-        claims.push(format!("and {} more below", others.len() - MAX_OTHER_WINS));
+    let unsettled =
+        |one: &&Contrast| format!("{} against {} is not settled", one.arm, one.baseline);
+    let mut claims: Vec<_> =
+        other_wins.iter().map(|win| claim(win)).chain(open.iter().map(unsettled)).collect();
+    if claims.len() > MAX_OTHER_PAIRS {
+        claims.splice(MAX_OTHER_PAIRS.., ["the rest are below".into()]);
     }
     if !claims.is_empty() {
-        sentences.push(format!("Also, {}.", claims.join("; ")));
+        sentences.push(format!("Of the other pairs, {}.", claims.join("; ")));
     }
     sentences
 }

@@ -9,10 +9,11 @@ use serde_json::{Value, json};
 use super::contrast::Contrast;
 use super::judgments::{Judgment, Trial, by_item};
 use super::metric::Unit;
+use super::statistics::mean;
 use super::summary::{Report, Summary};
 use super::tables;
 use crate::output::{printable, shortened};
-use crate::trials::input::{as_text, same_name};
+use crate::trials::input::{Fields, as_text, same_name};
 
 /// Limits that keep the page small enough to open.
 const MAX_ITEMS: usize = 300;
@@ -90,15 +91,16 @@ fn disputed<'a>(trial: &'a Trial) -> Vec<(usize, ByArm<'a>)> {
     split.into_iter().map(|(_, item)| item).collect()
 }
 
-/// The most that two arms differ in how often they give one verdict.
+/// The most that two arms differ in how often they give one verdict in one display order.
 fn gap(arms: &ByArm) -> f64 {
     let shown = arms.iter().flat_map(|(_, own)| own.iter().take(MAX_JUDGMENTS));
-    let verdicts: BTreeSet<_> = shown.map(|one| one.verdict).collect();
-    let gaps = verdicts.into_iter().map(|verdict| {
+    let verdicts: BTreeSet<_> = shown.map(|one| (one.entry.order, one.verdict)).collect();
+    let gaps = verdicts.into_iter().map(|(order, verdict)| {
         let share = |own: &[Judgment]| {
-            own.iter().filter(|one| one.verdict == verdict).count() as f64 / own.len() as f64
+            let in_order = own.iter().filter(|one| one.entry.order == order);
+            mean(in_order.map(|one| f64::from(one.verdict == verdict)))
         };
-        let shares = || arms.iter().map(|(_, own)| share(own));
+        let shares = || arms.iter().filter_map(|(_, own)| share(own));
         shares().fold(0.0, f64::max) - shares().fold(1.0, f64::min)
     });
     gaps.fold(0.0, f64::max)
@@ -112,7 +114,7 @@ fn dispute(trial: &Trial, item: usize, arms: &ByArm) -> Value {
             "wrong": one.is_right() == Some(false),
             "order": one.position.and(one.entry.order),
             "said": one.position,
-            "records": one.details().iter().flat_map(|details| &details.records).map(|record| clipped(record)).collect::<Vec<_>>(),
+            "records": one.details().iter().flat_map(|details| &details.records).map(|record| clipped(&field_by_field(record))).collect::<Vec<_>>(),
             "rationale": one.details().map(|details| clipped(&details.rationale)),
         })
     };
@@ -131,6 +133,13 @@ fn dispute(trial: &Trial, item: usize, arms: &ByArm) -> Value {
         "fields": fields.map(|(name, value)| [clipped(name), clipped(&as_text(value))]).collect::<Vec<_>>(),
         "arms": arms.collect::<Vec<_>>(),
     })
+}
+
+/// A record is indented JSON, which would take a line for each bracket.
+fn field_by_field(record: &str) -> String {
+    let Ok(fields) = serde_json::from_str::<Fields>(record) else { return record.into() };
+    let lines = fields.iter().map(|(name, value)| format!("{name}: {}", as_text(value)));
+    lines.collect::<Vec<_>>().join("\n")
 }
 
 fn clipped(text: &str) -> String {
