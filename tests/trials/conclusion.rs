@@ -204,14 +204,25 @@ fn a_run_names_its_judge_and_model_and_counts_every_token_paid_for() {
     numbered_items(&project, 3);
     let mock =
         Mock::new(|request| if request.number == 5 { request.cut_off() } else { request.obey() });
-    mock.run(&project, "--arms verdict-first,reasoning-first");
+    // The call that was cut off is made again under the higher limit.
+    for limit in [100, 200] {
+        mock.run(
+            &project,
+            &format!("--arms verdict-first,reasoning-first --option max_tokens={limit}"),
+        );
+    }
     let (report, calls) = (report(&project, "run.jsonl"), mock.requests().len());
-    assert_eq!(calls, 6);
-    assert!(report["conclusion"].as_str().unwrap().starts_with("For the model m, "));
+    assert_eq!(calls, 7);
+    assert!(
+        report["conclusion"]
+            .as_str()
+            .unwrap()
+            .starts_with("For the judge Citation on the model m, ")
+    );
     for (key, each) in [("input_tokens", 30), ("output_tokens", 10)] {
         let arms = report["arms"].as_object().unwrap().values();
-        assert_eq!(arms.map(|arm| arm[key].as_u64().unwrap()).sum::<u64>(), 6 * each);
-        assert_eq!(report[key], 6 * each);
+        assert_eq!(arms.map(|arm| arm[key].as_u64().unwrap()).sum::<u64>(), 7 * each);
+        assert_eq!(report[key], 7 * each);
     }
 }
 

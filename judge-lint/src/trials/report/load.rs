@@ -151,7 +151,7 @@ impl Loader<'_> {
     }
 
     fn run(&mut self, path: &Path) -> Result<Vec<Arm>> {
-        let RunFile { runs, review, items, calls, reviews, .. } = RunFile::read(path)?;
+        let RunFile { runs, review, items, calls, reviews, replaced, .. } = RunFile::read(path)?;
         let mut arms = FileArms::new(path, true);
         for name in runs.iter().flat_map(|start| &start.arms) {
             arms.number(name);
@@ -166,7 +166,7 @@ impl Loader<'_> {
             let item = loader.entries.ids.number(id);
             (item, *groups.entry(item).or_insert_with(|| loader.group(&Fields::new())))
         };
-        for call in calls.values().flatten() {
+        for call in calls.values().flatten().chain(&replaced) {
             let (arm, (_, group)) = (arms.number(&call.of.arm), place(self, &call.of.id));
             let tokens = Tokens { input: call.input_tokens, output: call.output_tokens };
             arms.arms[arm].spent.push((group, tokens));
@@ -203,6 +203,7 @@ impl Loader<'_> {
             ));
         }
         for arm in &mut arms.arms {
+            arm.judge = runs.iter().rev().find_map(|start| start.judge.clone());
             arm.model = runs.last().map(|start| start.model.clone());
             arm.reviewer = review.as_ref().map(|start| start.model.clone());
         }

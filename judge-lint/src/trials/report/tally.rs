@@ -32,6 +32,7 @@ pub struct Totals {
 }
 
 impl Totals {
+    #[inline]
     fn add(&mut self, tally: &Tally, times: f64) {
         self.numerator += tally.numerator * times;
         self.denominator += tally.denominator * times;
