@@ -34,6 +34,11 @@ pub fn request(schema: Value) -> Value {
     json!({"model": "m", "messages": [{"role": "user", "content": prompt}], "response_format": format})
 }
 
+/// A request with no schema.
+pub fn prompted(prompt: &str) -> Value {
+    json!({"model": "m", "messages": [{"role": "user", "content": prompt}]})
+}
+
 pub fn chat(id: &str, text: &str) -> Value {
     let choice =
         json!({"message": {"role": "assistant", "content": text}, "finish_reason": "stop"});
@@ -101,6 +106,7 @@ pub fn digest(ran: &Ran) -> String {
         ("verdict_first", "cold"),
         ("order_unknown", "unknown"),
         ("not_checked", "other"),
+        ("requests", "sent"),
     ];
     let counts = kinds.iter().map(|(key, name)| (&output["summary"][key], name));
     let counts: Vec<_> = counts

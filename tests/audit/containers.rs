@@ -122,7 +122,7 @@ fn a_bare_reply_is_read_from_a_file_or_standard_input() {
         let piped = Project::new(&[]).run_with_input(&["audit", "-", "--format", "json"], &reply);
         assert_eq!([audit_file("reply.txt", &reply), digest(&piped)], [ONE_COLD; 2], "{reply}");
     }
-    assert_eq!(audit_file("reply.txt", "The first is better. [[A]]"), "exit 2: 1 other");
+    assert_eq!(audit_file("reply.txt", "The first is better."), "exit 2: 1 other");
 }
 
 #[test]
@@ -191,7 +191,7 @@ fn batch_output_joins_only_an_unambiguous_input_in_its_folder() {
     ]);
     assert_eq!(
         audit(&project, &["."]),
-        "exit 1: 3 cold; error reordered-keys (emitted); error verdict-first x2"
+        "exit 1: 3 cold, 2 sent; error reordered-keys (emitted); error verdict-first x2"
     );
 }
 

@@ -144,3 +144,43 @@ fn a_refusal_is_no_judgment() {
     assert_eq!(audit_record(chat("a", "")), "exit 2: 1 other");
     assert_eq!(audit_record(json!({"error": {"failed_generation": COLD}})), "exit 2: nothing");
 }
+
+#[test]
+fn a_gemini_interaction_is_read_whole_or_streamed() {
+    let step =
+        |kind: &str, text: &str| json!({"type": kind, "content": [{"type": "text", "text": text}]});
+    let whole =
+        |steps: &[Value]| json!({"id": "v1", "model": "m", "status": "completed", "steps": steps});
+    let turns =
+        [step("model_output", WARM), step("user_input", "Again."), step("model_output", COLD)];
+    assert_eq!(audit_record(whole(&turns)), ONE_COLD);
+    assert_eq!(
+        audit_record(whole(&[json!({"type": "thought"}), turns[2].clone()])),
+        COLD_AFTER_THINKING
+    );
+
+    let delta = |text| json!({"event_type": "step.delta", "index": 0, "delta": {"type": "text", "text": text}});
+    let opening = json!({"event_type": "interaction.created", "interaction": {"id": "v1"}});
+    assert_eq!(
+        audit_file("events.jsonl", lines([opening, delta(&COLD[..5]), delta(&COLD[5..])])),
+        ONE_COLD
+    );
+}
+
+#[test]
+fn a_schema_is_found_as_tgi_and_langchain_keep_it() {
+    let grammar = json!({"inputs": "Judge.", "parameters": {"grammar": {"type": "json", "value": warm_schema()}}});
+    assert_eq!(audit_record(exchange(grammar, json!([{"generated_text": COLD}]))), ONE_REORDERED);
+    let options = json!({"ls_structured_output_format": {"schema": warm_schema()}});
+    let run = json!({"run_type": "llm", "extra": {"invocation_params": {}, "options": options}, "outputs": chat("a", COLD)});
+    assert_eq!(audit_record(run), ONE_REORDERED);
+}
+
+#[test]
+fn a_blocked_prompt_or_a_discarded_reply_is_no_judgment() {
+    let mut discarded = anthropic_tool(COLD);
+    discarded["stop_reason"] = "schema_enforcement_failed".into();
+    for body in [discarded, json!({"promptFeedback": {"blockReason": "SAFETY"}})] {
+        assert_eq!(audit_record(body), "exit 2: 1 other");
+    }
+}

@@ -180,7 +180,9 @@ fn read_archive(file: impl Read + Seek, sink: Sink) -> io::Result<()> {
         return Err(io::Error::other("the archive's members overlap"));
     }
     if archive.index_for_name("[Content_Types].xml").is_some() {
-        return Err(io::Error::other("an Office file is not read; save the table as CSV"));
+        return Err(io::Error::other(
+            "Excel is not read, nor any other Office file; export the table as CSV",
+        ));
     }
     // Besides its samples, an Inspect log holds only summaries and copies of them.
     let is_inspect = ["_journal/start.json", "summaries.json"]
