@@ -10,13 +10,14 @@ use clap::{CommandFactory, Parser, Subcommand};
 use crate::outcome::Outcome;
 use crate::output::{self, printable};
 use crate::suggest::suggestion;
-use crate::{audit, check, explain, trials};
+use crate::{audit, check, explain, probe, record, trials};
 
 const AFTER_HELP: &str = "\
 Examples:
   judge-lint                          check the current folder
   judge-lint check --fix              put the reasoning first, where that is safe
   judge-lint list                     see which judges were found
+  judge-lint record -- pytest         check the calls that a command really makes
   judge-lint audit tests/cassettes    check recorded replies
   judge-lint explain verdict-first    read about a rule
 
@@ -44,6 +45,8 @@ enum Command {
     /// List every judge found: its order, and why it is taken to reach a model
     List(check::ListArgs),
     Audit(audit::Args),
+    Record(record::Args),
+    Probe(probe::Args),
     /// Measure what field order, or a pairwise protocol, does to your judge
     Run(Box<trials::run::RunArgs>),
     /// Have a model label each rationale of a run
@@ -65,6 +68,7 @@ pub fn main() -> ExitCode {
     match dispatch(Cli::parse()) {
         Ok(Outcome::Passed) => ExitCode::SUCCESS,
         Ok(Outcome::Failed) => ExitCode::from(1),
+        Ok(Outcome::CommandFailed(code)) => ExitCode::from(code),
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             let _ = writeln!(io::stderr(), "error: {}", printable(&format!("{error:#}")));
@@ -82,6 +86,8 @@ fn dispatch(cli: Cli) -> anyhow::Result<Outcome> {
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::List(args)) => check::list(&args),
         Some(Command::Audit(args)) => audit::run(&args),
+        Some(Command::Record(args)) => record::run(&args),
+        Some(Command::Probe(args)) => probe::run(&args),
         Some(Command::Run(args)) => trials::run::run(&args),
         Some(Command::Review(args)) => trials::review::review(&args),
         Some(Command::Report(args)) => trials::report::report(&args),

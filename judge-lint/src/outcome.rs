@@ -5,4 +5,6 @@
 pub enum Outcome {
     Passed,
     Failed,
+    /// The command that `record` ran ended with this code.
+    CommandFailed(u8),
 }

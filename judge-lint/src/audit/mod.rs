@@ -64,7 +64,7 @@ pub struct Options {
     tolerate: f64,
     /// Exit 0 even if no judgment's order could be checked
     #[arg(long)]
-    allow_empty: bool,
+    pub allow_empty: bool,
     /// List the outputs that are no judgment, each with the reason
     #[arg(long)]
     show_unchecked: bool,

@@ -1,0 +1,206 @@
+//! The file of calls: one JSON object a line, each written whole as soon as its call ends.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use anyhow::{Context, Result};
+use hyper::StatusCode;
+use serde::Serialize;
+use tempfile::SpooledTempFile;
+
+use crate::audit::{MAX_RECORD_BYTES, inflate};
+use crate::endpoint::Secrets;
+use crate::location;
+use crate::own_file::OwnFile;
+
+const VERSION: u32 = 1;
+/// A longer reply waits on disk. A stream spends some 300 bytes on each token.
+const BYTES_IN_MEMORY: usize = 64 << 10;
+
+const RECORDING: OwnFile = OwnFile {
+    kind: "a recording that this version of `judge-lint record` wrote",
+    is_one: |_, start| start.starts_with(&format!("{{\"judge_lint_recording\":{VERSION},")),
+};
+
+#[derive(Serialize)]
+struct Line {
+    judge_lint_recording: u32,
+    url: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<u16>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    made_up: bool,
+    /// Bodies are kept as text, so that no reader of the line can reorder their keys.
+    request: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    response: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+}
+
+/// What is known of a call when it starts.
+pub struct Call {
+    pub url: String,
+    pub is_made_up: bool,
+    pub request: Vec<u8>,
+    pub secrets: Arc<Secrets>,
+}
+
+struct OpenCall {
+    call: Call,
+    status: Option<StatusCode>,
+    response: SpooledTempFile,
+}
+
+pub struct Recording {
+    path: PathBuf,
+    from_byte: u64,
+    state: Mutex<State>,
+}
+
+struct State {
+    file: File,
+    under_way: BTreeMap<usize, OpenCall>,
+    started: usize,
+    is_closed: bool,
+    failure: Option<io::Error>,
+}
+
+/// What one run added to the file.
+pub struct Added {
+    pub from_byte: u64,
+    pub calls: usize,
+}
+
+/// A call under way. The default one stands for a request that is not recorded, and does nothing.
+#[derive(Default)]
+pub struct Entry<'r>(Option<(&'r Recording, usize)>);
+
+impl Recording {
+    /// Earlier calls were paid for, so they stay.
+    pub fn open(path: &Path) -> Result<Self> {
+        RECORDING.check(path)?;
+        let (file, from_byte) =
+            open_at_new_line(path).with_context(|| format!("cannot write {}", path.display()))?;
+        let state =
+            State { file, under_way: BTreeMap::new(), started: 0, is_closed: false, failure: None };
+        Ok(Recording { path: path.into(), from_byte, state: Mutex::new(state) })
+    }
+
+    pub fn begin(&self, call: Call) -> Entry<'_> {
+        let mut state = self.state();
+        if state.is_closed {
+            return Entry::default();
+        }
+        state.started += 1;
+        let id = state.started;
+        let response = SpooledTempFile::new(BYTES_IN_MEMORY);
+        state.under_way.insert(id, OpenCall { call, status: None, response });
+        Entry(Some((self, id)))
+    }
+
+    /// Writes the calls still under way, as far as they came. A failed write is reported only here,
+    /// so that a full disk does not break the command's calls.
+    pub fn close(&self) -> Result<Added> {
+        let mut state = self.state();
+        state.is_closed = true;
+        while let Some((_, call)) = state.under_way.pop_first() {
+            state.write(call, Some("the recording ended before the reply did".into()));
+        }
+        match state.failure.take() {
+            Some(error) => Err(error).context(format!("cannot write {}", self.path.display())),
+            None => Ok(Added { from_byte: self.from_byte, calls: state.started }),
+        }
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().expect("no holder panics")
+    }
+}
+
+impl Entry<'_> {
+    pub fn answered(&self, status: StatusCode) {
+        self.update(|call| {
+            call.status = Some(status);
+            Ok(())
+        });
+    }
+
+    pub fn add(&self, chunk: &[u8]) {
+        self.update(|call| call.response.write_all(chunk));
+    }
+
+    /// Writes the call, unless that is done already.
+    pub fn finish(&self, error: Option<String>) {
+        let Some((recording, id)) = self.0 else { return };
+        let mut state = recording.state();
+        if let Some(call) = state.under_way.remove(&id) {
+            state.write(call, error);
+        }
+    }
+
+    fn update(&self, change: impl FnOnce(&mut OpenCall) -> io::Result<()>) {
+        let Some((recording, id)) = self.0 else { return };
+        let mut state = recording.state();
+        if let Some(Err(error)) = state.under_way.get_mut(&id).map(change) {
+            state.failure.get_or_insert(error);
+        }
+    }
+}
+
+impl State {
+    fn write(&mut self, call: OpenCall, error: Option<String>) {
+        let mut bytes = serde_json::to_vec(&call.into_line(error)).expect("a line is plain data");
+        bytes.push(b'\n');
+        if let Err(error) = self.file.write_all(&bytes) {
+            self.failure.get_or_insert(error);
+        }
+    }
+}
+
+impl OpenCall {
+    fn into_line(self, mut error: Option<String>) -> Line {
+        let Call { url, is_made_up, request, secrets } = self.call;
+        let text = |bytes: &[u8]| secrets.hide(&String::from_utf8_lossy(bytes));
+        let response = self.status.and_then(|_| {
+            let plain = plain_bytes(self.response);
+            plain.map_err(|why| error.get_or_insert(format!("cannot keep the reply: {why}"))).ok()
+        });
+        Line {
+            judge_lint_recording: VERSION,
+            url: secrets.hide(&url),
+            status: self.status.map(|status| status.as_u16()),
+            made_up: is_made_up,
+            request: text(&request),
+            response: response.as_deref().map(text),
+            error: error.map(|error| secrets.hide(&error)),
+        }
+    }
+}
+
+fn plain_bytes(mut body: SpooledTempFile) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    body.rewind()?;
+    // One byte past the limit, so that `inflate` refuses it.
+    body.take(MAX_RECORD_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    inflate(&bytes)
+}
+
+/// The file and its length. A kill may have cut its last line short.
+fn open_at_new_line(path: &Path) -> io::Result<(File, u64)> {
+    fs::create_dir_all(location::folder_of(&location::absolute(path)))?;
+    let mut file = File::options().read(true).append(true).create(true).open(path)?;
+    let mut last = [b'\n'];
+    if file.metadata()?.len() > 0 {
+        file.seek(SeekFrom::End(-1))?;
+        file.read_exact(&mut last)?;
+    }
+    if last != *b"\n" {
+        file.write_all(b"\n")?;
+    }
+    let length = file.metadata()?.len();
+    Ok((file, length))
+}

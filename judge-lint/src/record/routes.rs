@@ -1,0 +1,282 @@
+//! Which variables point at the recorder, and where the calls that follow each of them go on to.
+//!
+//! `OPENAI_BASE_URL=https://host/v1` becomes `http://127.0.0.1:PORT/openai-base-url/v1`. Only the
+//! start changes, so each client adds to the path just what it would have added before.
+
+use std::net::SocketAddr;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::api::Provider;
+use super::environment::Environment;
+use crate::endpoint::BaseUrl;
+use crate::location;
+
+struct Variable {
+    name: &'static str,
+    provider: Provider,
+    /// Others that a client reads where this one is unset.
+    fallbacks: &'static [&'static str],
+    /// None for a variable that is redirected only where it is in use.
+    default: Option<&'static str>,
+}
+
+const OPENAI: &str = "https://api.openai.com/v1";
+const ANTHROPIC: &str = "https://api.anthropic.com";
+const OLLAMA: &str = "http://127.0.0.1:11434";
+
+/// Each provider's main variable comes first.
+#[rustfmt::skip]
+const VARIABLES: &[Variable] = {
+    use Provider::*;
+    const fn row(name: &'static str, provider: Provider, fallbacks: &'static [&'static str], default: Option<&'static str>) -> Variable {
+        Variable { name, provider, fallbacks, default }
+    }
+    &[
+        row("OPENAI_BASE_URL", OpenAi, &["OPENAI_API_BASE"], Some(OPENAI)),
+        row("OPENAI_API_BASE", OpenAi, &["OPENAI_BASE_URL"], Some(OPENAI)),
+        row("AZURE_OPENAI_ENDPOINT", OpenAi, &[], None),
+        row("AZURE_API_BASE", OpenAi, &[], None),
+        row("ANTHROPIC_BASE_URL", Anthropic, &[], Some(ANTHROPIC)),
+        row("ANTHROPIC_API_BASE", Anthropic, &["ANTHROPIC_BASE_URL"], Some(ANTHROPIC)),
+        row("ANTHROPIC_API_URL", Anthropic, &[], None),
+        row("GOOGLE_GEMINI_BASE_URL", Gemini, &[], Some("https://generativelanguage.googleapis.com")),
+        row("GEMINI_API_BASE", Gemini, &[], Some("https://generativelanguage.googleapis.com/v1beta")),
+        row("GOOGLE_VERTEX_BASE_URL", Gemini, &[], None),
+        row("OLLAMA_HOST", Ollama, &[], Some(OLLAMA)),
+        row("OLLAMA_API_BASE", Ollama, &[], Some(OLLAMA)),
+        row("OLLAMA_BASE_URL", Ollama, &[], None),
+    ]
+};
+
+/// Where one of these is in use, adding OpenAI's variables would do harm: Node's Azure client
+/// would take its key to OpenAI, and LangChain's would refuse to start.
+const AZURE_SIGNS: &[&str] = &["AZURE_OPENAI_ENDPOINT", "AZURE_OPENAI_API_KEY"];
+
+pub struct Route {
+    variable: &'static Variable,
+    prefix: String,
+    pub upstream: BaseUrl,
+}
+
+impl Route {
+    /// A password or query stays in the URL, for the client to send as it did before.
+    fn url(&self, recorder: SocketAddr) -> String {
+        let whole = self.upstream.with_path(&format!("{}{}", self.prefix, self.upstream.path));
+        let rest = whole.split_once("://").unwrap_or_default().1;
+        let (authority, path) = rest.split_at(rest.find('/').unwrap_or_default());
+        let credentials = &authority[..authority.rfind('@').map_or(0, |at| at + 1)];
+        format!("http://{credentials}{recorder}{path}")
+    }
+}
+
+pub struct Routes {
+    routes: Vec<Route>,
+    address: SocketAddr,
+    pub is_offline: bool,
+    /// Choices that the user would not expect.
+    pub notes: Vec<String>,
+}
+
+impl Routes {
+    pub fn new(environment: &Environment, address: SocketAddr, is_offline: bool) -> Result<Self> {
+        let mut routes = Routes { routes: Vec::new(), address, is_offline, notes: Vec::new() };
+        let azure = AZURE_SIGNS.iter().find(|name| environment.is_in_use(name));
+        for variable in VARIABLES {
+            if !is_offline {
+                refuse_if_unclear(variable, environment)?;
+            }
+            let Variable { name, default, .. } = *variable;
+            if !environment.is_in_use(name) {
+                if let Some(sign) = azure.filter(|_| default == Some(OPENAI)) {
+                    routes.notes.push(format!(
+                        "{name} is left unset, as it would mislead the Azure clients that read {sign}"
+                    ));
+                    continue;
+                }
+                if default.is_none() {
+                    continue;
+                }
+            }
+            let upstream = match is_offline {
+                true => BaseUrl::parse(default.unwrap_or(OLLAMA))?,
+                false => upstream(variable, environment, address)?,
+            };
+            let prefix = format!("/{}", name.to_lowercase().replace('_', "-"));
+            routes.routes.push(Route { variable, prefix, upstream });
+        }
+        let is_set = |name| environment.get(name).is_some();
+        if !is_offline && azure.is_none() && is_set("OPENAI_API_BASE") && !is_set("OPENAI_BASE_URL")
+        {
+            routes
+                .notes
+                .push("OPENAI_BASE_URL is unset, so its calls go to OPENAI_API_BASE too".into());
+        }
+        Ok(routes)
+    }
+
+    /// Each variable, with the value that leads to the recorder.
+    pub fn variables(&self) -> Vec<(&'static str, String)> {
+        self.routes.iter().map(|route| (route.variable.name, route.url(self.address))).collect()
+    }
+
+    /// Where each provider's calls go, to show.
+    pub fn upstreams(&self) -> Vec<String> {
+        let main = self.routes.chunk_by(|a, b| a.variable.provider == b.variable.provider);
+        let shown = |Route { variable, upstream, .. }: &Route| {
+            format!("{} ({})", upstream.shown(&upstream.path), variable.name)
+        };
+        main.map(|routes| shown(&routes[0])).collect()
+    }
+
+    /// The route that a request's path starts with, and the rest of the path.
+    pub fn split<'p>(&self, path: &'p str) -> Option<(&Route, &'p str)> {
+        self.routes.iter().find_map(|route| {
+            let rest = path.strip_prefix(&route.prefix)?;
+            (rest.is_empty() || rest.starts_with('/')).then_some((route, rest))
+        })
+    }
+
+    /// The route for a request's path, and its path at the upstream.
+    pub fn resolve(&self, path: &str) -> Option<(&Route, String)> {
+        if let Some((route, rest)) = self.split(path) {
+            // @ai-sdk/anthropic expects the version in the variable, and Anthropic's own clients do not.
+            let lacks_version = route.upstream.origin == ANTHROPIC && !rest.starts_with("/v1/");
+            return Some((route, format!("{}{rest}", if lacks_version { "/v1" } else { "" })));
+        }
+        // The caller was given the bare address that `--listen` printed.
+        let provider = Provider::of(path)?;
+        let route = self.routes.iter().find(|route| route.variable.provider == provider)?;
+        let base = &route.upstream.path;
+        let has_version = provider == Provider::OpenAi || base.ends_with("/v1");
+        let rest = path.strip_prefix("/v1").filter(|rest| has_version && rest.starts_with('/'));
+        Some((route, format!("{base}{}", rest.unwrap_or(path))))
+    }
+}
+
+/// What the variable held, or else where its clients call without it.
+fn upstream(variable: &Variable, environment: &Environment, own: SocketAddr) -> Result<BaseUrl> {
+    let mut names = [&variable.name].into_iter().chain(variable.fallbacks);
+    let held = names.find_map(|&name| Some((name, environment.get(name)?)));
+    let (name, value) = held.unwrap_or((variable.name, variable.default.unwrap_or_default()));
+    let value = if name == "OLLAMA_HOST" { ollama_url(value) } else { value.into() };
+    // The value may hold a password, so it is not shown.
+    let url = BaseUrl::parse(&value).ok();
+    let url = url.with_context(|| format!("{name} must be a URL such as https://host/v1"))?;
+    ensure!(
+        !(url.is_local && url.origin.ends_with(&format!(":{}", own.port()))),
+        "{name} points at the recorder itself\nhelp: set it only for the program that calls the recorder"
+    );
+    Ok(url)
+}
+
+/// `OLLAMA_HOST` may lack its scheme, and then its host or its port.
+fn ollama_url(value: &str) -> String {
+    if value.contains("://") {
+        return value.into();
+    }
+    let (authority, path) = value.split_at(value.find('/').unwrap_or(value.len()));
+    let split = authority.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok());
+    let (host, port) = split.unwrap_or((authority, "11434"));
+    // The same variable tells the server where to listen.
+    let host = if matches!(host, "" | "0.0.0.0") { "127.0.0.1" } else { host };
+    format!("http://{host}:{port}{path}")
+}
+
+/// Where an unset variable may not mean the provider, our value would send a gateway's key and
+/// prompts there. Choosing the gateway is no safer, as the command may never have used it.
+fn refuse_if_unclear(variable: &Variable, environment: &Environment) -> Result<()> {
+    let name = variable.name;
+    let is_default = |value: &str| Some(value.trim_end_matches('/')) == variable.default;
+    let in_use = |name| environment.is_in_use(name);
+    let cause = match (environment.in_dotenv.get(name), name) {
+        _ if environment.get(name).is_some() => return Ok(()),
+        (Some((value, _)), _) if is_default(value) => return Ok(()),
+        (Some((_, file)), _) => format!("{} sets {name}", location::shown(file).display()),
+        (_, "OPENAI_BASE_URL" | "ANTHROPIC_BASE_URL") if in_use("LANGSMITH_GATEWAY") => {
+            format!("LangChain obeys LANGSMITH_GATEWAY only while {name} is unset")
+        }
+        (_, "OPENAI_BASE_URL") if in_use("BRAINTRUST_API_KEY") && !in_use("OPENAI_API_KEY") => {
+            format!("autoevals takes BRAINTRUST_API_KEY to Braintrust only while {name} is unset")
+        }
+        _ => return Ok(()),
+    };
+    bail!(
+        "{cause}, so it is unclear where calls should go\n\
+         help: export {name} with the address to forward to, as in `{name}=URL judge-lint record ...`"
+    )
+}
+
+/// The providers' own addresses can only be tested without connecting.
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Where a call goes that a client makes by adding `path` to the value of `variable`.
+    fn destination(exported: &[(&str, &str)], variable: &str, path: &str) -> String {
+        let exported = exported.iter().map(|&(name, value)| (name.into(), value.into())).collect();
+        let environment = Environment { exported, ..Default::default() };
+        let routes = Routes::new(&environment, "127.0.0.1:9".parse().unwrap(), false).unwrap();
+        let value = routes.variables().into_iter().find(|(name, _)| *name == variable);
+        let base = value.map_or(String::new(), |(_, url)| url.replace("http://127.0.0.1:9", ""));
+        let resolved = routes.resolve(&format!("{base}{path}"));
+        resolved.map_or("nowhere".into(), |(route, path)| route.upstream.shown(&path))
+    }
+
+    #[test]
+    fn an_unset_variable_leads_to_the_provider() {
+        let gemini = "https://generativelanguage.googleapis.com/v1beta/models/m:generateContent";
+        for (variable, path, expected) in [
+            ("OPENAI_BASE_URL", "/responses", "https://api.openai.com/v1/responses"),
+            ("OPENAI_API_BASE", "/models", "https://api.openai.com/v1/models"),
+            ("ANTHROPIC_BASE_URL", "/v1/messages", "https://api.anthropic.com/v1/messages"),
+            ("ANTHROPIC_BASE_URL", "/messages", "https://api.anthropic.com/v1/messages"),
+            ("GOOGLE_GEMINI_BASE_URL", "/v1beta/models/m:generateContent", gemini),
+            ("GEMINI_API_BASE", "/models/m:generateContent", gemini),
+            ("OLLAMA_HOST", "/api/chat", "http://127.0.0.1:11434/api/chat"),
+        ] {
+            assert_eq!(destination(&[], variable, path), expected);
+        }
+    }
+
+    #[test]
+    fn a_bare_path_leads_to_the_provider_whose_api_it_is() {
+        for (path, expected) in [
+            ("/v1/chat/completions", "https://api.openai.com/v1/chat/completions"),
+            ("/chat/completions", "https://api.openai.com/v1/chat/completions"),
+            ("/v1/messages", "https://api.anthropic.com/v1/messages"),
+            ("/api/tags", "http://127.0.0.1:11434/api/tags"),
+            ("/v1/models", "nowhere"),
+            ("/openai-base-url@elsewhere.example/", "nowhere"),
+        ] {
+            assert_eq!(destination(&[], "", path), expected);
+        }
+    }
+
+    #[test]
+    fn setting_a_twin_variable_takes_no_call_away_from_a_gateway() {
+        for (held, read) in [
+            ("OPENAI_BASE_URL", "OPENAI_API_BASE"),
+            ("OPENAI_API_BASE", "OPENAI_BASE_URL"),
+            ("ANTHROPIC_BASE_URL", "ANTHROPIC_API_BASE"),
+        ] {
+            let exported = [(held, "https://gateway.example/llm/")];
+            assert_eq!(destination(&exported, read, "/x"), "https://gateway.example/llm/x");
+        }
+    }
+
+    #[test]
+    fn ollama_host_may_lack_parts() {
+        for (value, expected) in [
+            ("box", "http://box:11434/api/chat"),
+            ("box:80/llm", "http://box:80/llm/api/chat"),
+            ("0.0.0.0", "http://127.0.0.1:11434/api/chat"),
+            (":8000", "http://127.0.0.1:8000/api/chat"),
+            ("[::1]", "http://[::1]:11434/api/chat"),
+            ("https://box", "https://box/api/chat"),
+        ] {
+            let exported = [("OLLAMA_HOST", value)];
+            assert_eq!(destination(&exported, "OLLAMA_HOST", "/api/chat"), expected);
+        }
+    }
+}
