@@ -17,7 +17,7 @@ const ARGUING: &str = "why your you choice chosen chose selection selected asses
 const STOCK_CHOICES: &str = "yes no true false idk unsure pass fail passed failed correct incorrect \
     safe unsafe high medium low relevant irrelevant valid invalid supported unsupported approve \
     approved accept accepted reject rejected allow block deny tie positive negative neutral good \
-    bad 是 否 通过 不通过 正确 错误 高 中 低 はい いいえ 合格 不合格 예 아니오";
+    bad blocked allowed denied spam toxic revise 是 否 通过 不通过 正确 错误 高 中 低 はい いいえ 合格 不合格 예 아니오";
 /// What stands for an absent value or a type, a date or a path, and so is no option.
 const NO_OPTION: &str = "null none nil undefined string str and etc yyyy mm dd path to";
 /// What may follow a range that is a scale, where "1-3 sentences" is a length.
@@ -26,6 +26,11 @@ const AFTER_SCALE: &str = "scale score rating star stars where with for on based
 
 fn is_among(list: &str, word: &str) -> bool {
     list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
+}
+
+/// Whether a word is a well-known value of a verdict, such as `yes` or `REJECT`.
+pub fn is_stock_choice(word: &str) -> bool {
+    is_among(STOCK_CHOICES, word)
 }
 
 fn opening(description: &str) -> &str {
@@ -44,11 +49,15 @@ pub fn asks_why(description: &str) -> bool {
     };
     let Some((first, rest)) = asked.split_first() else { return false };
     match first.as_str() {
-        // "Why is the sky blue?" is an example of a question.
+        // "Why it matters" asks for an effect, and "Why is the sky blue?" is a question.
+        "why" if rest.iter().any(|word| is_among("matters important useful", word)) => false,
         "why" => !sentence.contains('?') || argues(rest),
         "reasoning" | "rationale" | "justification" | "justify" => true,
         "reason" | "reasons" | "explain" | "explanation" => rest.is_empty() || argues(rest),
-        _ if !first.is_ascii() => WHY_UNSPACED.split(' ').any(|why| first.contains(why)),
+        _ if !first.is_ascii() => {
+            let asks = |why| first.ends_with(why) || first.starts_with(why);
+            rest.len() < 2 && WHY_UNSPACED.split(' ').any(asks)
+        }
         // "A summary that explains the verdict"
         _ => rest.iter().take(3).enumerate().any(|(at, word)| {
             is_among("explaining explains justifying justifies", word) && argues(&rest[at..])
@@ -75,11 +84,16 @@ pub fn lists_choices(description: &str) -> bool {
             option.starts_with(['"', '\'', '`'])
                 || option.len() > 1 && option.bytes().all(|b| b.is_ascii_uppercase() || b == b'_')
         };
+        let is_known = |option: &&str| is_marked(option) || is_stock_choice(unquoted(option));
+        let has_or = clause.contains(" or ") || clause.contains('或');
+        // Commas alone also part the words of a sentence: "Correct, mostly".
+        let has_bar = has_or || clause.contains('/');
         options.len() > 1
             && (clause.contains('|')
-                || options.iter().any(|option| is_among(STOCK_CHOICES, unquoted(option)))
-                || options.iter().all(is_marked)
-                || options.len() > 2 && (clause.contains(" or ") || clause.contains('/')))
+                || options.iter().all(is_known)
+                || has_bar && options.len() > 2
+                || has_bar && options.iter().any(|option| is_stock_choice(unquoted(option)))
+                || has_or && !clause.contains(char::is_uppercase))
     };
     fn clauses(text: &str) -> impl Iterator<Item = &str> {
         text.split([':', '：', '(', ')', '（', '）', ';', '\n', '?']).flat_map(|it| it.split(". "))

@@ -22,7 +22,8 @@ pub(crate) const ANYWHERE: &[(Hint, &str)] = &[
          observation observations scratchpad deliberation reflection cot \
          begründung begruendung raison raisonnement razon razón razonamiento justificación \
          justificacion justificativa explicación explicacion explicação explication motivo \
-         motivazione raciocinio raciocínio обоснование объяснение причина \
+         motivazione alasan gerekçe gerekce uzasadnienie \
+         raciocinio raciocínio обоснование объяснение причина \
          理由 原因 分析 解释 解釋 推理 依据 依據 思考 思路 评语 評語 点评 反馈 \
          根拠 推論 講評 フィードバック 이유 근거 사유 분석 추론 피드백",
     ),
@@ -41,7 +42,8 @@ pub(crate) const LAST: &[(Hint, &str)] = &[
     (
         Hint::Verdict,
         "pass passed passes passing label choice correct valid flagged approved accepted safe \
-         relevant supported satisfied equivalent grounded faithful compliant attributed 合否",
+         relevant supported satisfied equivalent grounded faithful compliant attributed \
+         选择 合否",
     ),
     (Hint::Reasoning, "assessment"),
     (
@@ -67,7 +69,8 @@ pub(crate) const LAST: &[(Hint, &str)] = &[
         "threshold weight scale rubric criterion criteria dimension aspect metric name key \
          effort budget seed tokens temperature model url path prompt step line page turn start end \
          offset column year date time timestamp version price cost amount quantity age duration \
-         limit 标准 標準 维度 权重 规则 要求 范围 名称 对象 基準 対象 기준 대상",
+         limit sec seconds ms minutes hours days weeks months years usd \
+         标准 標準 维度 权重 规则 要求 范围 名称 对象 基準 対象 기준 대상",
     ),
 ];
 
@@ -76,8 +79,9 @@ pub(crate) const QUESTIONS: &[&str] =
     &["is", "are", "was", "were", "has", "does", "did", "should", "needs", "是否"];
 
 /// First words of a value that was handed to the judge, and of why a generation stopped.
-pub(crate) const GIVEN: &[&str] =
-    &["expected", "gold", "previous", "max", "maximum", "min", "minimum", "finish", "stop"];
+pub(crate) const GIVEN: &[&str] = &[
+    "expected", "gold", "previous", "max", "maximum", "min", "minimum", "correct", "finish", "stop",
+];
 
 /// Last words that make `thinking_level` or `reason_code` something about reasoning, and not it.
 pub(crate) const ABOUT_REASONING: &[&str] =

@@ -25,7 +25,7 @@ mod shape;
 mod sort;
 mod vocabulary;
 
-pub use name::{Choice, Hint, Name, words};
+pub use name::{Choice, Hint, Name, is_unspaced, words};
 pub use node::{Kind, Node, Role};
 pub use repair::Move;
 pub use shape::{Field, Pair, Shape};

@@ -31,6 +31,8 @@ pub enum Choice {
     /// Its description lists the choices or gives a scale.
     Listed,
     Possible,
+    /// The options of a quiz, which the model makes up itself.
+    Offered,
     /// Text that the model composes, extracts or echoes: `sql`, `title`, `claim_id`.
     No,
 }
@@ -62,7 +64,7 @@ impl Name {
 }
 
 /// Whether a letter is Chinese, Japanese or Korean, whose compounds have no spaces in them.
-pub(crate) fn is_unspaced(letter: char) -> bool {
+pub fn is_unspaced(letter: char) -> bool {
     matches!(letter, '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}')
 }
 

@@ -4,9 +4,12 @@ use crate::node::first_within;
 use crate::{Choice, Hint, Kind, Node, Role};
 
 pub(crate) const fn assign(nodes: &mut [Node]) {
+    if is_quiz(nodes, 0) {
+        return;
+    }
     let mut index = 1;
     while index < nodes.len() {
-        if matches!(nodes[index].name.hint, Hint::Marked(Role::Other)) {
+        if matches!(nodes[index].name.hint, Hint::Marked(Role::Other)) || is_quiz(nodes, index) {
             index = nodes[index].end;
         } else {
             nodes[index].role = by_name(&nodes[index], index);
@@ -20,6 +23,24 @@ pub(crate) const fn assign(nodes: &mut [Node]) {
     if first_within(nodes, 0, Role::Verdict).is_none() {
         promote_counter(nodes);
     }
+}
+
+/// In `question, options, answer, explanation` the model sets a question, and judges nothing.
+const fn is_quiz(nodes: &[Node], object: usize) -> bool {
+    let (mut has_options, mut has_question) = (false, false);
+    let mut child = object + 1;
+    while child < nodes[object].end {
+        let name = nodes[child].name;
+        // Only a word such as `score` or `verdict` is left out of the stem; `correct` may be the key.
+        let is_graded = matches!(name.hint, Hint::Verdict) && name.stem != name.whole;
+        if is_graded || matches!(name.hint, Hint::Marked(_) | Hint::Confidence) {
+            return false;
+        }
+        has_options |= matches!(name.choice, Choice::Offered);
+        has_question |= matches!(name.choice, Choice::No) || matches!(name.hint, Hint::Given);
+        child = nodes[child].end;
+    }
+    has_options && has_question
 }
 
 const fn by_name(node: &Node, index: usize) -> Role {
@@ -64,7 +85,7 @@ const fn by_type(nodes: &mut [Node], object: usize) {
         if node.is(Role::Other) && !matches!(node.name.hint, Hint::Marked(Role::Other)) {
             if node.end > child + 1 {
                 by_type(nodes, child);
-            } else if is_judging && is_decision(&node) {
+            } else if is_judging && is_decision(&node) || is_backed_by_evidence(nodes, child) {
                 nodes[child].role = Role::Verdict;
             }
         }
@@ -81,6 +102,14 @@ const fn by_type(nodes: &mut [Node], object: usize) {
     {
         nodes[object].role = Role::Verdict;
     }
+}
+
+/// `severity: high | low, evidence`, where a quotation is all the argument there is.
+const fn is_backed_by_evidence(nodes: &[Node], field: usize) -> bool {
+    let node = &nodes[field];
+    matches!(node.name.hint, Hint::Outcome)
+        && is_decision(node)
+        && matches!(first_within(nodes, node.parent, Role::Evidence), Some(evidence) if nodes[evidence].parent == node.parent)
 }
 
 const fn is_decision(node: &Node) -> bool {

@@ -169,6 +169,9 @@ fn hint(words: &[String]) -> Hint {
     let is_phrase = words.len() > 1;
     match (anywhere, hint_last(last)) {
         _ if is_given(words) => Hint::Given,
+        _ if matches!(first, "has" | "needs") && (words.len() == 2 || last == "feedback") => {
+            Hint::Question
+        }
         // `is_safe_reason` explains a question; it does not ask one.
         _ if hint_anywhere(last) == Some(Hint::Reasoning) => Hint::Reasoning,
         (_, Some(Hint::Verdict)) if first != "reason" => Hint::Verdict,
@@ -184,6 +187,8 @@ fn hint(words: &[String]) -> Hint {
         (None | Some(Hint::Verdict), _) if hint_anywhere(last).is_none() && is_picked(words) => {
             Hint::Outcome
         }
+        // `scores_model` is either the model's scores or the model that gives them.
+        (Some(Hint::Verdict), _) if last == "model" => Hint::Outcome,
         (None, Some(Hint::Remark)) if !is_remark_on_judging(words) => Hint::None,
         (_, Some(hint @ (Hint::Counter | Hint::Given | Hint::Confidence | Hint::Reasoning))) => {
             hint
@@ -222,6 +227,9 @@ fn is_remark_on_judging(words: &[String]) -> bool {
 /// `claim_id` points at what is judged, as a bare `id` does.
 fn choice(words: &[String]) -> Choice {
     match words.iter().rfind(|word| !matches!(word.as_str(), "id" | "ids" | "uuid")) {
+        Some(word) if matches!(word.as_str(), "options" | "choices" | "distractors" | "选项") => {
+            Choice::Offered
+        }
         Some(word) if !FREE_TEXT.contains(&word.as_str()) => Choice::Possible,
         _ => Choice::No,
     }

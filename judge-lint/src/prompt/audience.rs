@@ -1,81 +1,14 @@
-//! Tells a prompt from the strings that quote a reply too: canned replies, messages and docs.
+//! Tells a prompt from the strings that quote a reply too: canned replies, messages and programs.
+
+use std::ops::Range;
 
 use judge_order::words;
 
 use super::Setting;
-use super::phrases::{Phrases, after, before};
+use super::phrases::{Cue, after, before};
 
-/// What only someone who briefs a model says.
-static ADDRESS: Phrases = Phrases::new(
-    "you are a|you are an|you are the|you're a|you're an|you are evaluating|you are grading|\
-     you are judging|you are reviewing|you are checking|you are assessing|you are scoring|\
-     you are verifying|you are comparing|you are analyzing|you are classifying|\
-     you are tasked|you are given|you will be given|\
-     you will be provided|you will be presented|you will be shown|you will evaluate|your task|\
-     your job|your role|act as a|act as an|你是|你的任务|あなたは|당신은|eres un|tu es un|du bist|\
-     você é|Ты ",
-);
-/// Verbs that ask for a reply when they open a clause.
-pub static REPLY_VERB: Phrases = Phrases::new(
-    "respond|reply|return|output|answer|provide|give|produce|generate|emit|write|format|\
-     structure|report|print|put|use|follow|include|state|present|express|place|start|begin|end",
-);
-static JUDGING_VERB: Phrases = Phrases::new(
-    "evaluate|assess|judge|grade|rate|score|classify|determine|decide|analyze|analyse|review|\
-     compare|check|verify|assign|choose|select|pick|rank|categorize|identify",
-);
-/// Words after which a verb is still an order.
-static BEFORE_ORDER: Phrases = Phrases::new(
-    "please|then|and|only|always|you must|you should|after that|now|finally|first|just|also|strictly|simply|is to|\
-     you to|need to|you will|sure to|are to|have to|briefly|carefully|you can|you may|line",
-);
-static NEVER_A_LABEL: Phrases = Phrases::new("provide|give|return|respond|produce");
-static REPLY: Phrases = Phrases::new(
-    "your response|your answer|your output|your reply|your evaluation|your verdict|\
-     your assessment|your judgment|your final|output format|response format|answer format|\
-     reply format|output schema|output json|json output|example output|example response|\
-     example json|expected json|output should|output must|response should|answer should|\
-     following format|following json|this format|exact format|json only|only json|\
-     only valid json|输出|返回|回复|回答|格式|出力|形式|출력|형식|responde|responda|devuelve|\
-     retorne|réponds|répondez|antworte|antworten sie|rispondi|ответь|Ответь|верни|Верни|формате",
-);
-static JUDGING: Phrases = Phrases::new(
-    "evaluat*|assess*|judg*|grade*|grading|rate|rating|scor*|classif*|determine|decide|verdict*|\
-     verif*|critic*|review*|moderat*|rubric*|choose|select|route*|routing|rank*|whether|detect*|check if|check that|\
-     评|判断|評価|判定|평가|evalú*|évalu*|bewert*|avali*|оцен",
-);
-static PROMPT_NAME: Phrases = Phrases::new(
-    "prompt*|instruction*|rubric*|preamble|system|few shot*|fewshot*|template*|tmpl|judge*|\
-     grader*|jinja*|j 2|hbs|mustache|liquid",
-);
-static EXAMPLE_NAME: Phrases = Phrases::new(
-    "prompt*|few shot*|fewshot*|output format|response format|\
-     json format|format instruction*",
-);
-/// Names of what holds a message for people.
-static MESSAGE_NAME: Phrases = Phrases::new(
-    "error|errorf|exception|warn|warning|warnings|debug|log|logger|panic|bail|anyhow|assert*|\
-     expect|help|epilog|usage|deprecated|println|eprintln|print|echo|doc|docs|docstring|readme",
-);
-static COMPLAINT: Phrases = Phrases::new(
-    "failed to|invalid|error|could not|unable to|cannot|expected a|expected an|missing|usage",
-);
-static MISMATCH: Phrases = Phrases::new("but got {|got: {|, got {|got: %|, got %|but got %");
-/// What points at the thing to judge, or at the reply.
-static MATERIAL: Phrases = Phrases::new("the following|below|above|format:|: {|\n{");
-static EXAMPLE: Phrases = Phrases::new("example|examples");
-static CANNED_NAME: Phrases = Phrases::new("mock*|fake*|stub*|canned|dummy|fixture*|fallback");
-static DOCUMENT: Phrases = Phrases::new(
-    "readme*|changelog*|changes|history|contributing|license*|notice|metadata|pkg-info|faq|\
-     release*|migration*|docs|doc|documentation|tutorial*|blog|guide|guides",
-);
-/// Endings of templates that make a page or a program, as in `index.html.j2`.
-static PROGRAM: Phrases = Phrases::new("html|htm|css|js|ts|py|rs|go|java|cs|sql|sh");
-/// A page that shows code is teaching people to write a prompt.
-static CODE_FENCE: Phrases = Phrases::new(
-    "```py*|```ts|```typescript|```js|```javascript|```rust|```go|```java|```csharp|```bash|\
-     ```sh|```shell|```console|pip install|npm install",
-);
+/// How much of a text shows what kind of text it is.
+pub const OPENING_BYTES: usize = 1500;
 
 /// How sure we are that a model reads a string.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -91,93 +24,108 @@ pub enum Audience {
     Model,
 }
 
-pub fn of(text: &str, setting: &Setting) -> Audience {
-    let name = words(setting.name).join(" ");
-    let is_named = PROMPT_NAME.is_in(&name);
-    if ADDRESS.is_in(text) {
-        return Audience::Model;
-    }
-    let is_message = || {
-        !setting.is_file && !is_named && MESSAGE_NAME.is_in(&name)
-            || COMPLAINT.starts(text.trim_start())
-            || MISMATCH.is_in(text)
-    };
-    let is_canned = setting.is_test || CANNED_NAME.is_in(&name);
-    if !setting.is_sent && (is_canned || is_message()) {
+/// `wording` is the text with its JSON blanked out.
+pub fn of(wording: &str, setting: &Setting) -> Audience {
+    if !setting.is_sent && is_program(wording) {
         return Audience::People;
     }
-    let is_for_model = is_named || setting.is_sent;
-    let is_asked = asks_for_reply(text);
-    let is_told_to_judge = || orders(&JUDGING_VERB, text).next().is_some();
+    if addresses_a_model(wording) {
+        return Audience::Model;
+    }
+    let name = words(setting.own_name()).join(" ");
+    // A file that gets this far has shown itself to be a prompt.
+    let is_named = setting.is_file || Cue::PromptName.is_in(&name);
+    let is_canned = setting.is_test || Cue::CannedName.is_in(&name) && !is_named;
+    let opening = wording.trim_start();
+    let is_for_people = || {
+        !is_named
+            && (Cue::MessageName.is_in(&name)
+                || Cue::Answering.starts(opening) && !wording.contains('{'))
+            || Cue::Complaint.starts(opening)
+            || Cue::Mismatch.is_in(wording)
+    };
+    if !setting.is_sent && (is_canned || is_for_people()) {
+        return Audience::People;
+    }
+    let is_for_model = is_named || setting.is_sent || opening.starts_with("You are ");
+    let is_asked = asks_for_reply(wording);
     if is_asked && is_for_model
-        || is_told_to_judge() && (is_asked || is_for_model || MATERIAL.is_in(text))
+        || tells_to_judge(wording) && (is_asked || is_for_model || Cue::Material.is_in(wording))
     {
         Audience::Model
     } else if is_asked {
         Audience::Asked
     } else if is_canned {
         Audience::People
-    } else if setting.is_sent || EXAMPLE_NAME.is_in(&name) || renders_example(text, &name) {
+    } else if setting.is_sent || shows_a_reply(wording, &name) {
         Audience::Fragment
     } else {
         Audience::Unknown
     }
 }
 
-/// Whether `text` is the pattern for one worked example, which code fills in.
-fn renders_example(text: &str, name: &str) -> bool {
-    text.contains('{') && (EXAMPLE.is_in(name) || EXAMPLE.is_in(text))
+/// Whether the text is an example for a prompt, or the pattern for one that code fills in.
+fn shows_a_reply(wording: &str, name: &str) -> bool {
+    let is_worded = || wording.contains(char::is_alphabetic) || Cue::Example.is_in(name);
+    Cue::ExampleName.is_in(name)
+        || name.contains("prompt") && is_worded() && !Cue::RecordName.ends(name)
+        || wording.contains('{') && (Cue::Example.is_in(name) || Cue::Example.is_in(wording))
 }
 
-/// Whether `text` is a whole file that is written for people.
-pub fn is_document(text: &str, setting: &Setting) -> bool {
-    setting.is_file && !setting.is_sent && !is_prompt_file(text, setting.name)
+/// Whether a good part of the opening lines are statements, as in a script that a workflow holds.
+fn is_program(wording: &str) -> bool {
+    let lines = after(wording, 0, OPENING_BYTES).lines().map(str::trim);
+    let lines = lines.filter(|line| !line.is_empty());
+    let is_statement = |line: &&str| {
+        line.ends_with(");")
+            || !line.starts_with(char::is_uppercase)
+                && line.contains(['=', '(', '{', '/'])
+                && Cue::Statement.starts(line)
+    };
+    let opens_with_code = lines.clone().take(2).any(|line| is_statement(&line));
+    opens_with_code && {
+        let statements = lines.clone().filter(is_statement).count();
+        statements >= 3 && statements * 4 >= lines.count()
+    }
 }
 
-fn is_prompt_file(text: &str, path: &str) -> bool {
-    let mut parts = path.rsplit(['/', '\\']);
-    let (file, folder) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
-    let is_markdown = [".md", ".mdx", ".rst"].iter().any(|ending| file.ends_with(ending));
-    if DOCUMENT.starts(file) || is_markdown && DOCUMENT.is(folder) {
-        return false;
-    }
-    let is_named = PROMPT_NAME.is_in(&words(&format!("{folder} {file}")).join(" "));
-    let opening = after(text, 0, 1500).split("```").next().unwrap_or_default();
-    let opens_as_prompt = ADDRESS.is_in(opening);
-    if file.split('.').skip(1).any(|ending| PROGRAM.is(ending)) {
-        opens_as_prompt
-    } else if is_markdown {
-        opens_as_prompt
-            || is_named && !CODE_FENCE.is_in(text) && !parts.any(|part| DOCUMENT.is(part))
-    } else {
-        opens_as_prompt || is_named || orders(&JUDGING_VERB, opening).next().is_some()
-    }
+pub fn addresses_a_model(text: &str) -> bool {
+    Cue::Address.all(text).any(|it| !Cue::Condition.ends(before(text, it.start, 12).trim_end()))
 }
 
 pub fn asks_for_reply(text: &str) -> bool {
-    REPLY.is_in(text) || orders(&REPLY_VERB, text).next().is_some()
+    names_the_reply(text) || Cue::ThisFormat.is_in(text)
 }
 
-pub fn speaks_of_judging(text: &str) -> bool {
-    JUDGING.is_in(text)
+/// Whether it orders a reply or speaks of one, where "in this format" could be said of the input.
+pub fn names_the_reply(text: &str) -> bool {
+    orders(Cue::ReplyVerb, text).next().is_some() || Cue::Reply.is_in(text)
+}
+
+pub fn tells_to_judge(text: &str) -> bool {
+    orders(Cue::JudgingVerb, text).next().is_some()
+        || !text.is_ascii() && Cue::Please.is_in(text) && Cue::Judging.is_in(text)
+}
+
+/// Whether it asks for facts to be copied out, and for no judgment.
+pub fn only_extracts(text: &str) -> bool {
+    Cue::ExtractingVerb.is_in(after(text, 0, OPENING_BYTES / 4)) && !tells_to_judge(text)
 }
 
 /// Where one of `verbs` is said as an order: `Return JSON`, but not `it will return` or `Output:`.
-pub fn orders<'a>(
-    verbs: &'a Phrases,
-    text: &'a str,
-) -> impl Iterator<Item = std::ops::Range<usize>> + 'a {
+pub fn orders(verbs: Cue, text: &str) -> impl Iterator<Item = Range<usize>> {
     verbs.all(text).filter(|verb| {
         let lead = before(text, verb.start, 24);
         let lead = lead.trim_end_matches([' ', '\t', '*']);
-        let opens_clause = lead.is_empty()
-            || lead.ends_with(['\n', '.', ',', ':', ';', '!', '?', '-', ')', '>', '}', '#', '—'])
-                && !text[..verb.start].ends_with(['.', '-'])
-            || BEFORE_ORDER.last(lead).is_some_and(|word| word.end == lead.len());
+        let opens_clause = matches!(lead, "" | "=")
+            || lead
+                .ends_with(['\n', '.', ',', ':', ';', '!', '?', '-', ')', '>', '}', '#', '—', '|'])
+                && !text[..verb.start].ends_with(['.', '-', '|'])
+            || Cue::BeforeOrder.ends(lead);
         let object = text[verb.end..].trim_start_matches('*');
         let is_label = object.starts_with(':')
             && text[verb.start..].starts_with(char::is_uppercase)
-            && !NEVER_A_LABEL.is(&text[verb.clone()]);
+            && !Cue::NeverALabel.is(&text[verb.clone()]);
         let has_object = object.starts_with([' ', '\n', '\r', ':']) && !is_label;
         opens_clause && (has_object || lead.ends_with("then"))
     })

@@ -2,17 +2,15 @@
 
 use std::cell::OnceCell;
 
-use judge_order::{Field, Hint, Kind, Pair, Role, Shape, Vocabulary};
+use judge_order::{Choice, Field, Hint, Kind, Node, Pair, Role, Shape, Vocabulary, words};
 
 use super::audience::{self, Audience};
 use super::describe::{Describer, written};
 use super::json::Example;
 use super::lead_in::{self, LeadIn};
-use super::phrases::before;
+use super::phrases::{Cue, before};
 use super::{Form, Spans, Template, lines, prose, sentence, tags, value};
 
-/// The rule compares fields pairwise, and no reply format comes near this.
-const MAX_FIELDS: usize = 400;
 const MAX_UNNAMED_SIBLINGS: usize = 12;
 const MAX_CHOICE_BYTES: usize = 200;
 const MAX_EXAMPLE_BYTES: usize = 4000;
@@ -57,7 +55,9 @@ impl<'a> Prompt<'a> {
             if holds == Holds::Both || only_explains || self.audience < Audience::Fragment {
                 break;
             }
-            let (found, mut templates) = self.best(form(self));
+            let mut templates = form(self);
+            templates.retain(|template| !self.is_canned(template));
+            let (found, mut templates) = self.best(templates);
             if found > holds {
                 templates.truncate(1);
                 (holds, best) = (found, templates);
@@ -66,7 +66,11 @@ impl<'a> Prompt<'a> {
         match holds {
             Holds::Both if self.follows_free_reasoning(&best[0]) => Vec::new(),
             Holds::Both => best,
-            Holds::Verdict => self.prose().map_or(best, |prose| vec![prose]),
+            Holds::Verdict => {
+                // What follows the verdict in these was found not to be its reasoning.
+                best.retain(|it| Shape::new(&it.fields, self.vocabulary).pairs().next().is_none());
+                self.prose().map_or(best, |prose| vec![prose])
+            }
             Holds::Reasoning => Vec::new(),
             Holds::Nothing => self.prose().into_iter().collect(),
         }
@@ -141,9 +145,24 @@ impl<'a> Prompt<'a> {
                 _ => {}
             }
         }
+        // Bullets may define labels or list steps, so lines to copy count first.
+        stated.sort_by_key(|block| block.form == Form::Keys);
         // Long reasoning splits an example, and its verdict then seems to lead the next one.
         stated.extend(examples.into_iter().filter(|block| self.opens_the_examples(block)));
         stated
+    }
+
+    /// Whether the text opens with a filled-in reply, whose words were taken for orders.
+    fn is_canned(&self, template: &Template) -> bool {
+        let lead = &self.wording[..template.span.start];
+        let is_lead_blank = match template.form {
+            Form::Tags => lead.split(['<', '>']).step_by(2).all(|it| it.trim().is_empty()),
+            Form::Labels => {
+                lead.trim().is_empty() && self.wording[template.span.clone()].contains('\n')
+            }
+            Form::Json | Form::Keys | Form::Prose => false,
+        };
+        is_lead_blank && !self.has_placeholder(&template.fields)
     }
 
     /// Whether none of a block's labels has been used above it.
@@ -193,7 +212,7 @@ impl<'a> Prompt<'a> {
     }
 
     fn speaks_of_judging(&self) -> bool {
-        *self.speaks_of_judging.get_or_init(|| audience::speaks_of_judging(self.wording))
+        *self.speaks_of_judging.get_or_init(|| Cue::Judging.is_in(self.wording))
     }
 
     fn has_placeholder(&self, fields: &[Field<Spans>]) -> bool {
@@ -212,14 +231,10 @@ impl<'a> Prompt<'a> {
     }
 
     fn has_role(&self, template: &Template, role: Role) -> bool {
-        Field::count(&template.fields) <= MAX_FIELDS
-            && Shape::new(&template.fields, self.vocabulary).with_role(role).next().is_some()
+        Shape::new(&template.fields, self.vocabulary).with_role(role).next().is_some()
     }
 
     fn holds(&self, template: &Template) -> Holds {
-        if Field::count(&template.fields) > MAX_FIELDS {
-            return Holds::Nothing;
-        }
         let shape = Shape::new(&template.fields, self.vocabulary);
         let is_named = |index: usize| {
             matches!(shape.nodes()[index].name.hint, Hint::Verdict | Hint::Marked(_))
@@ -229,11 +244,29 @@ impl<'a> Prompt<'a> {
         let decides = |pair: Pair| {
             let (verdict, basis) = (shape.nodes()[pair.verdict], shape.nodes()[pair.basis]);
             // A price is a number too, so a number decides only in a prompt that judges.
-            let is_judged = || verdict.parent == basis.parent && self.speaks_of_judging();
+            let is_confident = || {
+                let is_confidence = |node: &Node| node.name.hint == Hint::Confidence;
+                !is_confidence(&verdict) && shape.nodes().iter().any(is_confidence)
+            };
+            let is_judged =
+                || verdict.parent == basis.parent && (self.speaks_of_judging() || is_confident());
             match (verdict.name.hint, verdict.kind) {
+                _ if template.form != Form::Json
+                    && is_a_topic(&shape.field(pair.basis).name, self.vocabulary) =>
+                {
+                    false
+                }
+                // The summary or quotation beside an extracted rating is extracted too.
+                _ if basis.name.hint != Hint::Reasoning
+                    && audience::only_extracts(self.wording) =>
+                {
+                    false
+                }
                 _ if is_named(pair.verdict) || is_named(verdict.parent) => true,
                 // A long record with one `reason` among its flags is data.
                 _ if siblings(verdict.parent) > MAX_UNNAMED_SIBLINGS => false,
+                // With no words around it, this may as well be the arguments of any tool.
+                _ if self.audience <= Audience::Fragment && verdict.parent != basis.parent => false,
                 // With bare keys, this may be a type in a program.
                 (_, kind) if self.audience == Audience::Unknown => {
                     let field = shape.field(pair.verdict);
@@ -246,6 +279,7 @@ impl<'a> Prompt<'a> {
                     false
                 }
                 (_, Kind::Boolean | Kind::Enum) => true,
+                (_, Kind::Text | Kind::Unknown) if verdict.name.choice == Choice::Listed => true,
                 // `index, reason` picks one of several; `section_number, title, reason` does not.
                 (Hint::Counter, _) => is_judged() && basis.end == verdict.end + 1,
                 _ => is_judged(),
@@ -261,4 +295,14 @@ impl<'a> Prompt<'a> {
             Holds::Nothing
         }
     }
+}
+
+/// "Reasoning process disclosure" is a subject that a prompt has rules on, and no key.
+fn is_a_topic(name: &str, vocabulary: &Vocabulary) -> bool {
+    let words = words(name);
+    let is_reasoning = |word: &String| vocabulary.read(word).hint != Hint::None;
+    name.contains(' ')
+        && words.len() > 2
+        && !words.last().is_some_and(is_reasoning)
+        && !words.iter().any(|word| matches!(word.as_str(), "for" | "of" | "why" | "behind"))
 }

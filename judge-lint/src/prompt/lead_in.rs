@@ -1,30 +1,9 @@
 //! What the words just above an example or a list say that it is.
 
 use super::audience;
-use super::phrases::{Phrases, before};
+use super::phrases::{Cue, before};
 
 const MAX_BYTES: usize = 320;
-
-static INPUT: Phrases = Phrases::new(
-    "input|inputs|you will receive|you receive|you will be given|you are given|you are provided|\
-     provided with|given the following|given a|previous|prior|so far|earlier|\
-     returns|tool return*|tools return|输入",
-);
-static REPLY: Phrases = Phrases::new(
-    "output*|respond|response|responses|reply|return|answer|produce|result|results|输出|返回",
-);
-static FORMAT: Phrases = Phrases::new(
-    "format*|json|yaml|fields|keys|structure*|schema|template|object|form|lines|properties",
-);
-static COUNTEREXAMPLE: Phrases = Phrases::new(
-    "bad example*|bad output|bad response|wrong format|wrong output|incorrect format|\
-     incorrect output|invalid output|invalid response|invalid example*|not like this|wrong:|bad:|❌",
-);
-static CALL: Phrases = Phrases::new("curl|endpoint|payload|request body|the body");
-static CRITERIA: Phrases = Phrases::new(
-    "criteria|criterion|dimensions|aspects|factors|guidelines|rubric|rules|steps|scale|consider|\
-     metrics|categories|definitions|questions|tools",
-);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LeadIn {
@@ -41,6 +20,7 @@ pub enum LeadIn {
 pub fn of(text: &str, start: usize) -> LeadIn {
     let lead = before(text, start, MAX_BYTES);
     let sentences = lead.rsplit('\n').flat_map(|line| line.rsplit(". "));
+    let sentences = sentences.flat_map(|sentence| sentence.rsplit_terminator('。'));
     let worded = sentences.filter(|sentence| {
         sentence.contains(|c: char| c.is_alphabetic() || c == '❌')
             && !sentence.trim_start().starts_with("```")
@@ -55,16 +35,18 @@ pub fn of(text: &str, start: usize) -> LeadIn {
 }
 
 pub fn read(sentence: &str) -> LeadIn {
-    let end = |phrases: &Phrases| phrases.last(sentence).map(|found| found.end);
-    let (input, reply, format) = (end(&INPUT), end(&REPLY), end(&FORMAT));
-    let is_request = audience::asks_for_reply(sentence) && !CALL.is_in(sentence);
+    let end = |cue: Cue| cue.last(sentence).map(|found| found.end);
+    let (input, reply, format) = (end(Cue::Input), end(Cue::Output), end(Cue::Format));
+    let is_request = audience::names_the_reply(sentence) && !Cue::Call.is_in(sentence);
     // `Input: 2 + 2` has shown its input already, and so has a finished sentence.
     let is_open = !sentence.trim_end().ends_with('.')
-        && sentence.rsplit_once(':').is_none_or(|(_, rest)| !rest.contains(char::is_alphanumeric));
-    if COUNTEREXAMPLE.is_in(sentence) || input.is_some() && input >= reply && !is_request && is_open
-    {
+        && sentence
+            .rsplit_once([':', '：'])
+            .is_none_or(|(_, rest)| !rest.contains(char::is_alphanumeric));
+    let is_input = input.is_some() && input >= reply && !is_request && is_open;
+    if is_input || Cue::Counterexample.is_in(sentence) {
         LeadIn::Other
-    } else if end(&CRITERIA) > format.max(reply) && !ends_in_order(sentence) {
+    } else if end(Cue::Criteria) > format.max(reply) && !ends_in_order(sentence) {
         LeadIn::Criteria
     } else if is_request
         || format.is_some()
@@ -80,7 +62,7 @@ pub fn read(sentence: &str) -> LeadIn {
 /// "For each criterion, provide:"
 fn ends_in_order(sentence: &str) -> bool {
     let last = sentence.trim_end_matches(|c: char| !c.is_alphabetic()).rsplit(' ').next();
-    last.is_some_and(|word| audience::REPLY_VERB.is(word))
+    last.is_some_and(|word| Cue::ReplyVerb.is(word))
 }
 
 /// "## Output", but not "Output: {output}" or "Response:", which hold what is judged.
@@ -94,6 +76,10 @@ pub fn is_code(text: &str, start: usize) -> bool {
     line.trim() == "return" && line.starts_with([' ', '\t'])
         || line.ends_with("return")
         || line.ends_with('?')
+        || line.ends_with("return [")
+        || line.split_whitespace().count() == 2
+            && Cue::Declaration.starts(line.trim_start())
+            && !line.contains(':')
         || line.trim_end().ends_with(['=', '('])
         || ["=>", "; return", "{ return"].iter().any(|token| line.trim_end().ends_with(token))
 }

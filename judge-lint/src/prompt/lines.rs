@@ -2,23 +2,17 @@
 
 use std::ops::Range;
 
-use judge_order::{Field, Kind, Role};
+use judge_order::{Field, Kind, Role, is_unspaced};
 
 use super::lead_in::{self, LeadIn};
-use super::phrases::{Phrases, after, before};
+use super::phrases::{Cue, after, before};
 use super::{Form, Spans, Template, value};
 
 const MAX_KEY_WORDS: usize = 4;
 const MAX_KEY_BYTES: usize = 60;
 const MAX_ENTRIES: usize = 64;
-const MARKUP: [char; 6] = ['*', '"', '\'', '`', '[', ']'];
-
-static CONTAINER: Phrases = Phrases::new("object*|list|array|dict*|each|containing");
-static HEADING: Phrases = Phrases::new("example*|format|schema|template|fields|keys|input|inputs");
-static INTRODUCTION: Phrases = Phrases::new("json|yaml|format");
-static COLUMN: Phrases = Phrases::new("field|key|name|property");
-static NOTES: Phrases = Phrases::new("notes|remarks|important|remember");
-static YAML: Phrases = Phrases::new("yaml|yml");
+const MAX_UNSPACED_KEY_LETTERS: usize = 10;
+const MARKUP: [char; 10] = ['*', '"', '\'', '`', '[', ']', '【', '】', '「', '」'];
 
 struct Entry {
     /// Indentation, with a bullet one deeper than a number and a number one deeper than neither.
@@ -51,6 +45,12 @@ pub fn blocks(text: &str) -> Vec<Template> {
                     entry.depth = last.depth
                 }
                 None if depth(line).0 > last.depth => last.end = span.end,
+                // A placeholder may stand on the line under its label.
+                None if last.value.is_empty()
+                    && line.trim_start().starts_with(['[', '<', '(', '（']) =>
+                {
+                    (last.value, last.end) = (span.clone(), span.end);
+                }
                 _ => {}
             }
         }
@@ -66,7 +66,7 @@ pub fn blocks(text: &str) -> Vec<Template> {
             (None, Some(first)) => {
                 let is_under = depth(line).0 > first.depth;
                 strays += usize::from(!is_under);
-                !is_under && (follows_blank || strays > 2 || line.trim_end().ends_with(':'))
+                !is_under && (follows_blank || strays > 2 || line.trim_end().ends_with([':', '：']))
             }
         };
         let is_heading = entry.as_ref().is_some_and(|entry| is_heading(text, entry));
@@ -88,9 +88,11 @@ fn depth(line: &str) -> (usize, usize) {
     let body = line.trim_start();
     let indent = line.len() - body.len();
     let after_number = body.trim_start_matches(|c: char| c.is_ascii_digit());
-    let numbered =
-        after_number.strip_prefix(['.', ')']).filter(|_| after_number.len() < body.len());
-    let bulleted = body.strip_prefix(['-', '*', '•', '+']).filter(|rest| rest.starts_with(' '));
+    let numbered = after_number
+        .strip_prefix(['.', ')', '、', '）', '．'])
+        .filter(|_| after_number.len() < body.len());
+    let bulleted = body.strip_prefix(['-', '*', '+']).filter(|rest| rest.starts_with(' '));
+    let bulleted = bulleted.or_else(|| body.strip_prefix(['•', '・']));
     let (step, rest) = match (bulleted, numbered) {
         (Some(rest), _) => (2, rest),
         (_, Some(rest)) => (1, rest),
@@ -103,7 +105,8 @@ fn entry(text: &str, line: Range<usize>) -> Option<Entry> {
     let (depth, bullet) = depth(&text[line.clone()]);
     let body = &text[line.start + bullet..line.end];
     let is_row = body.starts_with('|');
-    let from_key = body.trim_start_matches(['|', ' ']).trim_start_matches(MARKUP);
+    let from_key = body.trim_start_matches(|c| "| ".contains(c) || is_emoji(c));
+    let from_key = from_key.trim_start_matches(MARKUP);
     let opening = &body[..body.len() - from_key.len()];
     let window = after(from_key, 0, MAX_KEY_BYTES);
     let is_in_key = |c: char| c.is_alphanumeric() || matches!(c, '_' | ' ' | '-');
@@ -112,9 +115,13 @@ fn entry(text: &str, line: Range<usize>) -> Option<Entry> {
 
     let is_quoted = opening.contains(['"', '\'', '`']);
     let is_bulleted = depth % 3 > 0;
-    let is_typed = rest.starts_with('(') && (is_bulleted || is_quoted || rest.contains("):"));
+    let is_typed = rest.starts_with(['(', '（'])
+        && (is_bulleted
+            || is_quoted
+            || ["):", ")**:", "）："].iter().any(|end| rest.contains(end)));
     let is_dashed = (is_bulleted || is_quoted) && rest.starts_with(['-', '–', '—', '=', '→']);
-    let is_title = text[line.clone()].trim_start().starts_with('#') && rest.is_empty();
+    let is_title = text[line.clone()].trim_start().starts_with('#') && rest.is_empty()
+        || opening.contains('【');
     let is_key = rest.starts_with([':', '：'])
         || is_title
         || is_row && rest.starts_with('|')
@@ -122,8 +129,9 @@ fn entry(text: &str, line: Range<usize>) -> Option<Entry> {
         || is_typed
         || is_dashed
         || is_bulleted && (is_quoted || rest.is_empty() && !name.contains(' '));
-    if !is_key || !name.starts_with(char::is_alphabetic) || name.split(' ').count() > MAX_KEY_WORDS
-    {
+    let is_short = name.split(' ').count() <= MAX_KEY_WORDS
+        && name.chars().filter(|&c| is_unspaced(c)).count() <= MAX_UNSPACED_KEY_LETTERS;
+    if !is_key || !name.starts_with(char::is_alphabetic) || !is_short {
         return None;
     }
     let value = rest.trim_start_matches([':', '：', '-', '–', '—', '=', '→', '*', '|', ' ']);
@@ -139,15 +147,19 @@ fn entry(text: &str, line: Range<usize>) -> Option<Entry> {
     })
 }
 
+fn is_emoji(symbol: char) -> bool {
+    matches!(symbol, '\u{2600}'..='\u{2bff}' | '\u{fe0f}' | '\u{1f300}'..='\u{1faff}')
+}
+
 /// `Output format:` and `Example 2:` introduce fields, and are none themselves.
 fn is_heading(text: &str, entry: &Entry) -> bool {
     let (key, value) = (&text[entry.key.clone()], &text[entry.value.clone()]);
     if !value.contains(char::is_alphanumeric) {
         return !key.contains('_')
-            && (HEADING.is_in(key) || lead_in::read(&format!("{key} ")) == LeadIn::Reply);
+            && (Cue::Heading.is_in(key) || lead_in::read(&format!("{key} ")) == LeadIn::Reply);
     }
-    value.ends_with(':') && value.len() > MAX_KEY_BYTES / 2 && INTRODUCTION.is_in(value)
-        || value.contains('|') && COLUMN.is(key)
+    value.ends_with([':', '：']) && value.len() > MAX_KEY_BYTES / 2 && Cue::Format.is_in(value)
+        || value.contains('|') && Cue::Column.is(key)
 }
 
 fn template(text: &str, run: &[Entry]) -> Option<Template> {
@@ -155,7 +167,7 @@ fn template(text: &str, run: &[Entry]) -> Option<Template> {
     let line_start = text[..first.key.start].rfind('\n').map_or(0, |newline| newline + 1);
     let form = match first.is_listed {
         true => Form::Keys,
-        false if YAML.is_in(before(text, line_start, 200)) => Form::Json,
+        false if Cue::Yaml.is_in(before(text, line_start, 200)) => Form::Json,
         false => Form::Labels,
     };
     let fields = fields(text, run);
@@ -181,13 +193,13 @@ fn fields(text: &str, mut entries: &[Entry]) -> Vec<Field<Spans>> {
         let spans = Spans::new(entry.key.clone(), member);
         let mut field = Field::with_data(&text[entry.key.clone()], value::kind(written), spans);
         // Lines under any other field list its values.
-        if !below.is_empty() && (written.is_empty() || CONTAINER.is_in(written)) {
+        if !below.is_empty() && (written.is_empty() || Cue::Container.is_in(written)) {
             (field.kind, field.children) = (Kind::Object, self::fields(text, below));
         } else if is_given(text, entry) {
             field.mark = Some(Role::Other);
         }
         // A closing `Notes:` with nothing beside it is more of the prompt.
-        if written.is_empty() && NOTES.is_in(&field.name) {
+        if written.is_empty() && Cue::Notes.is_in(&field.name) {
             break;
         }
         fields.push(field);

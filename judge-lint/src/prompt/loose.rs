@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::Spans;
-use super::phrases::after;
+use super::phrases::{after, before};
 
 const MAX_DEPTH: usize = 24;
 const MAX_KEY_BYTES: usize = 80;
@@ -237,6 +237,14 @@ impl<'a> Parser<'a> {
             && !self.text[..self.at].ends_with([':', '/'])
     }
 
+    /// The `|` of Kotlin's `trimMargin`, or the `>` of a quotation, before a member or a bracket.
+    fn is_at_margin(&self) -> bool {
+        let Some(rest) = self.rest().strip_prefix(['|', '>']) else { return false };
+        let line = after(rest, 0, MAX_KEY_BYTES).split('\n').next().unwrap_or_default();
+        before(self.text, self.at, MAX_KEY_BYTES).trim_end_matches([' ', '\t']).ends_with('\n')
+            && line.contains([':', '{', '}', ']'])
+    }
+
     fn skip_comment(&mut self) {
         let line = after(self.text, self.at, MAX_GAP_BYTES).split('\n').next().unwrap_or_default();
         let block_end = line.find("*/").filter(|_| line.starts_with("/*"));
@@ -249,6 +257,8 @@ impl<'a> Parser<'a> {
             self.at = self.text.len() - self.rest().trim_start().len();
             if self.is_at_comment() {
                 self.skip_comment();
+            } else if self.is_at_margin() {
+                self.at += 1;
             } else if let Some(length) = self.template_syntax() {
                 self.at += length;
             } else if ![",", ";", "，", "...", "…", "\\n"].iter().any(|mark| self.eat(mark)) {

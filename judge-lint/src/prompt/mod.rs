@@ -3,7 +3,10 @@
 mod audience;
 mod choose;
 mod describe;
+mod dictated;
+mod document;
 mod json;
+mod key_list;
 mod lead_in;
 mod lines;
 mod loose;
@@ -18,14 +21,17 @@ mod value;
 
 use std::ops::Range;
 
-use judge_order::{Field, Vocabulary};
+use judge_order::{Field, Kind, Vocabulary};
 
 use audience::Audience;
 pub use audience::asks_for_reply;
 pub use reorder::{lead_examples_with, objects, reorder};
+use phrases::Cue;
 
 /// A longer text is data, and only its start could be a prompt.
-const MAX_BYTES: usize = 1 << 20;
+const MAX_BYTES: usize = 256 << 10;
+/// Shorter than any text that asks for a verdict and its reasoning.
+const MIN_BYTES: usize = 20;
 
 /// What the code around a string says about it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -40,6 +46,13 @@ pub struct Setting<'a> {
     pub is_file: bool,
 }
 
+impl Setting<'_> {
+    /// The name without any folders.
+    fn own_name(&self) -> &str {
+        self.name.rsplit(['/', '\\']).next().unwrap_or_default()
+    }
+}
+
 /// How a prompt spells out its reply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
@@ -51,7 +64,7 @@ pub enum Form {
     Tags,
     /// `Score: … Reason: …`
     Labels,
-    /// "Give a score, then explain."
+    /// "Give a score, then explain", or `DENY: <reason>`: no keys, so only a writer can reorder it.
     Prose,
 }
 
@@ -80,7 +93,8 @@ pub struct Template {
 impl Template {
     /// Whether only loose prose suggests the order, so that a model may well pick another.
     pub fn is_loose(&self) -> bool {
-        self.form == Form::Prose
+        // A line that is dictated, as `DENY: <reason>` is, spells out its choice.
+        self.form == Form::Prose && self.fields.iter().all(|field| field.kind != Kind::Enum)
     }
 }
 
@@ -88,26 +102,41 @@ impl Template {
 ///
 /// Search for them as [`Vocabulary::basis_words`] says.
 pub fn basis_words(vocabulary: &Vocabulary) -> Vec<String> {
-    vocabulary.basis_words()
+    let mut words = vocabulary.basis_words();
+    for phrase in Cue::Reasoning.phrases().chain(Cue::Explain.phrases()) {
+        if !words.iter().any(|word| phrase.contains(word)) {
+            words.push(phrase.to_owned());
+        }
+    }
+    words
 }
 
-/// Whether `text` is so long that [`read`] stops before its end.
+/// Whether `text` opens as a prompt, and is so long that [`read`] stops before its end.
 pub fn is_cut_short(text: &str) -> bool {
     text.len() > MAX_BYTES
+        && audience::addresses_a_model(phrases::after(text, 0, audience::OPENING_BYTES))
 }
 
 /// The reply formats that `text` asks a model for, in either order; none if it is no judge's prompt.
 pub fn read(text: &str, setting: &Setting, vocabulary: &Vocabulary) -> Vec<Template> {
     let text = phrases::after(text, 0, MAX_BYTES);
-    if audience::is_document(text, setting) {
+    if text.len() < MIN_BYTES || document::is_document(text, setting) {
         return Vec::new();
     }
     let examples: Vec<_> = json::examples(text).collect();
     let wording = &json::blank_out(text, &examples);
+    if examples.is_empty() && !may_be_worded(text) {
+        return Vec::new();
+    }
     let audience = audience::of(wording, setting);
     if audience == Audience::People {
         return Vec::new();
     }
 
     choose::Prompt::new(text, wording, audience, vocabulary).templates(examples)
+}
+
+/// Whether it has the spaces or the script of a request, as a name, a path or a URL does not.
+fn may_be_worded(text: &str) -> bool {
+    !text.is_ascii() || text.bytes().filter(u8::is_ascii_whitespace).nth(2).is_some()
 }

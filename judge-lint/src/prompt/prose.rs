@@ -2,55 +2,26 @@
 
 use std::ops::Range;
 
-use judge_order::{Field, Kind, Role};
+use judge_order::description::lists_choices;
+use judge_order::{Field, Kind, Role, is_unspaced};
 
 use super::audience::orders;
-use super::phrases::{Phrases, after, before};
-use super::{Form, Spans, Template, sentence, value};
+use super::phrases::{Cue, after, before};
+use super::{Form, Spans, Template, dictated, sentence};
 
 /// How far a verb stands from its object.
 const MAX_OBJECT_BYTES: usize = 80;
 /// How far the request to explain stands from the request to decide.
 const MAX_LINK_BYTES: usize = 300;
 
-static VERDICT: Phrases = Phrases::new(
-    "score|scores|rating|ratings|grade|verdict|label|classification|decision|judgment|judgement|\
-     yes|pass|true or false|choice|a number|single number|incorrect|unsafe",
-);
-static REASONING: Phrases = Phrases::new(
-    "reason|reasons|reasoning|explanation|explanations|justification|rationale|analysis|\
-     critique|feedback|thoughts|thinking|thought process",
-);
-static DECIDE: Phrases = Phrases::new("rate|score|grade|classify");
-static EXPLAIN: Phrases = Phrases::new("explain|justify");
-static THINK: Phrases = Phrases::new("think|reason|reflect");
-static GIVE: Phrases = Phrases::new(
-    "respond|reply|return|output|answer|provide|give|produce|generate|write|report|print|include|\
-     state|start|begin|assign|add|offer|follow with|follow it with|say",
-);
-static LIST_OPENER: Phrases = Phrases::new(":|with:|the following:");
-static AND: Phrases = Phrases::new("and");
-static AFTER_REASONING: Phrases = Phrases::new(
-    "after your reasoning|after your explanation|after your analysis|after the reasoning|\
-     after providing your explanation|end your response with|end your reply with|\
-     end your answer with|at the end of your response|on the last line|on the final line",
-);
-static FOLLOWED_BY: Phrases = Phrases::new("followed by|and then|then");
-static SEQUENCE: Phrases = Phrases::new(
-    "then|followed by|follow with|follow it with|after that|afterwards|afterward|next line|\
-     separate line|new line|second line|subsequent line*|following line*|after the verdict|after the score|after the rating",
-);
-static BEFORE: Phrases = Phrases::new("before|first|prior to|begin|start|beginning|precede*");
-static AT_THE_END: Phrases =
-    Phrases::new("last line|final line|at the end|end with|end your|conclude with");
-static NEGATION: Phrases = Phrases::new("not|no|never|don't|without|nothing");
-
 /// The request to decide and the request to explain, in the order that the wording gives them.
 pub fn template(text: &str) -> Option<Template> {
-    if !REASONING.is_in(text) && !EXPLAIN.is_in(text) {
+    if !Cue::Reasoning.is_in(text) && !Cue::Explain.is_in(text) {
         return None;
     }
-    let (decision, explanation, is_cold) = match spelled_out(text) {
+    let dictated = dictated::find(text);
+    let kind = if dictated.is_some() { Kind::Enum } else { Kind::Unknown };
+    let (decision, explanation, is_cold) = match dictated {
         Some((decision, explanation)) => (decision, explanation, !asks_to_reason_first(text)),
         None => worded(text)?,
     };
@@ -59,18 +30,24 @@ pub fn template(text: &str) -> Option<Template> {
         mark: Some(role),
         ..Field::with_data(&text[key.clone()], kind, Spans::new(key.clone(), key))
     };
-    let mut fields = vec![
-        field(explanation, Role::Reasoning, Kind::Text),
-        field(decision, Role::Verdict, Kind::Unknown),
-    ];
+    let mut fields =
+        vec![field(explanation, Role::Reasoning, Kind::Text), field(decision, Role::Verdict, kind)];
     fields.rotate_left(usize::from(is_cold));
     Some(Template { form: Form::Prose, span, fields })
 }
 
 /// The two requests, and whether the decision leads; none if the words leave the order open.
 fn worded(text: &str) -> Option<(Range<usize>, Range<usize>, bool)> {
-    let explanation = requests(text, &EXPLAIN, &REASONING, &VERDICT).into_iter().next()?;
-    let decisions = requests(text, &DECIDE, &VERDICT, &REASONING);
+    let explanations = requests(text, Cue::Explain, Cue::Reasoning, Cue::Verdict);
+    let explanation = explanations.first()?.clone();
+    if let Some(decision) = opening_decision(text).filter(|_| !Cue::AtTheEnd.is_in(text))
+        && let Some(later) = explanations.iter().find(|it| it.start >= decision.end)
+    {
+        return Some((decision, later.clone(), true));
+    }
+    let mut decisions = requests(text, Cue::Decide, Cue::Verdict, Cue::Reasoning);
+    decisions.extend(orders(Cue::Give, text).filter_map(|verb| choice_at(text, verb.end)));
+    decisions.sort_by_key(|word| word.start);
     let (earlier, later) =
         decisions.split_at(decisions.partition_point(|word| word.end <= explanation.start));
     // "Rate this. Explain, then give the score" only names the task in its first sentence.
@@ -82,50 +59,108 @@ fn worded(text: &str) -> Option<(Range<usize>, Range<usize>, bool)> {
     Some((decision.clone(), explanation, true))
 }
 
+/// The verdict in "Your first word must be PASS or FAIL".
+fn opening_decision(text: &str) -> Option<Range<usize>> {
+    Cue::Opening.all(text).find_map(|opening| {
+        let clause = clause_at(text, opening.end, MAX_OBJECT_BYTES);
+        let named =
+            Cue::Verdict.first(clause).map(|it| opening.end + it.start..opening.end + it.end);
+        let decision = choice_at(text, opening.end).or(named)?;
+        let lead = clause_at(text, opening.end, decision.start - opening.end);
+        let is_negated = Cue::Negation.is_in(before(text, opening.start, 12));
+        let explains = Cue::Reasoning.is_in(lead) || Cue::Explain.is_in(lead);
+        // "Start with a score of 100 and deduct" is about the sum, and not about the reply.
+        let is_of_reply = !text[decision.end..].starts_with(" of ");
+        (is_of_reply && !is_negated && !explains).then_some(decision)
+    })
+}
+
+/// The first of the choices that the clause from `start` spells out: `with VALID or INVALID`.
+fn choice_at(text: &str, start: usize) -> Option<Range<usize>> {
+    let clause = clause_at(text, start, MAX_OBJECT_BYTES);
+    let (left, right) = clause.split_once(" or ")?;
+    let (first, second) = (left.rsplit(' ').next()?, right.split(' ').next()?);
+    let is_marked = |word: &str| !word.starts_with(char::is_lowercase);
+    let is_choice =
+        is_marked(first) && is_marked(second) && lists_choices(&format!("{first} or {second}"));
+    (is_choice && !Cue::Reasoning.is_in(left))
+        .then(|| start + left.len() - first.len()..start + left.len())
+}
+
+fn clause_at(text: &str, start: usize, reach: usize) -> &str {
+    after(text, start, reach).split(['.', '\n', ';', '。']).next().unwrap_or_default()
+}
+
 /// Whether the wording puts the reasoning first outright, whichever of the two it names first.
 pub fn asks_to_reason_first(text: &str) -> bool {
     let says_so = |sentence: &str| {
-        let reasoning = REASONING.first(sentence).or_else(|| EXPLAIN.first(sentence));
-        let Some(reasoning) = reasoning.or_else(|| orders(&THINK, sentence).next()) else {
+        let reasoning = Cue::Reasoning.first(sentence).or_else(|| Cue::Explain.first(sentence));
+        let Some(reasoning) = reasoning.or_else(|| orders(Cue::Think, sentence).next()) else {
             return false;
         };
-        let verdict = VERDICT.first(sentence).filter(|verdict| verdict.start < reasoning.start);
-        BEFORE.all(sentence).any(|word| match &verdict {
-            None => true,
-            // "Before the score, explain", but not "First the score, then explain".
-            Some(verdict) => {
-                word.start > reasoning.start
-                    || word.start < verdict.start && sentence[word].eq_ignore_ascii_case("before")
-            }
-        })
+        let verdict = Cue::Verdict.first(sentence).filter(|it| it.end <= reasoning.start);
+        let Some(verdict) = verdict else {
+            return Cue::First.is_in(sentence) || Cue::Before.is_in(sentence);
+        };
+        // "Give a score, but first explain", as against "Give the score first, then explain".
+        let is_said_of_reasoning = |first: Range<usize>| {
+            let rest = sentence.get(first.end..reasoning.start).unwrap_or_default();
+            first.start >= verdict.end && !Cue::Sequence.is_in(rest) && !Cue::And.is_in(rest)
+        };
+        // "Before the score, explain", as against "Give the score before you explain".
+        let is_said_of_verdict = |word: Range<usize>| {
+            let is_between = verdict.end <= word.start && word.end <= reasoning.start;
+            !is_between || !sentence[word].is_ascii()
+        };
+        Cue::First.all(sentence).any(is_said_of_reasoning)
+            || Cue::Before.all(sentence).any(is_said_of_verdict)
     };
-    AT_THE_END.is_in(text)
+    Cue::AtTheEnd.is_in(text)
         || puts_format_last(text)
         || sentence::split(text).any(|sentence| says_so(&text[sentence]))
 }
 
 /// Whether the format is to close a reply that starts with free reasoning.
 pub fn puts_format_last(text: &str) -> bool {
-    AFTER_REASONING.is_in(text)
+    Cue::FormatLast.is_in(text)
 }
 
 /// The word that names each thing asked for, by one of `verbs` or as one of `nouns`.
-fn requests(text: &str, verbs: &Phrases, nouns: &Phrases, others: &Phrases) -> Vec<Range<usize>> {
+fn requests(text: &str, verbs: Cue, nouns: Cue, others: Cue) -> Vec<Range<usize>> {
     let object = |(start, reach): (usize, usize)| {
-        let clause = after(text, start, reach).split(['.', '\n', ';']).next()?;
+        let clause = clause_at(text, start, reach);
         let noun = nouns.first(clause)?;
         let between = &clause[..noun.start];
         let is_object =
-            !others.is_in(between) && !EXPLAIN.is_in(between) && !NEGATION.is_in(between);
+            !others.is_in(between) && !Cue::Explain.is_in(between) && !Cue::Negation.is_in(between);
         is_object.then(|| start + noun.start..start + noun.end)
     };
-    let ends =
-        orders(&GIVE, text).chain(FOLLOWED_BY.all(text)).map(|verb| (verb.end, MAX_OBJECT_BYTES));
+    let ends = orders(Cue::Give, text)
+        .chain(Cue::FollowedBy.all(text))
+        .map(|verb| (verb.end, MAX_OBJECT_BYTES));
     let items = listed_objects(text).map(|start| (start, MAX_OBJECT_BYTES / 2));
     let objects = ends.chain(items).filter_map(object);
     let mut found: Vec<_> = objects.chain(orders(verbs, text)).collect();
+    if !text.is_ascii() {
+        found.extend(nouns.all(text).filter(|noun| is_unspaced_request(text, noun)));
+    }
     found.sort_by_key(|word| word.start);
     found
+}
+
+/// A Chinese, Japanese or Korean noun is asked for by a verb anywhere in its clause.
+fn is_unspaced_request(text: &str, noun: &Range<usize>) -> bool {
+    const ENDS: [char; 8] = ['，', ',', '。', '.', '、', '；', '\n', '：'];
+    let lead =
+        before(text, noun.start, MAX_OBJECT_BYTES / 2).rsplit(ENDS).next().unwrap_or_default();
+    let rest = after(text, noun.end, MAX_OBJECT_BYTES / 2).split(ENDS).next().unwrap_or_default();
+    let clause = &text[noun.start - lead.len()..noun.end + rest.len()];
+    text[noun.clone()].starts_with(is_unspaced)
+        && (Cue::Give.is_in(clause)
+            || Cue::Please.is_in(lead)
+            || Cue::First.is_in(lead)
+            || Cue::Sequence.is_in(lead))
+        && !Cue::Negation.is_in(clause)
 }
 
 /// Where each item starts in a list such as "Please provide: 1. A score 2. An explanation".
@@ -135,7 +170,8 @@ fn listed_objects(text: &str) -> impl Iterator<Item = usize> {
         end += line.len();
         let is_item = is_item(line);
         if !is_item && !line.trim().is_empty() {
-            is_asked = orders(&GIVE, line).any(|verb| LIST_OPENER.is(line[verb.end..].trim()));
+            is_asked = orders(Cue::Give, line)
+                .any(|verb| matches!(line[verb.end..].trim(), ":" | "with:" | "the following:"));
         }
         (is_item && is_asked)
             .then(|| end - line.trim_start_matches(|c: char| !c.is_alphabetic()).len())
@@ -149,7 +185,9 @@ fn are_linked(text: &str, first: &Range<usize>, second: &Range<usize>) -> bool {
     }
     let between = &text[first.end..second.start];
     let clause = last_line(between).rsplit(". ").next().unwrap_or_default();
-    let rest = after(text, second.end, MAX_OBJECT_BYTES).split(['.', '\n', ',']).next();
+    let clause = clause.rsplit('。').next().unwrap_or_default();
+    let rest =
+        after(text, second.end, MAX_OBJECT_BYTES).split(['.', '\n', ',', '。', '，', '、']).next();
     let is_step =
         |word: &Range<usize>| is_item(last_line(before(text, word.start, MAX_OBJECT_BYTES)));
     let is_next_step = between.contains('\n')
@@ -157,26 +195,20 @@ fn are_linked(text: &str, first: &Range<usize>, second: &Range<usize>) -> bool {
         && is_step(first)
         && is_step(second);
     // "Give a score and explain it" says an order; "give a score and feedback" names two parts.
-    let is_coordinated = clause.len() == between.len()
-        && EXPLAIN.is(&text[second.clone()])
-        && AND.is_in(before(text, second.start, 12));
-    SEQUENCE.is_in(clause)
-        || rest.is_some_and(|rest| SEQUENCE.is_in(rest))
+    let lead = before(between, between.len(), 24);
+    let is_verb = match text[second.clone()].is_ascii() {
+        true => Cue::Explain.is(&text[second.clone()]),
+        false => Cue::Give.is_in(lead) || rest.is_some_and(|rest| Cue::Give.is_in(rest)),
+    };
+    let joint = before(text, second.start, if lead.is_ascii() { 12 } else { 27 });
+    let is_coordinated = clause.len() == between.len() && is_verb && Cue::And.is_in(joint);
+    // "Give a score. If it is under 10, also provide: 1. Feedback"
+    let is_added = Cue::Also.is_in(between) && Cue::Verdict.is_in(between) && is_step(second);
+    Cue::Sequence.is_in(clause)
+        || rest.is_some_and(|rest| Cue::Sequence.is_in(rest))
         || is_next_step
         || is_coordinated
-}
-
-/// `DENY: <reason>`: a choice that is spelled out, and the place for its reason.
-fn spelled_out(text: &str) -> Option<(Range<usize>, Range<usize>)> {
-    REASONING.all(text).find_map(|reason| {
-        let line = last_line(before(text, reason.start, MAX_OBJECT_BYTES));
-        let (lead, manner) = line.rsplit_once(['<', '['])?;
-        let choice = lead.trim_end().strip_suffix([':', '-', '|'])?.trim_end();
-        let word = choice.rsplit(|c: char| !c.is_ascii_uppercase()).next()?;
-        let end = reason.start - line.len() + choice.len();
-        (value::kind(word) == Kind::Enum && !manner.contains(['>', ']']))
-            .then(|| (end - word.len()..end, reason))
-    })
+        || is_added
 }
 
 fn last_line(text: &str) -> &str {

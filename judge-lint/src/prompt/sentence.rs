@@ -5,31 +5,12 @@ use std::ops::Range;
 
 use judge_order::{Field, Hint, Vocabulary};
 
-use super::phrases::{Phrases, after, before};
-use super::{Form, Spans, Template, audience, value};
+use super::phrases::{Cue, after, before};
+use super::{Form, Spans, Template, audience, key_list, value};
 
 const MAX_SENTENCE_BYTES: usize = 1200;
 /// Names that stand further apart than this, brackets aside, are not a list.
 const MAX_GLUE_BYTES: usize = 120;
-
-static STRUCTURE: Phrases = Phrases::new(
-    "key|keys|field|fields|properties|attributes|json|object|objects|dict|dictionary|structure|\
-     format|字段",
-);
-static KEYS: Phrases = Phrases::new(
-    "keys|fields|properties|attributes|json with|object with|json containing|object containing|字段",
-);
-static KEY: Phrases = Phrases::new("key|keys|field|fields|property|attribute");
-static OBLIGATION: Phrases = Phrases::new(
-    "must contain|must have|must include|must be a|should contain|should have|should include|\
-     should be a|will have",
-);
-static INTRODUCES: Phrases = Phrases::new(
-    "have a|have an|with a|with an|and a|and an|include a|include an|contain a|contain an|add a|add an",
-);
-static NEGATION: Phrases = Phrases::new("do not|don't|never|you will receive|you will be given");
-static JOINER: Phrases =
-    Phrases::new("and|a|an|the|keys|fields|with|containing|properties|optional");
 
 /// The sentences of `text`. A line end parts two unless the sentence plainly runs on.
 pub fn split(text: &str) -> impl Iterator<Item = Range<usize>> {
@@ -47,15 +28,24 @@ pub fn split(text: &str) -> impl Iterator<Item = Range<usize>> {
         }
     };
     let ends = memchr::memchr3_iter(b'\n', b'.', b'?', bytes).filter(is_end).chain([text.len()]);
-    let sentences = ends.scan(0, |start, end| Some(std::mem::replace(start, end + 1)..end));
+    let spaced = ends.scan(0, |start, end| Some(std::mem::replace(start, end + 1)..end));
+    let sentences = spaced.flat_map(move |span| {
+        text[span.clone()].split('。').scan(span.start, |start, part| {
+            let span = *start..*start + part.len();
+            *start = span.end + '。'.len_utf8();
+            Some(span)
+        })
+    });
     sentences.filter(|sentence| !sentence.is_empty() && sentence.len() <= MAX_SENTENCE_BYTES)
 }
 
 pub fn lists(text: &str, vocabulary: &Vocabulary) -> Vec<Template> {
     let list = |span: Range<usize>| {
         let sentence = &text[span.clone()];
-        let is_request = || audience::asks_for_reply(sentence) || OBLIGATION.is_in(sentence);
-        if !STRUCTURE.is_in(sentence) && !sentence.contains(['{', ':']) || !is_request() {
+        let is_request = || audience::asks_for_reply(sentence) || Cue::Obligation.is_in(sentence);
+        let is_structured =
+            || sentence.contains(['{', ':', '_', '|']) || Cue::Structure.is_in(sentence);
+        if !is_structured() || !is_request() {
             return None;
         }
         let readers = [
@@ -63,11 +53,11 @@ pub fn lists(text: &str, vocabulary: &Vocabulary) -> Vec<Template> {
             (labelled, Form::Labels),
             (bracketed, Form::Labels),
             (quoted, Form::Keys),
-            (bare, Form::Keys),
         ];
-        readers.into_iter().find_map(|(read, form)| {
-            let names = read(sentence);
-            let is_negated = NEGATION.is_in(&sentence[..names.first()?.start]);
+        let marked = readers.into_iter().map(|(read, form)| (read(sentence), form));
+        let bare = std::iter::once_with(|| key_list::read(sentence, vocabulary));
+        marked.chain(bare).find_map(|(names, form)| {
+            let is_negated = Cue::NotAsked.is_in(&sentence[..names.first()?.start]);
             let has_role = |name: &Range<usize>| {
                 let hint = vocabulary.read(&sentence[name.clone()]).hint;
                 matches!(hint, Hint::Reasoning | Hint::Evidence | Hint::Remark | Hint::Marked(_))
@@ -89,9 +79,9 @@ fn one_by_one(text: &str) -> Option<Template> {
         let opened = lead.trim_end().strip_suffix(QUOTES)?;
         let length = opened.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next()?.len();
         let end = key.start - lead.len() + opened.len();
-        INTRODUCES.is_in(before(text, end - length, 24)).then_some(end - length..end)
+        Cue::Introduces.is_in(before(text, end - length, 24)).then_some(end - length..end)
     };
-    let names: Vec<_> = KEY.all(text).filter_map(name).collect();
+    let names: Vec<_> = Cue::Key.all(text).filter_map(name).collect();
     let (first, last) = (names.first()?, names.last()?);
     let rest = after(text, last.end, MAX_GLUE_BYTES).find(['.', '\n']).unwrap_or(0);
     let span = first.start..last.end + rest;
@@ -108,7 +98,7 @@ fn fields(text: &str, sentence: &Range<usize>, names: &[Range<usize>]) -> Vec<Fi
         let key = sentence.start + name.start..sentence.start + name.end;
         let end = names.get(at + 1).map_or(sentence.end, |next| sentence.start + next.start);
         let described = text[key.end..end].trim_start_matches(['"', '\'', '`', '*', ' ', ':']);
-        let described = described.split_inclusive([')', '>', ']']).next().unwrap_or_default();
+        let described = described.split_inclusive([')', '）', '>', ']']).next().unwrap_or_default();
         if fields.iter().all(|field| field.name != text[key.clone()]) {
             let spans = Spans::new(key.clone(), key.start..end);
             fields.push(Field::with_data(&text[key], value::kind(described), spans));
@@ -118,13 +108,13 @@ fn fields(text: &str, sentence: &Range<usize>, names: &[Range<usize>]) -> Vec<Fi
 }
 
 /// The words of a sentence that stand outside brackets.
-fn words(sentence: &str) -> Vec<Range<usize>> {
+pub fn words(sentence: &str) -> Vec<Range<usize>> {
     let mut words: Vec<Range<usize>> = Vec::new();
     let mut open = 0_usize;
     for (at, letter) in sentence.char_indices() {
         match letter {
-            '(' => open += 1,
-            ')' => open = open.saturating_sub(1),
+            '(' | '（' => open += 1,
+            ')' | '）' => open = open.saturating_sub(1),
             _ if open > 0 || !letter.is_ascii_alphanumeric() && letter != '_' => {}
             _ => match words.last_mut().filter(|word| word.end == at) {
                 Some(word) => word.end += 1,
@@ -152,7 +142,7 @@ fn labelled(sentence: &str) -> Vec<Range<usize>> {
     names.retain(|name| {
         let value = sentence[name.end..].strip_prefix(':');
         value.is_some_and(|value| !value::is_interpolation(value))
-            && !STRUCTURE.is(&sentence[name.clone()])
+            && !Cue::Structure.is(&sentence[name.clone()])
     });
     let is_one_line =
         names.windows(2).all(|pair| !sentence[pair[0].end..pair[1].start].contains('\n'));
@@ -161,20 +151,27 @@ fn labelled(sentence: &str) -> Vec<Range<usize>> {
     if is_one_line && is_asked { names } else { Vec::new() }
 }
 
-/// `<score>|<reason>`, `[rating] - [explanation]`
+/// `<score>|<reason>`, `[rating] - [explanation]`, `SCORE|REASON`
 fn bracketed(sentence: &str) -> Vec<Range<usize>> {
     let mut names = words(sentence);
     names.retain(|name| {
-        sentence[..name.start].ends_with(['<', '[']) && sentence[name.end..].starts_with(['>', ']'])
+        let (left, right) = (&sentence[..name.start], &sentence[name.end..]);
+        left.ends_with(['<', '[']) && right.starts_with(['>', ']'])
+            || left.ends_with('|')
+            || right.starts_with('|')
     });
     let is_worded =
         |pair: &[Range<usize>]| sentence[pair[0].end..pair[1].start].contains(char::is_alphabetic);
-    if names.windows(2).any(is_worded) { Vec::new() } else { names }
+    // `"spam|faulty_reasoning"` lists values, where a row of keys ends in a plain word for the reason.
+    let is_row = names.last().is_some_and(|last| {
+        sentence[last.end..].starts_with(['>', ']']) || Cue::Reasoning.is(&sentence[last.clone()])
+    });
+    if !is_row || names.windows(2).any(is_worded) { Vec::new() } else { names }
 }
 
 /// `the keys "score" and "reason"`, `a "score" field and a "reason" field`
 fn quoted(sentence: &str) -> Vec<Range<usize>> {
-    let Some(structure) = STRUCTURE.first(sentence) else { return Vec::new() };
+    let Some(structure) = Cue::Structure.first(sentence) else { return Vec::new() };
     let mut names = words(sentence);
     names.retain(|name| {
         let (left, right) = (&sentence[..name.start], &sentence[name.end..]);
@@ -182,7 +179,9 @@ fn quoted(sentence: &str) -> Vec<Range<usize>> {
         let is_quoted = left.ends_with(QUOTES) && right.starts_with(QUOTES);
         let (left, right) = (left.trim_end_matches(QUOTES), right.trim_start_matches(QUOTES));
         let is_value = left.ends_with(" or ") || right.starts_with(" or ");
-        is_quoted && !is_value && (name.start > structure.start || KEY.starts(right.trim_start()))
+        is_quoted
+            && !is_value
+            && (name.start > structure.start || Cue::Key.starts(right.trim_start()))
     });
     let glue = |pair: &[Range<usize>]| -> usize {
         words(&sentence[pair[0].end..pair[1].start]).iter().map(|word| word.len() + 1).sum()
@@ -193,23 +192,3 @@ fn quoted(sentence: &str) -> Vec<Range<usize>> {
 }
 
 const QUOTES: [char; 9] = ['"', '\'', '`', '\\', '*', '“', '”', '‘', '’'];
-
-/// `with the fields score (0 to 1), passed and reason`
-fn bare(sentence: &str) -> Vec<Range<usize>> {
-    let Some(keys) = KEYS.last(sentence) else { return Vec::new() };
-    let mut names: Vec<Range<usize>> = Vec::new();
-    let mut is_joined = true;
-    for word in words(sentence).into_iter().filter(|word| word.start >= keys.end) {
-        let follows_comma =
-            names.last().is_some_and(|last| sentence[last.end..word.start].contains(','));
-        if JOINER.is(&sentence[word.clone()]) {
-            is_joined = true;
-        } else if is_joined || follows_comma {
-            names.push(word);
-            is_joined = false;
-        } else {
-            break;
-        }
-    }
-    names
-}

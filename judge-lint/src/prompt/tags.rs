@@ -5,15 +5,13 @@ use std::ops::Range;
 use judge_order::{Field, Hint, Kind, Vocabulary, words};
 use rustc_hash::FxHashSet;
 
-use super::phrases::{Phrases, after, before};
+use super::phrases::{Cue, after, before};
 use super::{Form, Spans, Template, value};
 
 const MAX_NAME_BYTES: usize = 40;
 const MAX_CONTENT_BYTES: usize = 2000;
 /// A longer text in a `<score>` tag is a section of the prompt that is about scoring.
 const MAX_VERDICT_BYTES: usize = 200;
-
-static TAG: Phrases = Phrases::new("tag|tags|block|section|element|标签");
 
 struct Tag<'a> {
     name: Range<usize>,
@@ -68,8 +66,8 @@ fn tag(text: &str, start: usize) -> Option<Tag<'_>> {
 /// `in <score> tags`, as against the placeholder in `Score: <score>`.
 fn is_mentioned(text: &str, tag: &Tag) -> bool {
     tag.content.is_some()
-        || TAG.is_in(after(text, tag.span.end, 12))
-        || TAG.is_in(before(text, tag.span.start, 8))
+        || Cue::Tag.is_in(after(text, tag.span.end, 12))
+        || Cue::Tag.is_in(before(text, tag.span.start, 8))
 }
 
 fn field(text: &str, tag: &Tag, vocabulary: &Vocabulary) -> Option<Field<Spans>> {
@@ -79,7 +77,8 @@ fn field(text: &str, tag: &Tag, vocabulary: &Vocabulary) -> Option<Field<Spans>>
     // The last word says what a tag holds: `<score_guide>` is no score.
     let is_field = match vocabulary.read(words(name).last()?).hint {
         Hint::Reasoning | Hint::Evidence | Hint::Marked(_) => true,
-        Hint::Verdict => content.len() <= MAX_VERDICT_BYTES,
+        Hint::Verdict | Hint::Question => content.len() <= MAX_VERDICT_BYTES,
+        Hint::Outcome if !content.contains("</") => content.len() <= MAX_VERDICT_BYTES,
         Hint::Remark => !content.contains("</"),
         _ => kind.is_choice() && content.len() <= MAX_VERDICT_BYTES,
     };

@@ -1,38 +1,12 @@
 //! The type of a field, as its example value, placeholder or description gives it away.
 
 use judge_order::Kind;
+use judge_order::description::{gives_scale, is_stock_choice, lists_choices};
 
-use super::phrases::{Phrases, after};
+use super::phrases::{Cue, after};
 
 /// The type is stated at the start; the rest only elaborates.
 const TELLING_BYTES: usize = 160;
-
-static ARTICLE: Phrases = Phrases::new(
-    "a|an|the|your|single|must|should|be|is|only|exactly|strictly|insert|required|as|with|that|which",
-);
-static BOOLEAN: Phrases = Phrases::new(
-    "bool|boolean|true if|true when|true only|false if|true or false|true/false|true_or_false|\
-     true / false|true for",
-);
-static NUMBER: Phrases =
-    Phrases::new("float*|int|integer|number|numeric|numerical|double|decimal|percentage");
-static ENUM: Phrases = Phrases::new("one of|either|enum|yes or no|yes/no|yes if|pass or fail");
-static TEXT: Phrases = Phrases::new(
-    "sentence*|word*|paragraph*|line|lines|bullet*|brief*|short|concise|detailed|why|expla*|\
-     reason*|justif*|descri*|summar*|text|quot*|empty",
-);
-static CHOICE: Phrases = Phrases::new(
-    "yes|no|idk|unsure|pass|fail|passed|failed|correct|incorrect|safe|unsafe|high|medium|low|\
-     relevant|irrelevant|valid|invalid|supported|unsupported|approve|approved|reject|rejected|\
-     allow|block|deny|tie|positive|negative|neutral",
-);
-static MANNER: Phrases = Phrases::new(
-    "a|an|the|your|brief|briefly|short|concise|detailed|clear|one-line|one-sentence|step-by-step",
-);
-static REASONING: Phrases = Phrases::new(
-    "explanation|explain|reason for|reasoning|justification|justify|rationale|chain of thought*",
-);
-static NO_VALUE: Phrases = Phrases::new("null|none|nil|undefined|n/a|string|str");
 
 pub fn kind(value: &str) -> Kind {
     let value = after(value.trim(), 0, TELLING_BYTES);
@@ -40,24 +14,26 @@ pub fn kind(value: &str) -> Kind {
         return Kind::Unknown;
     }
     let bare = unwrapped(value);
-    let head = without(&ARTICLE, bare);
+    let head = without_articles(bare);
     // A quoted sentence is an example of the value, whatever words it happens to start with.
     let is_sentence = value.starts_with(['"', '\'']) && value[1..].starts_with(char::is_uppercase);
     if bare.eq_ignore_ascii_case("true") || bare.eq_ignore_ascii_case("false") {
         Kind::Boolean
     } else if is_sentence && bare.split(' ').count() > 8 {
         Kind::Text
-    } else if BOOLEAN.starts(head) {
+    } else if Cue::Boolean.starts(head) {
         Kind::Boolean
-    } else if NUMBER.starts(head) && !head.contains("numbered") {
+    } else if Cue::Number.starts(head) && !head.contains("numbered") {
         Kind::Number
-    } else if CHOICE.is(bare) || ENUM.starts(head) {
+    } else if is_stock_choice(bare) || Cue::Enum.starts(head) {
         Kind::Enum
-    } else if TEXT.is_in(bare) {
+    } else if Cue::Text.is_in(bare) {
         Kind::Text
-    } else if is_numeric(bare) || !is_sentence && holds_range(bare) {
+    } else if is_numeric(bare) || !is_sentence && gives_scale(bare) {
         Kind::Number
-    } else if lists_options(bare) || !is_sentence && ENUM.is_in(after(bare, 0, 40)) {
+    } else if !is_list_of_examples(value) && lists_choices(bare)
+        || !is_sentence && Cue::Enum.is_in(after(bare, 0, 40))
+    {
         Kind::Enum
     } else if bare.is_empty() {
         Kind::Unknown
@@ -88,28 +64,37 @@ pub fn is_placeholder(value: &str) -> bool {
     let bare = unwrapped(unquoted);
     unquoted.starts_with('<') && unquoted.contains('>')
         || unquoted.starts_with('[') && unquoted.ends_with(']') && !unquoted.contains('"')
-        || BOOLEAN.starts(bare)
-        || NUMBER.is(bare)
-        || is_numeric(bare) && (holds_range(bare) || lists_options(&bare.replace('.', "")))
-        || bare.contains('|') && lists_options(bare)
-        || ENUM.starts(bare)
+        || Cue::Boolean.starts(bare)
+        || Cue::Number.is(bare)
+        || bare.starts_with(['0', '1']) && gives_scale(bare)
+        || is_numeric(bare)
+            && (bare.contains('|')
+                || bare.contains(" or ")
+                || bare.starts_with("0/1") && !bare.ends_with('0'))
+        || !bare.contains(['(', ':'])
+            && !is_numeric(bare)
+            && !is_list_of_examples(value)
+            && lists_choices(bare)
+        || Cue::Enum.starts(bare)
 }
 
-/// Whether the value tells the model to reason here, as `"<brief explanation>"` does.
-pub fn asks_for_reasoning(value: &str) -> bool {
-    REASONING.starts(without(&MANNER, after(value, 0, TELLING_BYTES)))
+/// `["a", "b"]` holds both, where `["a" | "b"]` holds either.
+pub fn is_list_of_examples(value: &str) -> bool {
+    value.strip_prefix('[').is_some_and(|items| items.trim_start().starts_with(['"', '\'']))
+        && !value.contains(['|', '/'])
+        && !value.contains(" or ")
 }
 
-fn without<'a>(openers: &Phrases, text: &'a str) -> &'a str {
+fn without_articles(text: &str) -> &str {
     let mut text = unwrapped(text);
-    while let Some((_, rest)) = text.split_once(' ').filter(|(first, _)| openers.is(first)) {
+    while let Some((_, rest)) = text.split_once(' ').filter(|(first, _)| Cue::Article.is(first)) {
         text = unwrapped(rest);
     }
     text
 }
 
 fn unwrapped(value: &str) -> &str {
-    value.trim_matches(|c: char| c.is_whitespace() || "\"'`<>[](){}*,.\\:".contains(c))
+    value.trim_matches(|c: char| c.is_whitespace() || "\"'`<>[](){}*,.\\:（）【】。".contains(c))
 }
 
 /// `3`, `0.5`, `0 or 1`, `1-10`, but not a date or an id.
@@ -118,23 +103,4 @@ fn is_numeric(bare: &str) -> bool {
     bare.contains(|c: char| c.is_ascii_digit())
         && bare.split(|c: char| !c.is_alphabetic()).all(is_joiner)
         && bare.matches(['-', ':']).count() < 2
-}
-
-/// `0-10`, `1 to 5`, `between 0 and 1`.
-fn holds_range(bare: &str) -> bool {
-    let gaps = bare.split(|c: char| c.is_ascii_digit());
-    let inner = gaps.clone().count().saturating_sub(2);
-    let is_joiner = |gap: &str| matches!(gap.trim(), "-" | "–" | "~" | ".." | "to" | "and");
-    (bare.contains(' ') || is_numeric(bare)) && gaps.skip(1).take(inner).any(is_joiner)
-}
-
-/// `yes|no`, `"A" or "B"`, `good/fair/poor`.
-fn lists_options(bare: &str) -> bool {
-    let bare = bare.split(['(', '\n']).next().unwrap_or_default();
-    if !bare.contains(['|', '/']) && !bare.contains(" or ") || bare.contains(['.', ':']) {
-        return false;
-    }
-    let parts = bare.split(['|', '/', ',']).flat_map(|part| part.split(" or ")).map(unwrapped);
-    let options: Vec<_> = parts.filter(|part| !part.is_empty() && !NO_VALUE.is(part)).collect();
-    options.len() > 1 && options.iter().all(|option| option.split(' ').count() <= 2)
 }

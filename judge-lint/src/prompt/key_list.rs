@@ -1,0 +1,79 @@
+//! Keys that are listed without quotes: `with the fields score (0 to 1), passed and reason`.
+
+use std::ops::Range;
+
+use judge_order::{Hint, Vocabulary, is_unspaced};
+
+use super::Form;
+use super::phrases::Cue;
+use super::sentence::words;
+
+/// "a brief one-line explanation"
+const MAX_ITEM_WORDS: usize = 4;
+
+/// The names in the list. It is prose if it only describes them: "a score and a brief reason".
+pub fn read(sentence: &str, vocabulary: &Vocabulary) -> (Vec<Range<usize>>, Form) {
+    let words = words(sentence);
+    if sentence.contains(is_unspaced) {
+        return (unspaced(sentence, words), Form::Keys);
+    }
+    let is_outside_brackets = |cue: &Range<usize>| words.iter().any(|word| word.start == cue.start);
+    let has_identifier = words.iter().any(|word| sentence[word.clone()].contains('_'));
+    let keys = Cue::Keys.all(sentence).filter(is_outside_brackets);
+    let keys =
+        keys.filter(|cue| words.iter().filter(|word| word.start >= cue.end).nth(1).is_some());
+    let with = || Cue::With.first(sentence).filter(|_| has_identifier);
+    let Some(cue) = keys.last().or_else(with) else { return (Vec::new(), Form::Keys) };
+
+    let listed = &words[words.partition_point(|word| word.start < cue.end)..];
+    let text = |word: &Range<usize>| &sentence[word.clone()];
+    let runs = listed.chunk_by(|a, b| !parts_items(&sentence[a.end..b.start]));
+    let (mut names, mut form) = (Vec::new(), Form::Keys);
+    for item in runs.flat_map(|run| run.split(|word| Cue::And.is(text(word)))) {
+        let is_described =
+            item.first().is_some_and(|word| matches!(text(word), "a" | "an" | "your"));
+        let item = &item[item.iter().take_while(|word| Cue::Joiner.is(text(word))).count()..];
+        let Some(first) = item.first() else { continue };
+        if Cue::Negation.is(text(first)) || Cue::Sequence.is(text(first)) {
+            break;
+        }
+        let has_role = |word: &&Range<usize>| vocabulary.read(text(word)).hint != Hint::None;
+        let head = item.iter().take(MAX_ITEM_WORDS).find(has_role).filter(|_| is_described);
+        if head.is_some() && !item.iter().any(|word| Cue::Key.is(text(word))) {
+            form = Form::Prose;
+        }
+        names.push(head.unwrap_or(first).clone());
+    }
+    (names, form)
+}
+
+/// Whether a comma stands between two words, other than inside brackets.
+fn parts_items(gap: &str) -> bool {
+    gap.rsplit(')').next().is_some_and(|rest| rest.contains([',', ';']))
+}
+
+/// In Chinese, Japanese or Korean, each Latin word is a key: `包含 score、reason`.
+fn unspaced(sentence: &str, mut names: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    if !Cue::Structure.is_in(sentence) {
+        return Vec::new();
+    }
+    names.retain(|name| !Cue::Structure.is(&sentence[name.clone()]));
+    // After "containing", the language's own nouns are keys too.
+    if let Some(cue) = Cue::Keys.first(sentence).filter(|cue| !sentence[cue.clone()].is_ascii()) {
+        let end = Cue::Negation
+            .first(&sentence[cue.end..])
+            .map_or(sentence.len(), |it| cue.end + it.start);
+        let nouns = Cue::Verdict.all(sentence).chain(Cue::Reasoning.all(sentence));
+        names.extend(nouns.filter(|noun| {
+            !sentence[noun.clone()].is_ascii() && !is_in_brackets(&sentence[..noun.start])
+        }));
+        names.retain(|name| cue.end <= name.start && name.end <= end);
+        names.sort_by_key(|name| name.start);
+        names.dedup_by(|next, previous| next.start < previous.end);
+    }
+    names
+}
+
+fn is_in_brackets(lead: &str) -> bool {
+    lead.rfind(['(', '（']) > lead.rfind([')', '）'])
+}

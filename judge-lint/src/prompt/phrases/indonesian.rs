@@ -1,0 +1,14 @@
+//! Indonesian.
+
+use super::{Cue, Rows};
+
+pub const PHRASES: Rows = &[
+    (Cue::Address, "anda adalah|kamu adalah|tugas anda|tugasmu"),
+    (Cue::Reply, "jawab|kembalikan|berikan|balas"),
+    (Cue::Output, "jawab|kembalikan|berikan|balas"),
+    (Cue::Format, "struktur"),
+    (Cue::Input, "masukan"),
+    (Cue::Judging, "evaluasi|penilai*|tentukan"),
+    (Cue::Keys, "kunci"),
+    (Cue::Structure, "kunci"),
+];

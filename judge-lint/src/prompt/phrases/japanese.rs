@@ -1,0 +1,35 @@
+//! Japanese.
+
+use super::{Cue, Rows};
+
+pub const PHRASES: Rows = &[
+    (Cue::Address, "あなたは|あなたの役割|あなたのタスク|あなたの仕事"),
+    (Cue::Please, "てください|て下さい|せよ|しなさい|すること"),
+    (Cue::ExtractingVerb, "抽出"),
+    (Cue::Reply, "出力|回答して|返して|答えて|返答|応答して"),
+    (Cue::ThisFormat, "形式|フォーマット"),
+    (Cue::Judging, "採点|審査|分類|検証|選ん|かどうか"),
+    (Cue::Material, "次の|下記|上記"),
+    (Cue::Input, "入力"),
+    (Cue::Output, "出力|回答"),
+    (Cue::Format, "形式|フォーマット|フィールド|キー"),
+    (Cue::Counterexample, "悪い例|誤った例"),
+    (Cue::Criteria, "基準|観点|ルール|手順|カテゴリ"),
+    (Cue::Container, "配列|リスト|オブジェクト"),
+    (Cue::Heading, "形式|フォーマット|入力"),
+    (Cue::Structure, "フィールド|キー|形式"),
+    (Cue::Tag, "タグ"),
+    (Cue::Verdict, "スコア|点数|採点|評点|評価し|点で"),
+    (Cue::Reasoning, "根拠|講評"),
+    (Cue::Give, "説明|述べ|記述|書い|出力|答え|付け|つけ|示し|添え|採点し|評価し|判定し"),
+    (Cue::And, "し、|け、|て、|え、"),
+    (Cue::Sequence, "その後|次に|続けて|続いて|後に|2行目|次の行"),
+    (Cue::First, "まず|最初に"),
+    (Cue::Before, "前に"),
+    (Cue::Opening, "1行目"),
+    (Cue::AtTheEnd, "最終行|最後の行|最後に"),
+    (Cue::Negation, "ないで|せず"),
+    (Cue::Boolean, "真偽"),
+    (Cue::Number, "数値"),
+    (Cue::Text, "説明|簡潔|根拠|文字"),
+];

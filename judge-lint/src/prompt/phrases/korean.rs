@@ -1,0 +1,35 @@
+//! Korean.
+
+use super::{Cue, Rows};
+
+pub const PHRASES: Rows = &[
+    (Cue::Address, "당신은|너는|당신의 역할|당신의 임무|귀하는"),
+    (Cue::Please, "하세요|해주세요|해 주세요|하십시오|하시오|하라|해라|해줘"),
+    (Cue::ExtractingVerb, "추출"),
+    (Cue::Reply, "출력|응답하|반환하|답변하|답하|응답 형식|답변 형식"),
+    (Cue::ThisFormat, "형식|포맷"),
+    (Cue::Judging, "평가|판단|판정|채점|분류|검토|검증|여부|선택"),
+    (Cue::Material, "다음|아래"),
+    (Cue::Example, "예시"),
+    (Cue::Input, "입력"),
+    (Cue::Output, "출력|응답|반환"),
+    (Cue::Format, "형식|포맷|필드"),
+    (Cue::Counterexample, "잘못된 예|나쁜 예"),
+    (Cue::Criteria, "기준|규칙|단계|카테고리"),
+    (Cue::Container, "배열|목록|객체"),
+    (Cue::Heading, "예시|형식|입력"),
+    (Cue::Structure, "필드|형식"),
+    (Cue::Tag, "태그"),
+    (Cue::Verdict, "점수|평점|판정|등급|채점|점으로"),
+    (Cue::Reasoning, "이유|근거|사유|분석|피드백"),
+    (Cue::Give, "설명|작성|제시|제공|출력|매기|매긴|부여|답하|평가하|평가한|채점하|판정하"),
+    (Cue::And, "하고|기고"),
+    (Cue::Sequence, "그 다음|그다음|그 후|이어서|한 후|한 뒤|긴 후|긴 뒤|다음 줄|둘째 줄"),
+    (Cue::First, "먼저"),
+    (Cue::Before, "전에"),
+    (Cue::Opening, "첫 줄|첫째 줄"),
+    (Cue::AtTheEnd, "마지막 줄|마지막에"),
+    (Cue::Negation, "마세요|말고|없이|금지"),
+    (Cue::Number, "정수|숫자|실수"),
+    (Cue::Text, "설명|이유|근거|간단|문장"),
+];
