@@ -55,17 +55,25 @@ fn right_orders_and_look_alikes_pass() {
 fn prompt_files_are_read_and_documents_are_not() {
     let format = "Respond with {\"score\": <1-5>, \"reason\": \"<why>\"}\n";
     let addressed = format!("You are a strict marker.\n{format}");
+    let noted = format!("The tone of each letter is marked.\n\n{format}");
     let tutorial = format!("{format}\n```python\nrun(prompt)\n```\n");
     let files = [
         ("marker.txt", addressed.as_str()),
         ("prompts/tone.md", format),
         ("README.md", &addressed),
         ("docs/judges.md", &addressed),
-        ("notes.md", format),
+        ("prompts/notes.md", &noted),
+        ("prompts/round_3.md", "# Round 3\n\n## Output\n\nWINNER: B\nREASON: It is shorter.\n"),
+        (
+            "research.md",
+            "# Research\n\n**Decision**: Parse it, then classify it.\n**Rationale**: Cheap.\n",
+        ),
+        ("agents/tone.md", &format!("---\nname: tone\ndescription: marks\n---\n{noted}")),
+        ("templates/hook.toml.j2", &format!("# {format}")),
         ("writing-prompts.md", &tutorial),
         ("templates/help.html.j2", format),
     ];
-    assert_eq!(reported_files(&files), ["marker.txt", "prompts/tone.md"]);
+    assert_eq!(reported_files(&files), ["agents/tone.md", "marker.txt", "prompts/tone.md"]);
 }
 
 #[test]

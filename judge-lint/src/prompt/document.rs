@@ -33,7 +33,10 @@ pub fn is_document(text: &str, setting: &Setting) -> bool {
     let is_named = Cue::PromptName.is_in(&words(file).join(" ")) && !Cue::RecordName.ends(&stem);
     let gives_orders = || match is_markdown {
         // Any page has a line that starts with "Use" or "Check", so only the first words count.
-        true => audience::tells_to_judge(after(first_paragraph(opening), 0, FIRST_WORDS_BYTES)),
+        true => {
+            let first_words = after(first_paragraph(opening), 0, FIRST_WORDS_BYTES);
+            audience::tells_to_judge(first_words) || Cue::NeverALabel.starts(first_words)
+        }
         false => {
             audience::tells_to_judge(opening) || audience::names_the_reply(first_paragraph(opening))
         }

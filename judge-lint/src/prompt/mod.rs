@@ -25,8 +25,8 @@ use judge_order::{Field, Kind, Vocabulary};
 
 use audience::Audience;
 pub use audience::asks_for_reply;
-pub use reorder::{lead_examples_with, objects, reorder};
 use phrases::Cue;
+pub use reorder::{lead_examples_with, objects, reorder};
 
 /// A longer text is data, and only its start could be a prompt.
 const MAX_BYTES: usize = 256 << 10;

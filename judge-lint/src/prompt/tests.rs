@@ -99,7 +99,7 @@ proptest! {
         quote in select(vec!["\"", "'", "\\\"", ""]),
         gap in select(vec![", ", ",", ",\n  ", ",\r\n", "\n"]),
         score in select(vec!["3", "<1, 2 or 3>", "{score}", "float (0, 1)", "\"a\" | \"b\""]),
-        wording in select(vec!["\"x, y: z\"", "'it is so'", "<why>", "[\"a\", \"b\"]", "\"{why}\""]),
+        wording in select(vec!["\"x, y: z\"", "'it is so'", "<a word>", "[\"a\", \"b\"]", "\"{why}\""]),
     ) {
         let prompt = |names: &[&str]| {
             let value = |name: &str| if name == "score" { score } else { wording };

@@ -187,6 +187,7 @@ fn placed<'p>(fields: Vec<Field<Spans>>, text: &Text, start: Expr<'p>) -> Vec<Fi
         let key = text.locate(&field.data.key, source);
         let origin = Origin { key, member: field.data.member, via: vec![start] };
         Field {
+            description: field.description,
             optional: field.optional,
             mark: field.mark,
             children: placed(field.children, text, start),
