@@ -79,7 +79,7 @@ fn a_cache_that_ignores_order_is_caught_by_the_second_call() {
     emitted  polite, accurate, short, hedged, in_english
     sent     in_english, hedged, short, accurate, polite
     emitted  polite, accurate, short, hedged, in_english
-    URL/v1/chat/completions loses the order: the keys came in another
+    URL/v1/chat/completions loses the order: the keys came in a different one
     help: a gateway may hold the schema in a hash map or a protobuf `Struct`, or the decoder may allow any order, as lm-format-enforcer does without LMFE_STRICT_JSON_FIELD_ORDER
     help: to see what a gateway sends, make `judge-lint record --offline --listen 8099` its upstream
     help: until it is mended, ask for the reasoning in a call of its own

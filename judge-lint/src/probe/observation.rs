@@ -97,7 +97,7 @@ impl Finding {
             Finding::Kept => "keeps the order of a schema's keys",
             Finding::Sorted(SortOrder::Name) => "loses the order: the keys came sorted by name",
             Finding::Sorted(SortOrder::Length) => "loses the order: the keys came sorted by length",
-            Finding::Reordered => "loses the order: the keys came in another",
+            Finding::Reordered => "loses the order: the keys came in a different one",
             Finding::NotEnforced => "does not enforce the schema, so nothing holds the order",
         }
     }

@@ -54,7 +54,8 @@ impl<'a> Search<'_, 'a> {
         }
         let row =
             position.upward().skip(1).map(|above| above.value).find(|above| above.is_object());
-        let is_sorted = |order| row.is_some_and(|row| row.members().len() > 1 && row.is_sorted(order));
+        let is_sorted =
+            |order| row.is_some_and(|row| row.members().len() > 1 && row.is_sorted(order));
         let is_ordered = ![SortOrder::Name, SortOrder::Length].into_iter().any(is_sorted);
         let reading = Reading { reply: Some(reply), ..Reading::default() };
         let found = self.found_at(reading, Certainty::OutputKey, position);

@@ -2,13 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::{Answer, Api, Content, Format, Question, chat, model, with};
+use super::{Answer, Api, Content, Format, Question, chat, model, new_id, with};
 
 pub fn reply(request: &Value, api: Api) -> Content {
     let format = Format::new(&request["format"], request["format"] == "json");
     let answer = Question { format, ..chat::question(request) }.answer(request);
-    let start =
-        json!({"model": model(request), "created_at": "2025-01-01T00:00:00Z", "done": false});
+    // Ollama gives no id, but only an id can mark the reply as made up.
+    let start = json!({"id": new_id(""), "model": model(request), "created_at": "2025-01-01T00:00:00Z", "done": false});
     let holding = |answer| with(&start, content(answer, api));
     let ending =
         json!({"done": true, "done_reason": "stop", "prompt_eval_count": 0, "eval_count": 0});
