@@ -23,14 +23,19 @@ pub enum ErrorKind {
         /// The path of the reasoning that came too late.
         reasoning: String,
     },
-    /// The text ends inside the JSON, as it does at a token limit.
+    /// A verdict was left out, and only `#[serde(default)]` or an `Option` would stand in for it.
+    AbsentVerdict {
+        /// The path of the verdict.
+        path: String,
+    },
+    /// The text ends inside the JSON or the thinking, as it does at a token limit.
     Truncated,
     /// Reasoning is empty, white space, null or absent.
     BlankReasoning {
         /// The path of the reasoning.
         path: String,
     },
-    /// Evidence is not a substring of the source.
+    /// Evidence is not in the source.
     InventedQuote {
         /// The path of the evidence.
         path: String,
@@ -62,6 +67,34 @@ pub enum ErrorKind {
     },
     /// With no type to go by, no verdict with reasoning could be recognised.
     NoJudgment,
+    /// The reply is nested more than 128 levels deep, or has more than 10,000 fields. Items of a
+    /// list that look alike count once.
+    TooLarge,
+}
+
+impl ErrorKind {
+    /// The same fault, seen from the object or list that holds its value under `step`.
+    #[cold]
+    pub(crate) fn within(mut self, step: &str) -> Self {
+        let lengthen = |path: &mut String| {
+            let dot = if path.is_empty() || path.starts_with('[') { "" } else { "." };
+            *path = format!("{step}{dot}{path}");
+        };
+        match &mut self {
+            Self::ColdVerdict { verdict, reasoning } => {
+                lengthen(verdict);
+                lengthen(reasoning);
+            }
+            Self::AbsentVerdict { path }
+            | Self::BlankReasoning { path }
+            | Self::InventedQuote { path, .. }
+            | Self::RepeatedKey { path }
+            | Self::OutOfRange { path, .. }
+            | Self::Mismatch { path, .. } => lengthen(path),
+            Self::Truncated | Self::InvalidJson(_) | Self::NoJudgment | Self::TooLarge => {}
+        }
+        self
+    }
 }
 
 impl Error {
@@ -105,6 +138,8 @@ impl Display for ErrorKind {
                 let (verdict, reasoning) = (Shown(verdict), Shown(reasoning));
                 write!(f, "verdict `{verdict}` came before its reasoning `{reasoning}`")
             }
+            Self::AbsentVerdict { path } => write!(f, "verdict `{}` is absent", Shown(path)),
+            Self::TooLarge => f.write_str("the reply is too deep, or has too many keys, to check"),
             Self::Truncated => f.write_str("the reply is cut off, perhaps by the token limit"),
             Self::BlankReasoning { path } => write!(f, "reasoning `{}` is blank", Shown(path)),
             Self::InventedQuote { path, quote } => {

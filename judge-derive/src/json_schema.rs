@@ -5,8 +5,8 @@
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __impl_json_schema {
-    ($judge:ty) => {
-        impl $crate::__private::schemars::JsonSchema for $judge {
+    ($($impl_header:tt)+) => {
+        $($impl_header)+ {
             fn inline_schema() -> bool {
                 true
             }
@@ -33,7 +33,7 @@ macro_rules! __impl_json_schema {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __impl_json_schema {
-    ($judge:ty) => {
+    ($($impl_header:tt)+) => {
         ::core::compile_error!("#[judge(schemars)] needs the `schemars` feature of judge-derive");
     };
 }

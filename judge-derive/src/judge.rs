@@ -4,8 +4,8 @@ use serde_core::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::outline::Outline;
-use crate::schema::schema_for;
-use crate::{Error, JudgeField, Provider, reply};
+use crate::schema::{schema_for, schema_of};
+use crate::{Error, JudgeField, Provider, StreamCheck, reply};
 
 /// A model's whole reply, known to give its reasoning before its verdict.
 ///
@@ -22,7 +22,9 @@ pub trait Judge: JudgeField + DeserializeOwned {
     ///
     /// It is inlined and closed, and every property is required; an `Option` may be null. Doc
     /// comments are the descriptions, and nothing else is added for the model to read.
-    fn schema() -> Value;
+    fn schema() -> Value {
+        schema_of(Self::SHAPE)
+    }
 
     /// An object to merge into a request body, which asks `provider` for a reply of this type.
     ///
@@ -49,20 +51,23 @@ pub trait Judge: JudgeField + DeserializeOwned {
 
     /// Deserialises a model's raw text, if it was written in a sound order.
     ///
-    /// One Markdown fence around the whole reply is stripped. Keys may come under an alias, and in
-    /// any order that leaves no verdict cold. An enum's value may differ in letter case.
+    /// The object may stand in a Markdown fence, in prose or after `<think>`; of a draft and a
+    /// final object, the last counts. Keys may come under an alias, and in any order that leaves no
+    /// verdict cold. An enum's value may differ in letter case.
     ///
     /// # Errors
     ///
-    /// A cold verdict, a repeated key, blank reasoning or a number out of range, in any list item;
-    /// or text that is cut off, is not JSON or does not fit the type. See [`ErrorKind`](crate::ErrorKind).
+    /// A cold verdict, even under a key that the type lacks; an absent verdict, a repeated key,
+    /// blank reasoning or a number out of range, in any list item; or text that is cut off, is not
+    /// JSON or does not fit the type. See [`ErrorKind`](crate::ErrorKind).
     fn parse(raw: &str) -> Result<Self, Error> {
         reply::parse(raw, None)
     }
 
-    /// Like [`parse`](Judge::parse), and each evidence string must be a substring of `source`.
+    /// Like [`parse`](Judge::parse), and each evidence string must be in `source`.
     ///
-    /// The empty string passes, so that a judge can say that there is nothing to quote.
+    /// White space and quotation marks around it may differ. A judge can say that there is nothing
+    /// to quote with a blank, `n/a`, `none`, or what the field's doc comment gives in quotes.
     ///
     /// # Errors
     ///
@@ -70,9 +75,17 @@ pub trait Judge: JudgeField + DeserializeOwned {
     fn parse_with_source(raw: &str, source: &str) -> Result<Self, Error> {
         reply::parse(raw, Some(source))
     }
+
+    /// Starts to check a streamed reply, so that a cold one can be dropped at its first key.
+    fn stream() -> StreamCheck<Self> {
+        StreamCheck::new()
+    }
 }
 
 /// Panics unless a raw reply gives its reasoning before its verdict.
+///
+/// The reply is the model's text, or a whole response body from any [`Provider`] or from Bedrock,
+/// of which every choice and tool call is checked.
 ///
 /// With a type, this is [`Judge::parse`]. Without one, roles come from the reply's own keys and
 /// values, and the reply must hold a verdict with reasoning that is not blank.
@@ -97,20 +110,9 @@ pub trait Judge: JudgeField + DeserializeOwned {
 #[macro_export]
 macro_rules! assert_reasoning_first {
     ($raw:expr $(,)?) => {
-        $crate::__private::assert_ok($crate::__private::check_untyped(
-            ::core::convert::AsRef::<str>::as_ref(&$raw),
-        ))
+        $crate::__private::assert_untyped(::core::convert::AsRef::<str>::as_ref(&$raw))
     };
     ($judge:ty, $raw:expr $(,)?) => {
-        $crate::__private::assert_ok(<$judge as $crate::Judge>::parse(
-            ::core::convert::AsRef::<str>::as_ref(&$raw),
-        ))
+        $crate::__private::assert_typed::<$judge>(::core::convert::AsRef::<str>::as_ref(&$raw))
     };
-}
-
-#[track_caller]
-pub fn assert_ok<T>(result: Result<T, Error>) {
-    if let Err(error) = result {
-        panic!("assert_reasoning_first! failed: {error}");
-    }
 }

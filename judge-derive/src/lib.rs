@@ -2,6 +2,7 @@
 
 mod error;
 mod field;
+mod guard;
 mod json_schema;
 mod judge;
 mod outline;
@@ -9,12 +10,15 @@ mod provider;
 mod reply;
 mod schema;
 mod shape;
+mod std_types;
 
 pub use error::{Error, ErrorKind};
 pub use field::JudgeField;
+pub use guard::JudgeOrder;
 pub use judge::Judge;
-pub use judge_derive_macros::{Judge, JudgeField};
+pub use judge_derive_macros::{Judge, JudgeField, JudgeOrder};
 pub use provider::Provider;
+pub use reply::{StreamCheck, emitted_order};
 
 /// For the code that the macros write. Not part of the API.
 #[doc(hidden)]
@@ -25,9 +29,11 @@ pub mod __private {
     pub use serde_core::de::DeserializeOwned;
     pub use serde_json::Value;
 
-    pub use crate::judge::assert_ok;
-    pub use crate::outline::{Faults, Lowered, Outline, node_count};
-    pub use crate::reply::check_untyped;
+    pub use crate::guard::{Probe, Unseen, probed};
+    pub use crate::outline::{
+        Checks, Faults, Generic, Lowered, Outline, generic_faults, node_count,
+    };
+    pub use crate::reply::{assert_typed, assert_untyped};
     pub use crate::schema::schema_of;
-    pub use crate::shape::{Field, Object, Range, Shape, Spelling, Variant};
+    pub use crate::shape::{Fallback, Field, Object, Range, Shape, Spelling, Tagging, Variant};
 }

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use crate::Provider;
-use crate::shape::{Object, Range, Shape, Variant};
+use crate::shape::{Object, Range, Shape, Tagging, Variant};
 
 type Schema = Map<String, Value>;
 
@@ -34,8 +34,15 @@ impl Writer {
                 let range = Range { min: range.min.ceil(), max: range.max.floor() };
                 bounded(typed("integer", unindent(doc)), range)
             }
-            Shape::Enum { doc: own, variants } => enumeration(doc_or(own), variants),
-            Shape::Object(object) => self.object(&object, doc_or(object.doc)),
+            Shape::Enum { doc: own, variants } if variants.iter().all(Variant::is_plain) => {
+                enumeration(doc_or(own), variants)
+            }
+            Shape::Enum { doc: own, variants } => self.any_of(doc_or(own), variants),
+            Shape::Object(object) => {
+                let mut properties = Schema::new();
+                self.add_properties(&object, &mut properties);
+                closed(properties, doc_or(object.doc))
+            }
             Shape::List { item, len } => {
                 let mut schema = typed("array", unindent(doc));
                 schema.insert("items".into(), self.write(item, "", range).into());
@@ -53,19 +60,45 @@ impl Writer {
             Shape::Annotated { inner, doc: own, range: narrower } => {
                 self.write(inner, doc_or(own), range.within(narrower))
             }
-            Shape::Refused => Schema::new(),
+            Shape::Opaque | Shape::Undecided => Schema::new(),
         }
     }
 
-    fn object(&self, object: &Object, doc: &str) -> Schema {
-        let mut properties = Schema::new();
-        self.add_properties(object, &mut properties);
-        let required = properties.keys().cloned().collect();
-        let mut schema = typed("object", unindent(doc));
-        schema.insert("properties".into(), properties.into());
-        schema.insert("required".into(), required);
-        schema.insert("additionalProperties".into(), false.into());
+    /// Every provider takes `anyOf`, and some refuse `oneOf` or ignore `const`.
+    fn any_of(&self, doc: &str, variants: &[Variant]) -> Schema {
+        let (plain, others): (Vec<Variant>, _) = variants.iter().partition(|v| v.is_plain());
+        let names = (!plain.is_empty()).then(|| enumeration("", &plain));
+        let choices = others.iter().map(|variant| self.variant(variant)).chain(names);
+        let mut schema = Schema::new();
+        if !doc.trim().is_empty() {
+            schema.insert("description".into(), unindent(doc).into());
+        }
+        schema.insert("anyOf".into(), choices.map(Value::Object).collect());
         schema
+    }
+
+    fn variant(&self, variant: &Variant) -> Schema {
+        let write = |data, doc| self.write(data, doc, Range::ANY);
+        let mut properties = Schema::new();
+        if let Tagging::Internal { tag } | Tagging::Adjacent { tag, .. } = variant.tagging {
+            properties
+                .insert(tag.into(), enumeration("", &[Variant { doc: "", ..*variant }]).into());
+        }
+        match (variant.tagging, variant.data) {
+            (Tagging::Untagged, Some(data)) => return write(data, variant.doc),
+            (Tagging::Untagged, None) => return typed("null", unindent(variant.doc)),
+            (Tagging::External, Some(data)) => {
+                properties.insert(variant.value.wire.into(), write(data, "").into());
+            }
+            (Tagging::Adjacent { content, .. }, Some(data)) => {
+                properties.insert(content.into(), write(data, "").into());
+            }
+            (Tagging::Internal { .. }, Some(Shape::Object(data))) => {
+                self.add_properties(data, &mut properties);
+            }
+            _ => {}
+        }
+        closed(properties, variant.doc)
     }
 
     fn add_properties(&self, object: &Object, properties: &mut Schema) {
@@ -78,6 +111,15 @@ impl Writer {
             }
         }
     }
+}
+
+fn closed(properties: Schema, doc: &str) -> Schema {
+    let required = properties.keys().cloned().collect();
+    let mut schema = typed("object", unindent(doc));
+    schema.insert("properties".into(), properties.into());
+    schema.insert("required".into(), required);
+    schema.insert("additionalProperties".into(), false.into());
+    schema
 }
 
 fn typed(name: &str, description: String) -> Schema {
@@ -112,6 +154,11 @@ fn enumeration(doc: &str, variants: &[Variant]) -> Schema {
 }
 
 pub(crate) fn allow_null(schema: &mut Schema) {
+    if let Some(Value::Array(choices)) = schema.get_mut("anyOf")
+        && choices.iter().all(|choice| choice["type"] != "null")
+    {
+        choices.push(typed("null", String::new()).into());
+    }
     let Some(name @ Value::String(_)) = schema.get_mut("type") else { return };
     *name = Value::Array(vec![name.take(), "null".into()]);
     if let Some(Value::Array(values)) = schema.get_mut("enum")

@@ -25,8 +25,10 @@ pub enum Shape {
         doc: &'static str,
         range: Range,
     },
-    /// Stands in for what a macro has reported an error about, so that no other error follows.
-    Refused,
+    /// A type that derives none of this crate's traits, under `JudgeOrder`.
+    Opaque,
+    /// A generic parameter, or what a macro has reported an error about. No error follows from it.
+    Undecided,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -42,15 +44,45 @@ pub struct Object {
 pub struct Field {
     pub key: Spelling,
     pub name: Name,
+    /// Its name holds a word of outcome or choice, such as `intent`.
+    pub names_a_choice: bool,
     pub shape: &'static Shape,
     pub is_flattened: bool,
-    pub has_default: bool,
+    pub fallback: Fallback,
+}
+
+/// What serde puts in place of an absent field.
+#[derive(Clone, Copy, Debug)]
+pub enum Fallback {
+    None,
+    /// The `Default` of the field's type.
+    OfType,
+    /// What a function or the struct's `Default` gives.
+    Custom,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Variant {
     pub value: Spelling,
     pub doc: &'static str,
+    pub tagging: Tagging,
+    pub data: Option<&'static Shape>,
+}
+
+/// Where serde looks for a variant's name.
+#[derive(Clone, Copy, Debug)]
+pub enum Tagging {
+    External,
+    Internal { tag: &'static str },
+    Adjacent { tag: &'static str, content: &'static str },
+    Untagged,
+}
+
+impl Variant {
+    /// Whether it is written as its name alone.
+    pub(crate) const fn is_plain(&self) -> bool {
+        matches!((self.tagging, self.data), (Tagging::External, None))
+    }
 }
 
 /// The name that a schema asks for, and the others that serde takes for it.
@@ -93,11 +125,14 @@ pub(crate) struct Core {
     pub list_depth: usize,
     pub is_nullable: bool,
     pub range: Range,
+    /// The outermost doc comment.
+    pub doc: &'static str,
 }
 
 impl Core {
     pub const fn of(shape: &'static Shape) -> Core {
-        let mut core = Core { shape, list_depth: 0, is_nullable: false, range: Range::ANY };
+        let mut core =
+            Core { shape, list_depth: 0, is_nullable: false, range: Range::ANY, doc: "" };
         loop {
             core.shape = match *core.shape {
                 Shape::List { item, .. } => {
@@ -108,7 +143,8 @@ impl Core {
                     core.is_nullable = true;
                     inner
                 }
-                Shape::Annotated { inner, range, .. } => {
+                Shape::Annotated { inner, doc, range } => {
+                    core.doc = if core.doc.is_empty() { doc } else { core.doc };
                     core.range = core.range.within(range);
                     inner
                 }
@@ -121,15 +157,43 @@ impl Core {
         match self.shape {
             Shape::Boolean => Kind::Boolean,
             Shape::Integer(_) | Shape::Float => Kind::Number,
-            Shape::Enum { variants: [_, _, ..], .. } => Kind::Enum,
-            Shape::Text | Shape::Enum { .. } => Kind::Text,
+            Shape::Enum { variants: variants @ [_, _, ..], .. } if !only_vary_in_type(variants) => {
+                Kind::Enum
+            }
+            Shape::Enum { variants: [only], .. } if only.is_plain() => Kind::Text,
+            Shape::Text => Kind::Text,
             Shape::Object(_) => Kind::Object,
             _ => Kind::Unknown,
         }
     }
+
+    /// Whether this is an enum that is not always written as a plain string.
+    pub const fn has_variant_data(&self) -> bool {
+        let Shape::Enum { mut variants, .. } = *self.shape else { return false };
+        while let [variant, rest @ ..] = variants
+            && variant.is_plain()
+        {
+            variants = rest;
+        }
+        !variants.is_empty()
+    }
+}
+
+/// An untagged `One(String) | Many(Vec<String>)` takes two spellings, and is no choice.
+const fn only_vary_in_type(mut variants: &[Variant]) -> bool {
+    while let [Variant { tagging: Tagging::Untagged, data: Some(data), .. }, rest @ ..] = variants
+        && matches!(Core::of(data).kind(), Kind::Text | Kind::Unknown)
+    {
+        variants = rest;
+    }
+    variants.is_empty()
 }
 
 impl Field {
+    pub(crate) const fn has_default(&self) -> bool {
+        !matches!(self.fallback, Fallback::None)
+    }
+
     /// The struct whose fields take this field's place.
     pub(crate) const fn spliced(&self) -> Option<&'static Object> {
         match Core::of(self.shape) {

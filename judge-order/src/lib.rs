@@ -26,7 +26,7 @@ mod sort;
 mod vocabulary;
 
 pub use name::{Choice, Hint, Name, is_unspaced, words};
-pub use node::{Kind, Node, Role};
+pub use node::{Kind, Node, Role, first_within};
 pub use repair::Move;
 pub use shape::{Field, Pair, Shape};
 pub use sort::SortOrder;

@@ -74,7 +74,7 @@ impl Node {
 }
 
 /// The first field with `role` at any depth inside `object`.
-pub(crate) const fn first_within(nodes: &[Node], object: usize, role: Role) -> Option<usize> {
+pub const fn first_within(nodes: &[Node], object: usize, role: Role) -> Option<usize> {
     let mut index = object + 1;
     while index < nodes[object].end {
         if nodes[index].is(role) {

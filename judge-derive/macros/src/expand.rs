@@ -1,44 +1,53 @@
 //! Writes the impls. They are written even after an error, so that no other error follows from it.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use serde_derive_internals::Ctxt;
 use serde_derive_internals::ast::Container;
 use syn::spanned::Spanned;
-use syn::{Data, DeriveInput, Fields, parse_quote};
+use syn::{Data, DeriveInput, Fields, Type, parse_quote};
 
-use crate::attr::TypeAttrs;
-use crate::{Derive, shape, valid};
+use crate::ast::{Body, Reader, WireType};
+use crate::attr::{Doc, TypeAttrs};
+use crate::shape::Writer;
+use crate::{Derive, schemars, tokens, valid};
 
 pub fn derive(input: &DeriveInput, derive: Derive) -> TokenStream {
     let errors = Ctxt::new();
-    let has_fields = matches!(&input.data, Data::Struct(s) if matches!(s.fields, Fields::Named(_)));
-    let attrs = TypeAttrs::read(&input.attrs, has_fields, &errors);
-    let container = read_serde(input).filter(|read| valid::container(read, derive, &errors));
-    let shape = container.as_ref().map_or_else(shape::refused, |c| shape::of(c, &attrs, &errors));
+    let input = &if derive.writes_schema() { input.clone() } else { schemars::overlaid(input) };
+    let is_newtype =
+        matches!(&input.data, Data::Struct(s) if !matches!(s.fields, Fields::Named(_)));
+    let attrs = TypeAttrs::read(&input.attrs, !is_newtype, &errors);
+    let container = read_serde(input);
+    let body = container.as_ref().map_or(Body::of_type(WireType::Refused), |container| {
+        Reader { derive, container, errors: &errors }.body(&attrs)
+    });
+    let name = container.as_ref().map_or("", |read| &read.attrs.name().deserialize_name().value);
+    let types = input.generics.type_params().map(|parameter| &parameter.ident);
+    let parameters = types.chain(input.generics.const_params().map(|p| &p.ident)).collect();
+    let expansion = Expansion { input, derive, attrs: &attrs, name, body, parameters };
+    expansion.refuse_misuse(&errors);
 
-    let krate = attrs.crate_path.unwrap_or_else(|| parse_quote!(::judge_derive));
-    let mut impls = match derive {
-        Derive::Judge => judge(input, container.as_ref(), &shape),
-        Derive::JudgeField => judge_field(input, container.as_ref(), &shape),
+    let krate = attrs.crate_path.clone().unwrap_or_else(|| parse_quote!(::judge_derive));
+    let (imports, mut items) = match derive {
+        Derive::Judge => (quote!(Judge as __Judge, JudgeField as __JudgeField), expansion.judge()),
+        Derive::JudgeField => (quote!(JudgeField as __JudgeField), expansion.judge_field()),
+        Derive::JudgeOrder => (quote!(__private::Unseen as _), expansion.judge_order()),
     };
-    match attrs.schemars {
-        Some(option) if derive == Derive::JudgeField => {
-            errors.error_spanned_by(option, "`schemars` goes on the judge that holds this type");
-        }
-        Some(option) if container.is_some() => {
-            let ident = &input.ident;
-            impls.extend(quote_spanned!(option.span()=> #krate::__impl_json_schema!(#ident);));
-        }
-        _ => {}
+    if let (Some(option), Derive::Judge, Body::Record(_)) =
+        (&attrs.schemars, derive, &expansion.body)
+    {
+        let header =
+            expansion.header(&quote!(__judge::schemars::JsonSchema), quote!(Self: __Judge));
+        items.extend(quote_spanned!(option.span()=> #krate::__impl_json_schema!(#header);));
     }
     let errors = errors.check().err().map(syn::Error::into_compile_error);
     quote! {
         #errors
         #[allow(long_running_const_eval)]
         const _: () = {
-            use #krate::{__private as __judge, Judge as __Judge, JudgeField as __JudgeField};
-            #impls
+            use #krate::{__private as __judge, JudgeOrder as __JudgeOrder, #imports};
+            #items
         };
     }
 }
@@ -51,73 +60,209 @@ fn read_serde(input: &DeriveInput) -> Option<Container<'_>> {
     errors.check().ok().and(container)
 }
 
-fn judge_field(
-    input: &DeriveInput,
-    container: Option<&Container>,
-    shape: &TokenStream,
-) -> TokenStream {
-    let ident = &input.ident;
-    let mut generics = input.generics.clone();
-    // Fields are bounded, not parameters, so that a skipped `PhantomData<T>` asks nothing of `T`.
-    if let (Some(container), Some(_)) = (container, input.generics.type_params().next()) {
-        let types = shape::wire_fields(container).into_iter().map(|field| field.ty);
-        let types = types.filter(|ty| !valid::is_recursive(ty, ident));
-        let bounds = types.map(|ty| -> syn::WherePredicate { parse_quote!(#ty: __JudgeField) });
-        generics.make_where_clause().predicates.extend(bounds);
-    }
-    let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
-    quote! {
-        #[automatically_derived]
-        impl #impl_generics __JudgeField for #ident #type_generics #where_clause {
-            const SHAPE: &'static __judge::Shape = &#shape;
-        }
-    }
+struct Expansion<'a> {
+    input: &'a DeriveInput,
+    derive: Derive,
+    attrs: &'a TypeAttrs,
+    name: &'a str,
+    body: Body,
+    /// The generic types and constants.
+    parameters: Vec<&'a Ident>,
 }
 
-fn judge(input: &DeriveInput, container: Option<&Container>, shape: &TokenStream) -> TokenStream {
-    let ident = &input.ident;
-    let name = container.map_or("", |read| &read.attrs.name().deserialize_name().value);
-    let fields = container.map(shape::wire_fields).unwrap_or_default();
-    let spans = fields.iter().map(|field| field.member.span()).chain([ident.span()]);
-    let checks = spans.enumerate().map(|(holder, span)| check(holder, span));
-    let field_impl = judge_field(input, None, &quote!(__FAULTS.shape()));
-
-    let mut generics = input.generics.clone();
-    if container.is_none() {
-        // A refused type may lack `Deserialize`. With `for`, that is no error until it is used.
-        generics
-            .make_where_clause()
-            .predicates
-            .push(parse_quote!(for<'__judge> Self: __judge::DeserializeOwned));
+impl Expansion<'_> {
+    fn refuse_misuse(&self, errors: &Ctxt) {
+        if let Some(option) = self.attrs.schemars.as_ref().filter(|_| self.derive != Derive::Judge)
+        {
+            errors.error_spanned_by(option, "`schemars` goes on a type that derives Judge");
+        }
+        match (&self.attrs.part, self.derive, &self.body) {
+            (Some(option), Derive::Judge | Derive::JudgeField, _) => {
+                let help = "derive JudgeField, without `part`, for a part of a reply";
+                valid::refuse(
+                    option,
+                    "`part` goes on a type that derives JudgeOrder",
+                    help,
+                    errors,
+                );
+            }
+            (None, Derive::JudgeOrder, Body::Enum(variants))
+                if !self.attrs.allows_verdict_first =>
+            {
+                valid::whole_enum(&self.input.ident, variants, errors);
+            }
+            _ => {}
+        }
     }
-    let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
-    quote! {
-        const __SHAPE: &__judge::Shape = &#shape;
-        const __NODES: usize = __judge::node_count(__SHAPE);
-        const __LOWERED: &__judge::Lowered<__NODES> = &__judge::Lowered::new(#name, __SHAPE);
-        const __FAULTS: &__judge::Faults<__NODES> = &__LOWERED.outline().faults();
-        #(#checks)*
-        #field_impl
 
-        #[automatically_derived]
-        impl #impl_generics __Judge for #ident #type_generics #where_clause {
-            const NAME: &'static str = #name;
-            const OUTLINE: __judge::Outline<'static> = __LOWERED.outline();
-
-            fn schema() -> __judge::Value {
-                static SCHEMA: ::std::sync::LazyLock<__judge::Value> =
-                    ::std::sync::LazyLock::new(|| __judge::schema_of(__SHAPE));
-                ::core::clone::Clone::clone(&*SCHEMA)
+    fn judge_order(&self) -> TokenStream {
+        let header = self.header(&quote!(__JudgeOrder), TokenStream::new());
+        let (checks, shape) = match self.body {
+            Body::Record(_) if self.attrs.part.is_none() => {
+                (self.checks_as_reply(), quote!(__FAULTS.shape()))
+            }
+            _ => (self.checks_of_variants(), self.shape(Some(&self.parameters))),
+        };
+        quote! {
+            #checks
+            #[automatically_derived]
+            #header {
+                const SHAPE: &'static __judge::Shape = &#shape;
             }
         }
     }
+
+    fn judge_field(&self) -> TokenStream {
+        let (checks, impls) = (self.checks_of_variants(), self.field_impls(&self.shape(None)));
+        quote!(#checks #impls)
+    }
+
+    fn judge(&self) -> TokenStream {
+        let (name, checks) = (self.name, self.checks_as_reply());
+        // A refused type may lack `Deserialize`. With `for`, that is no error until it is used.
+        let (bounds, is_record) = (self.field_bounds(), matches!(self.body, Body::Record(_)));
+        let bounds = match is_record && self.parameters.is_empty() {
+            true => bounds,
+            false => quote!(#bounds for<'__judge> Self: __judge::DeserializeOwned),
+        };
+        let header = self.header(&quote!(__Judge), bounds);
+        let (shape, items) = if self.parameters.is_empty() || !is_record {
+            let items = quote! {
+                const OUTLINE: __judge::Outline<'static> = __LOWERED.outline();
+
+                fn schema() -> __judge::Value {
+                    static SCHEMA: ::std::sync::LazyLock<__judge::Value> =
+                        ::std::sync::LazyLock::new(|| __judge::schema_of(__SHAPE));
+                    ::core::clone::Clone::clone(&*SCHEMA)
+                }
+            };
+            (quote!(__FAULTS.shape()), items)
+        } else {
+            let shape = self.shape(None);
+            // A judge that fails whatever its parameters has said so already.
+            let checked = quote_spanned! {self.input.ident.span()=>
+                {
+                    let __shape = const { &#shape };
+                    if let (false, ::core::option::Option::Some(__message)) =
+                        (__FAULTS.any(), __judge::generic_faults(#name, __shape))
+                    {
+                        ::core::panic!("{}", __message.as_str())
+                    }
+                    *__shape
+                }
+            };
+            let outline = quote!(__judge::Generic::<Self>::OUTLINE);
+            (checked, quote!(const OUTLINE: __judge::Outline<'static> = #outline;))
+        };
+        let field_impls = self.field_impls(&shape);
+        quote! {
+            #checks
+            #field_impls
+
+            #[automatically_derived]
+            #header {
+                const NAME: &'static str = #name;
+                #items
+            }
+        }
+    }
+
+    fn field_impls(&self, shape: &TokenStream) -> TokenStream {
+        let field = self.header(&quote!(__JudgeField), self.field_bounds());
+        let order = self.header(&quote!(__JudgeOrder), self.field_bounds());
+        quote! {
+            #[automatically_derived]
+            #field {
+                const SHAPE: &'static __judge::Shape = &#shape;
+            }
+
+            #[automatically_derived]
+            #order {
+                const SHAPE: &'static __judge::Shape = <Self as __JudgeField>::SHAPE;
+            }
+        }
+    }
+
+    /// `impl<..> Trait for Type<..> where ..`
+    fn header(&self, implemented: &TokenStream, bounds: TokenStream) -> TokenStream {
+        let ident = &self.input.ident;
+        let (impl_generics, type_generics, clause) = self.input.generics.split_for_impl();
+        let own_bounds = clause.iter().flat_map(|clause| &clause.predicates);
+        quote!(impl #impl_generics #implemented for #ident #type_generics where #(#own_bounds,)* #bounds)
+    }
+
+    /// Fields are bounded, not parameters, so that a skipped `PhantomData<T>` asks nothing of `T`.
+    fn field_bounds(&self) -> TokenStream {
+        let types = types_in(&self.body).into_iter();
+        let types = types.filter(|ty| tokens::is_generic(ty, &self.parameters));
+        quote!(#(#types: __JudgeField,)*)
+    }
+
+    fn writer<'w>(&self, unnamable: Option<&'w [&'w Ident]>) -> Writer<'w> {
+        let allows_verdict_first = self.attrs.allows_verdict_first;
+        Writer { derive: self.derive, allows_verdict_first, unnamable }
+    }
+
+    fn shape(&self, unnamable: Option<&[&Ident]>) -> TokenStream {
+        self.writer(unnamable).body(&self.body, &Doc::read(&self.input.attrs))
+    }
+
+    fn checks_as_reply(&self) -> TokenStream {
+        let shape = self.shape(Some(&self.parameters));
+        self.checks(self.name, &self.body, &shape, self.input.ident.span(), true)
+    }
+
+    /// To a judge an enum is one choice, so the order inside its variants is checked here.
+    fn checks_of_variants(&self) -> TokenStream {
+        let Body::Enum(variants) = &self.body else { return TokenStream::new() };
+        let checks = variants.iter().filter_map(|variant| {
+            let data = variant.data.as_ref()?;
+            let shape = self.writer(Some(&self.parameters)).body(data, &Doc::default());
+            Some(self.checks(&variant.value.wire, data, &shape, variant.span, false))
+        });
+        quote!(#(const _: () = { #checks };)*)
+    }
+
+    /// `cargo check` evaluates every free constant, so each faulty field gets an error of its own.
+    fn checks(
+        &self,
+        name: &str,
+        body: &Body,
+        shape: &TokenStream,
+        span: Span,
+        is_whole: bool,
+    ) -> TokenStream {
+        let fields = if let Body::Record(fields) = body { &fields[..] } else { &[] };
+        let spans = fields.iter().map(|field| field.span).chain([span]);
+        let checks = spans.enumerate().map(|(first, span)| {
+            let last = if first < fields.len() { quote!(#first) } else { quote!(usize::MAX) };
+            quote_spanned! {span=>
+                const _: () = if let ::core::option::Option::Some(__message) = __FAULTS.message(#first, #last) {
+                    ::core::panic!("{}", __message.as_str())
+                };
+            }
+        });
+        let has_schema = self.derive.writes_schema();
+        quote! {
+            const __SHAPE: &__judge::Shape = &#shape;
+            const __NODES: usize = __judge::node_count(__SHAPE);
+            const __LOWERED: &__judge::Lowered<__NODES> = &__judge::Lowered::new(#name, __SHAPE);
+            const __FAULTS: &__judge::Faults<'static, __NODES> = &__LOWERED
+                .outline()
+                .faults(__judge::Checks { is_whole: #is_whole, has_schema: #has_schema });
+            #(#checks)*
+        }
+    }
 }
 
-/// `cargo check` evaluates every free constant, so each faulty field gets an error of its own.
-fn check(holder: usize, span: Span) -> TokenStream {
-    quote_spanned! {span=>
-        const _: () = if let ::core::option::Option::Some(__message) = __FAULTS.message(#holder) {
-            ::core::panic!("{}", __message.as_str())
-        };
-    }
+fn types_in(body: &Body) -> Vec<&Type> {
+    let values = match body {
+        Body::Record(fields) => fields.iter().map(|field| &field.value).collect(),
+        Body::Value(value) => vec![&**value],
+        Body::Enum(variants) => {
+            return variants.iter().flat_map(|variant| &variant.data).flat_map(types_in).collect();
+        }
+    };
+    let types = values.into_iter().map(|value| &value.ty);
+    types.filter_map(|ty| if let WireType::Like(ty) = ty { Some(ty) } else { None }).collect()
 }

@@ -1,140 +1,144 @@
 //! Writes down a type's shape as a constant expression. `__judge` names the runtime's private module.
 
-use std::collections::BTreeSet;
+use std::fmt::Debug;
 
-use judge_order::{Hint, Name, Role, Vocabulary};
-use proc_macro2::TokenStream;
-use quote::{format_ident, quote, quote_spanned};
-use serde_derive_internals::ast::{Container, Data, Field, Style, Variant};
-use serde_derive_internals::{Ctxt, name};
-use syn::Expr;
+use judge_order::{Hint, Name};
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
+use syn::{Expr, Type};
 
-use crate::attr::{self, FieldAttrs, TypeAttrs};
-use crate::valid;
+use crate::Derive;
+use crate::ast::{Body, Field, Spelling, Tagging, Value, Variant, WireType};
+use crate::attr::{Doc, Range};
+use crate::tokens::{is_generic, with_static_lifetimes};
 
-pub fn refused() -> TokenStream {
-    quote!(__judge::Shape::Refused)
+pub struct Writer<'a> {
+    pub derive: Derive,
+    pub allows_verdict_first: bool,
+    /// For a constant outside any impl, the generic parameters, which it cannot name.
+    pub unnamable: Option<&'a [&'a Ident]>,
 }
 
-/// The fields that a model writes.
-pub fn wire_fields<'a>(container: &'a Container) -> Vec<&'a Field<'a>> {
-    container.data.all_fields().filter(|field| !field.attrs.skip_deserializing()).collect()
-}
-
-pub fn of(container: &Container, attrs: &TypeAttrs, errors: &Ctxt) -> TokenStream {
-    let doc = attr::doc(&container.original.attrs);
-    match &container.data {
-        Data::Enum(variants) => enumeration(variants, &doc, errors),
-        Data::Struct(Style::Struct, _) if !container.attrs.transparent() => {
-            let fields = wire_fields(container);
-            valid::distinct_keys(&fields, errors);
-            let fields = fields.iter().map(|field| named_field(field, container, errors));
-            let allows_verdict_first = attrs.allows_verdict_first;
-            quote!(__judge::Shape::Object(__judge::Object {
-                doc: #doc,
-                fields: &[#(#fields),*],
-                allows_verdict_first: #allows_verdict_first,
-                is_faulty: false,
-            }))
-        }
-        Data::Struct(_, fields) => {
-            let field = fields.iter().find(|field| field.attrs.transparent()).or(fields.first());
-            let Some(field) = field else { return refused() };
-            let attrs = FieldAttrs::read(&field.original.attrs, false, errors);
-            annotated(&value(field, attrs.as_ref(), container, errors), &doc, None, None)
+impl Writer<'_> {
+    pub fn body(&self, body: &Body, doc: &Doc) -> TokenStream {
+        let (text, allows_verdict_first) = (self.doc(doc), self.allows_verdict_first);
+        match body {
+            Body::Record(fields) => {
+                let fields = fields.iter().map(|field| self.field(field));
+                quote!(__judge::Shape::Object(__judge::Object {
+                    doc: #text,
+                    fields: &[#(#fields),*],
+                    allows_verdict_first: #allows_verdict_first,
+                    is_faulty: false,
+                }))
+            }
+            Body::Enum(variants) => {
+                let variants = variants.iter().map(|variant| self.variant(variant));
+                quote!(__judge::Shape::Enum { doc: #text, variants: &[#(#variants),*] })
+            }
+            Body::Value(value) => self.annotated(self.value(value), doc, &Range::default()),
         }
     }
-}
 
-fn enumeration(variants: &[Variant], doc: &TokenStream, errors: &Ctxt) -> TokenStream {
-    let mut is_valid = true;
-    let mut written = Vec::new();
-    for variant in variants.iter().filter(|variant| !variant.attrs.skip_deserializing()) {
-        attr::refuse_on_variant(&variant.original.attrs, errors);
-        is_valid &= valid::variant(variant, errors);
-        let value = spelling(variant.attrs.name(), variant.attrs.aliases());
-        let doc = attr::doc(&variant.original.attrs);
-        written.push(quote!(__judge::Variant { value: #value, doc: #doc }));
+    fn variant(&self, variant: &Variant) -> TokenStream {
+        let (value, doc) = (spelling(&variant.value), self.doc(&variant.doc));
+        let tagging = match &variant.tagging {
+            Tagging::External => quote!(External),
+            Tagging::Internal { tag } => quote!(Internal { tag: #tag }),
+            Tagging::Adjacent { tag, content } => quote!(Adjacent { tag: #tag, content: #content }),
+            Tagging::Untagged => quote!(Untagged),
+        };
+        let data = variant.data.as_ref().map(|data| self.body(data, &Doc::default()));
+        let data = data.map_or(quote!(None), |data| quote!(Some(&#data)));
+        quote!(__judge::Variant {
+            value: #value,
+            doc: #doc,
+            tagging: __judge::Tagging::#tagging,
+            data: ::core::option::Option::#data,
+        })
     }
-    if !is_valid {
-        return refused();
+
+    fn field(&self, field: &Field) -> TokenStream {
+        let Field { names_a_choice, is_flattened, .. } = field;
+        let (key, name, shape) = (spelling(&field.key), name(field.name), self.value(&field.value));
+        let fallback = variant_name(&field.fallback);
+        quote!(__judge::Field {
+            key: #key,
+            name: #name,
+            names_a_choice: #names_a_choice,
+            shape: &#shape,
+            is_flattened: #is_flattened,
+            fallback: __judge::Fallback::#fallback,
+        })
     }
-    quote!(__judge::Shape::Enum { doc: #doc, variants: &[#(#written),*] })
+
+    fn value(&self, value: &Value) -> TokenStream {
+        let shape = match &value.ty {
+            WireType::Like(ty) if !is_generic(ty, self.unnamable.unwrap_or_default()) => {
+                self.shape_of(ty, value)
+            }
+            // Once the parameter is known, the judge is checked again.
+            WireType::Like(_) if self.derive.writes_schema() => quote!(__judge::Shape::Undecided),
+            WireType::Like(_) | WireType::Opaque => quote!(__judge::Shape::Opaque),
+            WireType::Refused => quote!(__judge::Shape::Undecided),
+        };
+        self.annotated(shape, &value.doc, &value.range)
+    }
+
+    fn shape_of(&self, ty: &Type, value: &Value) -> TokenStream {
+        let (span, ty) = (ty.span(), ty.to_token_stream());
+        let ty = if self.unnamable.is_some() { with_static_lifetimes(ty) } else { ty };
+        if self.derive.writes_schema() {
+            return quote_spanned!(span=> *<#ty as __JudgeField>::SHAPE);
+        }
+        let probe = quote!(__judge::Probe::<#ty>);
+        let is_required = value.is_required;
+        quote!(*__judge::probed(#probe::SHAPE, #probe::IS_OPTION, #is_required))
+    }
+
+    fn annotated(&self, inner: TokenStream, doc: &Doc, range: &Range) -> TokenStream {
+        if !self.derive.writes_schema() {
+            return inner;
+        }
+        let bound =
+            |bound: &Option<Expr>, open| bound.as_ref().map_or(open, |to| quote!((#to) as f64));
+        let min = bound(&range.min, quote!(__judge::Range::ANY.min));
+        let max = bound(&range.max, quote!(__judge::Range::ANY.max));
+        let doc = self.doc(doc);
+        quote!(__judge::Shape::Annotated {
+            inner: &#inner,
+            doc: #doc,
+            range: __judge::Range { min: #min, max: #max },
+        })
+    }
+
+    fn doc(&self, doc: &Doc) -> TokenStream {
+        if self.derive.writes_schema() { doc.expression() } else { quote!("") }
+    }
 }
 
-fn named_field(field: &Field, container: &Container, errors: &Ctxt) -> TokenStream {
-    let attrs = FieldAttrs::read(&field.original.attrs, true, errors);
-    let shape = value(field, attrs.as_ref(), container, errors);
-    let key = spelling(field.attrs.name(), field.attrs.aliases());
-    // A field whose mark could not be read takes no part in the rule.
-    let mark = attrs.map_or(Some(Role::Other), |attrs| attrs.mark);
-    let wire_name = &field.attrs.name().deserialize_name().value;
-    let name = name(Vocabulary::default().read(wire_name).marked(mark));
-    let is_flattened = field.attrs.flatten();
-    // serde applies no default to a flattened field.
-    let has_default =
-        !(is_flattened || field.attrs.default().is_none() && container.attrs.default().is_none());
-    quote!(__judge::Field {
-        key: #key,
-        name: #name,
-        shape: &#shape,
-        is_flattened: #is_flattened,
-        has_default: #has_default,
-    })
-}
-
-fn value(
-    field: &Field,
-    attrs: Option<&FieldAttrs>,
-    container: &Container,
-    errors: &Ctxt,
-) -> TokenStream {
-    let (true, Some(attrs)) = (valid::field(field, &container.ident, errors), attrs) else {
-        return refused();
-    };
-    let ty = field.ty;
-    let inner = quote_spanned!(ty.span()=> *<#ty as __JudgeField>::SHAPE);
-    annotated(&inner, &attr::doc(&field.original.attrs), attrs.min.as_ref(), attrs.max.as_ref())
-}
-
-fn annotated(
-    inner: &TokenStream,
-    doc: &TokenStream,
-    min: Option<&Expr>,
-    max: Option<&Expr>,
-) -> TokenStream {
-    let min = min.map_or(quote!(__judge::Range::ANY.min), |min| quote!((#min) as f64));
-    let max = max.map_or(quote!(__judge::Range::ANY.max), |max| quote!((#max) as f64));
-    quote!(__judge::Shape::Annotated {
-        inner: &#inner,
-        doc: #doc,
-        range: __judge::Range { min: #min, max: #max },
-    })
-}
-
-fn spelling(name: &name::MultiName, aliases: &BTreeSet<name::Name>) -> TokenStream {
-    let wire = name.deserialize_name();
-    let aliases = aliases.iter().filter(|alias| alias.value != wire.value);
+fn spelling(Spelling { wire, aliases }: &Spelling) -> TokenStream {
     quote!(__judge::Spelling { wire: #wire, aliases: &[#(#aliases),*] })
 }
 
 fn name(Name { hint, choice, whole, stem }: Name) -> TokenStream {
     let hint = match hint {
         Hint::Marked(role) => {
-            let role = format_ident!("{}", format!("{role:?}"));
+            let role = variant_name(&role);
             quote!(Marked(__judge::Role::#role))
         }
-        plain => {
-            let plain = format_ident!("{}", format!("{plain:?}"));
-            quote!(#plain)
-        }
+        plain => variant_name(&plain).into_token_stream(),
     };
-    let choice = format_ident!("{}", format!("{choice:?}"));
+    let choice = variant_name(&choice);
     quote!(__judge::Name {
         hint: __judge::Hint::#hint,
         choice: __judge::Choice::#choice,
         whole: #whole,
         stem: #stem,
     })
+}
+
+fn variant_name(unit_variant: &dyn Debug) -> Ident {
+    format_ident!("{}", format!("{unit_variant:?}"))
 }

@@ -2,7 +2,7 @@
 
 use judge_order::{Hint, Node, Role};
 
-use super::{Outline, Slot};
+use super::Slot;
 use crate::shape::Shape;
 
 #[derive(Clone, Copy, Debug)]
@@ -11,12 +11,15 @@ pub(crate) struct Duty {
     pub follows: Option<(usize, usize)>,
     /// Must not be blank.
     pub reasons: bool,
+    /// Is or holds what a verdict outside it rests on.
+    pub holds_basis: bool,
     /// Must be found in the source.
     pub quotes: bool,
 }
 
 impl Duty {
-    pub(super) const NONE: Duty = Duty { follows: None, reasons: false, quotes: false };
+    pub(super) const NONE: Duty =
+        Duty { follows: None, reasons: false, holds_basis: false, quotes: false };
 }
 
 pub(super) const fn assign(nodes: &[Node], slots: &mut [Slot]) {
@@ -24,7 +27,11 @@ pub(super) const fn assign(nodes: &[Node], slots: &mut [Slot]) {
     while index < nodes.len() {
         let node = &nodes[index];
         if let Some(basis) = node.basis {
-            let object = Outline { nodes, slots }.common_holder(index, basis);
+            let mut object = basis;
+            while index < object || index >= nodes[object].end {
+                slots[object].duty.holds_basis = true;
+                object = nodes[object].parent;
+            }
             if !slots[index].allows_verdict_first && object != basis {
                 slots[index].duty.follows = Some((basis, object));
             }

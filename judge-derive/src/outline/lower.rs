@@ -3,7 +3,7 @@
 use judge_order::{Hint, Node, Role, resolve};
 
 use super::{Duty, Outline, Slot, duty};
-use crate::shape::{Core, Field, Object, Shape, Spelling};
+use crate::shape::{Core, Fallback, Field, Object, Shape, Spelling};
 
 /// How many nodes a value of this shape takes, itself included.
 pub const fn node_count(shape: &'static Shape) -> usize {
@@ -17,11 +17,73 @@ pub const fn node_count(shape: &'static Shape) -> usize {
     count
 }
 
-/// The storage behind an [`Outline`].
+/// The storage behind an [`Outline`] that is made at compile time.
 pub struct Lowered<const N: usize> {
     nodes: [Node; N],
     slots: [Slot; N],
     len: usize,
+    has_variant_data: bool,
+}
+
+impl<const N: usize> Lowered<N> {
+    /// `N` is at least the [`node_count`] of the judge.
+    pub const fn new(name: &'static str, judge: &'static Shape) -> Self {
+        let len = node_count(judge);
+        let (mut nodes, mut slots) = ([Node::root(len); N], [root(name, judge); N]);
+        let Outline { has_variant_data, .. } =
+            lower(nodes.split_at_mut(len).0, slots.split_at_mut(len).0);
+        Lowered { nodes, slots, len, has_variant_data }
+    }
+
+    pub const fn outline(&self) -> Outline<'_> {
+        let (nodes, slots) = (self.nodes.split_at(self.len).0, self.slots.split_at(self.len).0);
+        Outline { nodes, slots, has_variant_data: self.has_variant_data }
+    }
+}
+
+/// Makes an outline at run time, for the data of the variant that a reply has chosen.
+pub(crate) fn with_outline<T>(shape: &'static Shape, task: impl FnOnce(Outline) -> T) -> T {
+    let len = node_count(shape);
+    task(lower(&mut vec![Node::root(len); len], &mut vec![root("", shape); len]))
+}
+
+const fn root(name: &'static str, shape: &'static Shape) -> Slot {
+    let core = Core::of(shape);
+    Slot {
+        key: Spelling { wire: name, aliases: &[] },
+        core,
+        is_optional: false,
+        is_none_if_absent: false,
+        has_variant_data: core.has_variant_data(),
+        allows_verdict_first: matches!(core.shape, Shape::Object(o) if o.allows_verdict_first),
+        duty: Duty::NONE,
+        names_a_choice: false,
+        // Faults of the judge as a whole are shown after those of its fields.
+        holder: usize::MAX,
+        is_spliced: false,
+        is_badly_flattened: false,
+        is_reported: false,
+    }
+}
+
+/// Both slices have room for every node, and start with the root.
+const fn lower<'a>(nodes: &'a mut [Node], slots: &'a mut [Slot]) -> Outline<'a> {
+    let Slot { core, has_variant_data, .. } = slots[0];
+    let mut lowering = Lowering { nodes, slots, len: 1, has_variant_data };
+    if let Shape::Object(object) = core.shape {
+        lowering.add_fields(object, Scope::ROOT);
+    }
+    let Lowering { nodes, slots, has_variant_data, .. } = lowering;
+    resolve(nodes);
+    duty::assign(nodes, slots);
+    Outline { nodes, slots, has_variant_data }
+}
+
+struct Lowering<'a> {
+    nodes: &'a mut [Node],
+    slots: &'a mut [Slot],
+    len: usize,
+    has_variant_data: bool,
 }
 
 /// What fields take over from the structs and fields around them.
@@ -34,47 +96,24 @@ struct Scope {
     /// The rest come from a flattened field, which has no node of its own to carry them.
     is_spliced: bool,
     is_optional: bool,
+    is_none_if_absent: bool,
     mark: Option<Role>,
 }
 
-impl<const N: usize> Lowered<N> {
-    /// `N` is the [`node_count`] of the judge.
-    pub const fn new(name: &'static str, judge: &'static Shape) -> Self {
-        let root = Slot {
-            key: Spelling { wire: name, aliases: &[] },
-            core: Core::of(judge),
-            is_optional: false,
-            allows_verdict_first: false,
-            duty: Duty::NONE,
-            holder: 0,
-            is_spliced: false,
-            is_badly_flattened: false,
-            is_reported: false,
-        };
-        let mut lowered = Lowered { nodes: [Node::root(N); N], slots: [root; N], len: 1 };
-        if let Shape::Object(object) = judge {
-            // Faults of the judge as a whole are shown after those of its fields.
-            lowered.slots[0].holder = object.fields.len();
-            let scope = Scope {
-                parent: 0,
-                holder: None,
-                allows_verdict_first: false,
-                is_reported: false,
-                is_spliced: false,
-                is_optional: false,
-                mark: None,
-            };
-            lowered.add_fields(object, scope);
-        }
-        resolve(&mut lowered.nodes);
-        duty::assign(&lowered.nodes, &mut lowered.slots);
-        lowered
-    }
+impl Scope {
+    const ROOT: Scope = Scope {
+        parent: 0,
+        holder: None,
+        allows_verdict_first: false,
+        is_reported: false,
+        is_spliced: false,
+        is_optional: false,
+        is_none_if_absent: false,
+        mark: None,
+    };
+}
 
-    pub const fn outline(&self) -> Outline<'_> {
-        Outline { nodes: &self.nodes, slots: &self.slots }
-    }
-
+impl Lowering<'_> {
     const fn add_fields(&mut self, object: &Object, mut scope: Scope) {
         scope.allows_verdict_first |= object.allows_verdict_first;
         scope.is_reported |= object.is_faulty;
@@ -89,7 +128,8 @@ impl<const N: usize> Lowered<N> {
     const fn add_field(&mut self, field: &Field, holder: usize, mut scope: Scope) {
         let core = Core::of(field.shape);
         scope.holder = Some(holder);
-        scope.is_optional |= core.is_nullable || field.has_default;
+        scope.is_optional |= core.is_nullable || field.has_default();
+        scope.is_none_if_absent |= core.is_nullable && !matches!(field.fallback, Fallback::Custom);
         if let Hint::Marked(role) = field.name.hint {
             scope.mark = Some(role);
         }
@@ -103,18 +143,23 @@ impl<const N: usize> Lowered<N> {
             key: field.key,
             core,
             is_optional: scope.is_optional,
+            is_none_if_absent: scope.is_none_if_absent,
+            has_variant_data: core.has_variant_data(),
             allows_verdict_first: scope.allows_verdict_first,
             duty: Duty::NONE,
+            names_a_choice: field.names_a_choice,
             holder,
             is_spliced: scope.is_spliced,
             is_badly_flattened: field.is_flattened,
             is_reported: scope.is_reported,
         };
+        self.has_variant_data |= self.slots[index].has_variant_data;
         if let Shape::Object(object) = core.shape {
             // A struct named as a verdict can be one as a whole.
             self.slots[index].allows_verdict_first |= object.allows_verdict_first;
+            let Scope { holder, allows_verdict_first, is_reported, .. } = scope;
             let inside =
-                Scope { parent: index, is_spliced: false, is_optional: false, mark: None, ..scope };
+                Scope { parent: index, holder, allows_verdict_first, is_reported, ..Scope::ROOT };
             self.add_fields(object, inside);
         }
         let name = field.name.marked(scope.mark);

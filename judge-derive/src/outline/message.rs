@@ -3,7 +3,7 @@
 use judge_order::Role;
 
 use super::Outline;
-use super::fault::{Fault, Faults};
+use super::fault::{Checks, Fault, Faults};
 
 const CAPACITY: usize = 16 * 1024;
 
@@ -12,23 +12,24 @@ pub struct Message {
     len: usize,
 }
 
-impl<const N: usize> Faults<N> {
-    /// Every fault in the judge's field number `holder`, or, past the last field, in the judge.
-    pub const fn message(&self, holder: usize) -> Option<Message> {
-        if !self.any {
+impl<const N: usize> Faults<'_, N> {
+    /// Every fault in the judge's own fields `first` to `last`. The judge itself is `usize::MAX`.
+    pub const fn message(&self, first: usize, last: usize) -> Option<Message> {
+        if !self.any() {
             return None;
         }
         let mut message = Message { bytes: [0; CAPACITY], len: 0 };
         let mut previous = None;
         let mut index = 0;
-        while index < N {
+        while index < self.outline.nodes.len() {
             if let Some(fault) = self.by_node[index]
-                && self.outline.slots[index].holder == holder
+                && self.outline.slots[index].holder >= first
+                && self.outline.slots[index].holder <= last
             {
                 if let Some(previous) = previous {
                     // A run of like faults shares one line of help.
-                    if !help(previous).eq_ignore_ascii_case(help(fault)) {
-                        message.push("\nhelp: ").push(help(previous));
+                    if !help(previous, self.checks).eq_ignore_ascii_case(help(fault, self.checks)) {
+                        message.push("\nhelp: ").push(help(previous, self.checks));
                     }
                     message.push("\n");
                 }
@@ -38,18 +39,30 @@ impl<const N: usize> Faults<N> {
             index += 1;
         }
         let Some(last) = previous else { return None };
-        message.push("\nhelp: ").push(help(last));
+        message.push("\nhelp: ").push(help(last, self.checks));
         Some(message)
     }
 }
 
-const fn help(fault: Fault) -> &'static str {
+const fn help(fault: Fault, checks: Checks) -> &'static str {
     match fault {
         Fault::Cold { .. } => {
-            "move the verdict below it, or put #[judge(allow(verdict_first))] on the struct"
+            "move the verdict below it, or mark the field #[judge(other)] if it decides nothing\n\
+             note: #[judge(allow(verdict_first))] on the type keeps this order"
+        }
+        Fault::MayDecide { .. } => {
+            "move it below the reasoning, or mark it #[judge(other)] if it decides nothing"
+        }
+        Fault::Unseen { .. } => {
+            "move it below the reasoning, derive JudgeOrder on its type, or mark it #[judge(other)]"
         }
         Fault::OptionalReasoning { .. } => {
             "drop the `Option` or #[serde(default)], so that the model cannot skip it"
+        }
+        Fault::NoReasoning if !checks.has_schema => {
+            "add a field such as `analysis: String` above it, or mark one #[judge(reasoning)]\n\
+             note: for reasoning in a nested type, derive JudgeOrder there; for reasoning in a \
+             struct that holds this one, mark this one #[judge(part)]"
         }
         Fault::NoReasoning => {
             "add a field such as `analysis: String` above it, or mark one #[judge(reasoning)]"
@@ -58,7 +71,10 @@ const fn help(fault: Fault) -> &'static str {
             "mark the deciding field #[judge(verdict)], or derive JudgeField for a part of a reply"
         }
         Fault::SharedKey => "rename one of the two fields",
-        Fault::BadFlatten => "flatten only structs with named fields",
+        Fault::BadFlatten => {
+            "only a struct with named fields can be flattened or stand beside a tag; give an enum \
+             a key of its own, as providers refuse a choice at the top of a schema"
+        }
         Fault::RangeWithoutNumber => "remove the range, or make the field a number",
         Fault::EmptyRange => "put `min` below `max`, and both within the field's type",
     }
@@ -90,6 +106,10 @@ impl Message {
                     self.push(", but ").path(outline, index).push(" is optional")
                 }
             }
+            Fault::MayDecide { basis } | Fault::Unseen { basis } => {
+                self.path(outline, index).push(" may be the decision, and comes before the ");
+                self.basis(outline, basis)
+            }
             Fault::NoReasoning => {
                 self.push("verdict ").path(outline, index).push(" has no reasoning")
             }
@@ -99,7 +119,9 @@ impl Message {
             Fault::SharedKey => {
                 self.push("flattening gives two fields the key ").path(outline, index)
             }
-            Fault::BadFlatten => self.path(outline, index).push(" has no fields to flatten"),
+            Fault::BadFlatten => {
+                self.path(outline, index).push(" has no fields to put beside the others")
+            }
             Fault::RangeWithoutNumber => {
                 self.path(outline, index).push(" has a range, but is not a number")
             }

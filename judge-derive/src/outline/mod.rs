@@ -2,13 +2,16 @@
 
 mod duty;
 mod fault;
+mod generic;
 mod lower;
 mod message;
 
 use judge_order::Node;
 
 pub(crate) use duty::Duty;
-pub use fault::Faults;
+pub use fault::{Checks, Faults};
+pub use generic::{Generic, generic_faults};
+pub(crate) use lower::with_outline;
 pub use lower::{Lowered, node_count};
 
 use crate::shape::{Core, Spelling};
@@ -18,6 +21,8 @@ use crate::shape::{Core, Spelling};
 pub struct Outline<'a> {
     pub(crate) nodes: &'a [Node],
     pub(crate) slots: &'a [Slot],
+    /// Some field is an enum with data.
+    pub(crate) has_variant_data: bool,
 }
 
 /// What the derive knows about a field beyond what the rule needs.
@@ -27,8 +32,12 @@ pub(crate) struct Slot {
     pub core: Core,
     /// May be null, or be left out of its object.
     pub is_optional: bool,
+    /// Is read as `None` if it is left out.
+    pub is_none_if_absent: bool,
+    pub has_variant_data: bool,
     pub allows_verdict_first: bool,
     pub duty: Duty,
+    names_a_choice: bool,
     /// Which of the judge's own fields holds this one, and so shows its faults.
     holder: usize,
     /// Was moved into its object by `flatten`.
@@ -64,12 +73,9 @@ impl Outline<'_> {
         }
     }
 
-    /// The innermost field that is or holds both `first` and `second`.
-    const fn common_holder(&self, first: usize, second: usize) -> usize {
-        let mut holder = first;
-        while second < holder || second >= self.nodes[holder].end {
-            holder = self.nodes[holder].parent;
-        }
-        holder
+    /// The fields directly inside `object`.
+    pub(crate) fn fields(&self, object: usize) -> impl Iterator<Item = usize> {
+        let within = move |field: usize| (field < self.nodes[object].end).then_some(field);
+        std::iter::successors(within(object + 1), move |&field| within(self.nodes[field].end))
     }
 }

@@ -1,9 +1,12 @@
-//! Where each provider wants a schema in a request.
+//! Where each provider wants a schema in a request, and puts the reply in its response.
 
 mod dialect;
 mod inline;
+mod response;
 
 use serde_json::{Value, json};
+
+pub(crate) use response::outputs;
 
 /// The longest schema or tool name that every provider takes.
 const MAX_NAME_LEN: usize = 64;

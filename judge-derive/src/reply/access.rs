@@ -1,13 +1,12 @@
 //! Watches the items of a list and the entries of an object.
 
-use std::collections::BTreeSet;
 use std::fmt;
 
 use serde_core::de::{
     DeserializeSeed, Deserializer, Error, IntoDeserializer, MapAccess, SeqAccess, Visitor,
 };
 
-use super::tracker::{Stop, Tracker};
+use super::tracker::Tracker;
 use super::watch::{Place, stopped};
 
 pub(super) struct Items<'t, 's, A> {
@@ -46,12 +45,7 @@ pub(super) struct Entries<'t, 's, A> {
 
 impl<'t, 's, A> Entries<'t, 's, A> {
     pub fn new(entries: A, tracker: &'t mut Tracker<'s>, object: usize) -> Self {
-        tracker.open(object);
-        let unknown = BTreeSet::new();
-        Entries {
-            entries,
-            keys: Keys { tracker, object, current: None, expected: object + 1, unknown },
-        }
+        Entries { entries, keys: Keys { tracker, object, current: None, expected: object + 1 } }
     }
 }
 
@@ -63,22 +57,25 @@ struct Keys<'t, 's> {
     current: Option<usize>,
     /// The field that is declared after it.
     expected: usize,
-    unknown: BTreeSet<String>,
 }
 
 impl Keys<'_, '_> {
     #[inline]
-    fn add(&mut self, key: &str) -> Result<(), Stop> {
+    fn add(&mut self, key: &str) {
         let outline = self.tracker.outline;
         self.current = outline.field(self.object, key, self.expected);
         match self.current {
             Some(field) => {
+                self.tracker.went_on(self.expected, field);
                 self.expected = outline.nodes[field].end;
-                self.tracker.begin_field(field)
             }
-            None if self.unknown.insert(key.to_owned()) => Ok(()),
-            None => Err(self.tracker.repeated(key)),
+            None => self.tracker.has_doubts = true,
         }
+    }
+
+    #[inline]
+    fn end(&mut self) {
+        self.tracker.went_on(self.expected, self.tracker.outline.nodes[self.object].end);
     }
 }
 
@@ -89,16 +86,27 @@ impl<'de, A: MapAccess<'de>> MapAccess<'de> for Entries<'_, '_, A> {
         &mut self,
         seed: S,
     ) -> Result<Option<S::Value>, A::Error> {
-        self.entries.next_key_seed(Key { seed, keys: &mut self.keys })
+        let key = self.entries.next_key_seed(Key { seed, keys: &mut self.keys })?;
+        if key.is_none() {
+            self.keys.end();
+        }
+        Ok(key)
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, A::Error> {
         let Some(field) = self.keys.current else { return self.entries.next_value_seed(seed) };
         let tracker = &mut *self.keys.tracker;
-        let value =
-            self.entries.next_value_seed(Place { tracker, field, list_depth: 0 }.watch(seed));
-        let value =
-            value.and_then(|value| tracker.end_field(field).map(|()| value).map_err(stopped));
+        let contents_before = tracker.contents;
+        // An enum with data has been checked beforehand.
+        let value = if tracker.outline.slots[field].has_variant_data {
+            tracker.content();
+            self.entries.next_value_seed(seed)
+        } else {
+            self.entries.next_value_seed(Place { tracker, field, list_depth: 0 }.watch(seed))
+        };
+        let value = value.and_then(|value| {
+            tracker.end_field(field, contents_before).map(|()| value).map_err(stopped)
+        });
         if value.is_err() {
             tracker.failed_in_field(tracker.outline.slots[field].key.wire);
         }
@@ -128,7 +136,7 @@ impl<'de, S: DeserializeSeed<'de>> Visitor<'de> for Key<'_, '_, '_, S> {
     }
 
     fn visit_str<E: Error>(self, key: &str) -> Result<S::Value, E> {
-        self.keys.add(key).map_err(stopped::<E>)?;
+        self.keys.add(key);
         self.seed.deserialize(key.into_deserializer())
     }
 }

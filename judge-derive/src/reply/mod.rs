@@ -1,77 +1,73 @@
 //! Checks a model's raw reply.
 //!
-//! One pass deserialises the text and watches it go by. Only if that pass fails, or sees a verdict
-//! ahead of its declared reasoning, is the text read again to apply the rule to the emitted order.
+//! One pass deserialises the text and watches it go by. That settles a reply which keeps to the
+//! declared order. Any other is read as `judge-lint audit` reads it, and then deserialised.
 
 mod access;
-mod emitted;
-mod fence;
+mod locate;
 mod order;
+mod recorded;
+mod stream;
 mod tracker;
+mod variants;
 mod watch;
 
-use serde_core::de::IgnoredAny;
+use judge_order::reply::{Json, salvage};
+use serde_core::de::{DeserializeOwned, IgnoredAny};
 
+pub use recorded::{assert_typed, assert_untyped, emitted_order};
+pub use stream::StreamCheck;
+
+use crate::outline::Outline;
 use crate::{Error, ErrorKind, Judge};
-use emitted::Emitted;
-use tracker::{Times, Tracker};
-
-/// Up to this size a judge is tracked on the stack, as an allocation would show in its time.
-const SMALL_JUDGE: usize = 8;
+use tracker::Tracker;
 
 pub(crate) fn parse<J: Judge>(raw: &str, source: Option<&str>) -> Result<J, Error> {
-    let json = fence::strip(raw);
-    let times: &mut [Times] = match J::OUTLINE.nodes.len() {
-        ..=SMALL_JUDGE => &mut [Times::default(); SMALL_JUDGE],
-        len => &mut vec![Times::default(); len],
-    };
-    let mut tracker = Tracker::new(J::OUTLINE, source, times);
-    let mut reader = serde_json::Deserializer::from_str(json);
-    let judge = watch::deserialize(&mut reader, &mut tracker);
-    match judge.and_then(|judge| reader.end().map(|()| judge)) {
-        Ok(judge) if tracker.doubts_order() => check_order(json, &tracker).map(|()| judge),
-        Ok(judge) => Ok(judge),
-        Err(cause) => Err(diagnose(json, tracker, cause)),
-    }
-    .map_err(|kind| Error::new(kind, raw))
-}
-
-/// Checks a reply by the names and values in it alone.
-pub fn check_untyped(raw: &str) -> Result<(), Error> {
-    let check = |json| order::check_untyped(&read(json)?);
-    check(fence::strip(raw)).map_err(|kind| Error::new(kind, raw))
-}
-
-fn check_order(json: &str, tracker: &Tracker) -> Result<(), ErrorKind> {
-    order::check_typed(&read(json)?, tracker.outline)
-}
-
-/// Broken JSON explains whatever else seemed wrong, and a wrong order matters more than a type.
-fn diagnose(json: &str, mut tracker: Tracker, cause: serde_json::Error) -> ErrorKind {
-    if let Err(broken) = serde_json::from_str::<IgnoredAny>(json) {
-        return broken_json(json, broken);
-    }
-    match tracker.take_fault(cause) {
-        mismatch @ ErrorKind::Mismatch { .. } => {
-            check_order(json, &tracker).err().unwrap_or(mismatch)
+    if !J::OUTLINE.has_variant_data
+        && let Some(json) = locate::only_object(raw)
+    {
+        let mut tracker = Tracker::new(J::OUTLINE, source);
+        if let (Ok(judge), false) = (deserialize(json, &mut tracker), tracker.has_doubts) {
+            return Ok(judge);
         }
-        fault => fault,
     }
+    let read = |json| read(json, J::OUTLINE, source);
+    judged_text(raw, J::OUTLINE).and_then(read).map_err(|kind| Error::new(kind, raw))
 }
 
-fn read(json: &str) -> Result<Emitted, ErrorKind> {
-    serde_json::from_str(json).map_err(|cause| broken_json(json, cause))
+/// The JSON to deserialise. Of several judgments, one a line, each must be sound.
+fn judged_text<'r>(raw: &'r str, outline: Outline) -> Result<&'r str, ErrorKind> {
+    let Some(answer) = locate::answer(raw, Some(outline))? else { return Ok(raw.trim()) };
+    for judgment in answer.listed_above {
+        order::check(judgment, outline)?;
+    }
+    Ok(&raw[answer.span])
 }
 
-fn broken_json(json: &str, cause: serde_json::Error) -> ErrorKind {
-    // serde_json calls a number that stops after its sign, point or `e` invalid, not unfinished.
-    let stops_in_number = || {
-        json.ends_with(['-', '+', '.', 'e', 'E'])
-            && serde_json::from_str::<IgnoredAny>(&format!("{json}0")).is_err_and(|e| e.is_eof())
-    };
-    if json.starts_with(['{', '[']) && (cause.is_eof() || stops_in_number()) {
-        ErrorKind::Truncated
-    } else {
-        ErrorKind::InvalidJson(cause)
-    }
+/// Makes every check on one JSON text.
+fn read<T: DeserializeOwned>(
+    json: &str,
+    outline: Outline,
+    source: Option<&str>,
+) -> Result<T, ErrorKind> {
+    let absent_verdict = order::check(tree(json)?, outline)?;
+    let respelled = outline.has_variant_data.then(|| variants::checked(json, outline, source));
+    let respelled = respelled.transpose()?;
+    let mut tracker = Tracker::new(outline, source);
+    let value = deserialize(respelled.as_deref().unwrap_or(json), &mut tracker);
+    let value = value.map_err(|cause| tracker.into_fault(cause))?;
+    absent_verdict.map_or(Ok(value), |path| Err(ErrorKind::AbsentVerdict { path }))
+}
+
+/// The keys as they were written. A `Value` would merge the repeated ones.
+fn tree(json: &str) -> Result<Json<'_>, ErrorKind> {
+    serde_json::from_str::<IgnoredAny>(json).map_err(ErrorKind::InvalidJson)?;
+    let read = salvage(json);
+    if read.fault.is_some() { Err(ErrorKind::TooLarge) } else { Ok(read.value) }
+}
+
+fn deserialize<T: DeserializeOwned>(json: &str, tracker: &mut Tracker) -> serde_json::Result<T> {
+    let mut reader = serde_json::Deserializer::from_str(json);
+    let value = watch::deserialize(&mut reader, tracker)?;
+    reader.end().map(|()| value)
 }

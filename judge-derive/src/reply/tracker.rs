@@ -1,102 +1,64 @@
 //! Keeps track of a reply's keys and values while it is deserialised.
 
 use judge_order::Role;
+use judge_order::reply::{is_blank, is_verbatim, quotes_nothing};
 
 use crate::ErrorKind;
 use crate::outline::Outline;
-use crate::shape::Shape;
+use crate::shape::{Shape, Variant};
 
 /// A check has failed, and the tracker knows which.
 pub(super) struct Stop;
 
-/// When things last happened to a field. A time after its object opened means "in this object",
-/// so nothing has to be reset between the items of a list.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Times {
-    opened: usize,
-    named: usize,
-    filled: usize,
-}
-
 pub(super) struct Tracker<'a> {
-    pub outline: Outline<'static>,
+    pub outline: Outline<'a>,
     source: Option<&'a str>,
-    times: &'a mut [Times],
-    clock: usize,
-    /// When the last value that was not blank went by.
-    last_content: usize,
-    doubts_order: bool,
+    /// How many values that are not blank have gone by.
+    pub contents: usize,
+    /// The reply left the declared order, so only the rule can tell whether it is sound.
+    pub has_doubts: bool,
     fault: Option<ErrorKind>,
     /// The way to the failing value, innermost step first, gathered as the error travels up.
     trail: Vec<String>,
 }
 
 impl<'a> Tracker<'a> {
-    /// `times` has room for every node of the outline.
     #[inline]
-    pub fn new(outline: Outline<'static>, source: Option<&'a str>, times: &'a mut [Times]) -> Self {
-        Tracker {
-            outline,
-            source,
-            times,
-            clock: 0,
-            last_content: 0,
-            doubts_order: false,
-            fault: None,
-            trail: Vec::new(),
-        }
+    pub fn new(outline: Outline<'a>, source: Option<&'a str>) -> Self {
+        Tracker { outline, source, contents: 0, has_doubts: false, fault: None, trail: Vec::new() }
     }
 
-    /// Whether a verdict came before the reasoning that it was declared to rest on.
-    pub fn doubts_order(&self) -> bool {
-        self.doubts_order
+    /// The reply went on at the field `next`, where `expected` was declared. To pass over fields
+    /// is harmless unless a verdict or what one rests on is among them.
+    #[inline]
+    pub fn went_on(&mut self, expected: usize, next: usize) {
+        let Outline { nodes, slots, .. } = self.outline;
+        let matters =
+            |field: usize| nodes[field].is(Role::Verdict) || slots[field].duty.holds_basis;
+        self.has_doubts |= next != expected && (next < expected || (expected..next).any(matters));
     }
 
+    /// `contents_before` is the count of contents when the field began.
     #[inline]
-    fn tick(&mut self) -> usize {
-        self.clock += 1;
-        self.clock
-    }
-
-    #[inline]
-    pub fn open(&mut self, object: usize) {
-        self.times[object].opened = self.tick();
-    }
-
-    #[inline]
-    pub fn begin_field(&mut self, field: usize) -> Result<(), Stop> {
-        let object = self.outline.nodes[field].parent;
-        let slot = &self.outline.slots[field];
-        if self.times[field].named > self.times[object].opened {
-            return Err(self.repeated(slot.key.wire));
-        }
-        self.times[field].named = self.tick();
-        if let Some((basis, within)) = slot.duty.follows {
-            self.doubts_order |= self.times[basis].filled < self.times[within].opened;
+    pub fn end_field(&mut self, field: usize, contents_before: usize) -> Result<(), Stop> {
+        if self.contents == contents_before {
+            let duty = self.outline.slots[field].duty;
+            if duty.reasons {
+                return Err(self.fail(ErrorKind::BlankReasoning { path: String::new() }));
+            }
+            self.has_doubts |= duty.holds_basis;
         }
         Ok(())
     }
 
     #[inline]
-    pub fn end_field(&mut self, field: usize) -> Result<(), Stop> {
-        let has_content = self.last_content >= self.times[field].named;
-        // Empty evidence says that there is none, which is an answer.
-        if has_content || self.outline.nodes[field].is(Role::Evidence) {
-            self.times[field].filled = self.clock;
-        } else if self.outline.slots[field].duty.reasons {
-            return Err(self.fail(ErrorKind::BlankReasoning { path: String::new() }));
-        }
-        Ok(())
-    }
-
-    #[inline]
-    pub fn boolean(&mut self) {
-        self.last_content = self.clock;
+    pub fn content(&mut self) {
+        self.contents += 1;
     }
 
     #[inline]
     pub fn number(&mut self, field: usize, value: f64) -> Result<(), Stop> {
-        self.last_content = self.clock;
+        self.contents += 1;
         let range = self.outline.slots[field].core.range;
         let range = range.min..=range.max;
         if range.contains(&value) {
@@ -105,33 +67,26 @@ impl<'a> Tracker<'a> {
         Err(self.fail(ErrorKind::OutOfRange { path: String::new(), value, range }))
     }
 
-    /// Returns the text to deserialise. Anthropic may change the letter case of an enum's value.
+    /// Returns the text to deserialise.
     #[inline]
     pub fn text<'t>(&mut self, field: usize, text: &'t str) -> Result<&'t str, Stop> {
         if !is_blank(text) {
-            self.last_content = self.clock;
+            self.contents += 1;
         }
         let slot = &self.outline.slots[field];
-        if slot.duty.quotes && self.source.is_some_and(|source| !source.contains(text)) {
+        if slot.duty.quotes
+            && self.source.is_some_and(|source| !is_verbatim(text, &[source]))
+            && !quotes_nothing(text, slot.core.doc)
+        {
             let quote = text.to_owned();
             return Err(self.fail(ErrorKind::InventedQuote { path: String::new(), quote }));
         }
-        if let Shape::Enum { variants, .. } = slot.core.shape
-            && !variants.iter().any(|variant| variant.value.accepts(text))
-        {
-            let names = variants.iter().map(|variant| variant.value.wire);
-            let mut alike = names.filter(|name| name.eq_ignore_ascii_case(text));
-            if let (Some(name), None) = (alike.next(), alike.next()) {
-                return Ok(name);
+        match slot.core.shape {
+            Shape::Enum { variants, .. } => {
+                Ok(variant_named(variants, text).map_or(text, |variant| variant.value.wire))
             }
+            _ => Ok(text),
         }
-        Ok(text)
-    }
-
-    #[cold]
-    pub fn repeated(&mut self, key: &str) -> Stop {
-        self.failed_in_field(key);
-        self.fail(ErrorKind::RepeatedKey { path: String::new() })
     }
 
     #[cold]
@@ -142,7 +97,7 @@ impl<'a> Tracker<'a> {
 
     #[cold]
     pub fn failed_in_field(&mut self, key: &str) {
-        self.trail.push(format!(".{key}"));
+        self.trail.push(key.to_owned());
     }
 
     #[cold]
@@ -151,23 +106,18 @@ impl<'a> Tracker<'a> {
     }
 
     /// What stopped the pass, with its path: one of these checks, or else serde's `cause`.
-    pub fn take_fault(&mut self, cause: serde_json::Error) -> ErrorKind {
-        let mut fault =
-            self.fault.take().unwrap_or(ErrorKind::Mismatch { path: String::new(), cause });
-        if let ErrorKind::BlankReasoning { path }
-        | ErrorKind::InventedQuote { path, .. }
-        | ErrorKind::RepeatedKey { path }
-        | ErrorKind::OutOfRange { path, .. }
-        | ErrorKind::Mismatch { path, .. } = &mut fault
-        {
-            let steps: String = self.trail.drain(..).rev().collect();
-            *path = steps.strip_prefix('.').unwrap_or(&steps).to_owned();
-        }
-        fault
+    pub fn into_fault(self, cause: serde_json::Error) -> ErrorKind {
+        let fault = self.fault.unwrap_or(ErrorKind::Mismatch { path: String::new(), cause });
+        self.trail.iter().fold(fault, |fault, step| fault.within(step))
     }
 }
 
+/// The variant with this name, or else the only one that has it in another letter case, which
+/// Anthropic may change.
 #[inline]
-pub(super) fn is_blank(text: &str) -> bool {
-    text.chars().all(|c| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'))
+pub(super) fn variant_named(variants: &'static [Variant], name: &str) -> Option<&'static Variant> {
+    variants.iter().find(|variant| variant.value.accepts(name)).or_else(|| {
+        let mut alike = variants.iter().filter(|v| v.value.wire.eq_ignore_ascii_case(name));
+        alike.next().filter(|_| alike.next().is_none())
+    })
 }

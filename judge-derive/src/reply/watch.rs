@@ -122,7 +122,7 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Watch<'_, '_, V> {
     }
 
     fn visit_bool<E: Error>(self, value: bool) -> Result<V::Value, E> {
-        self.place.tracker.boolean();
+        self.place.tracker.content();
         self.inner.visit_bool(value)
     }
 
@@ -165,6 +165,7 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Watch<'_, '_, V> {
     fn visit_map<A: MapAccess<'de>>(self, entries: A) -> Result<V::Value, A::Error> {
         let Place { tracker, field: object, .. } = self.place;
         if !matches!(tracker.outline.slots[object].core.shape, Shape::Object(_)) {
+            tracker.content();
             return self.inner.visit_map(entries);
         }
         self.inner.visit_map(Entries::new(entries, tracker, object))

@@ -6,8 +6,9 @@ use proptest::prelude::*;
 use crate::agreement::seeded;
 use crate::judges::{CitesSource, Faithfulness};
 
-const REPLY: &str = r#"{"extra": [-1.5e+3, true, null], "claims": [{"quote": null,
-    "reason": "Sí, \"it\" \u00e9 \ud83d\ude00", "verdict": "pass"}], "score": 3}"#;
+const REPLY: &str = r#"{"claims": [{"quote": null,
+    "reason": "Sí, \"it\" \u00e9 \ud83d\ude00", "verdict": "pass"}], "score": 3,
+    "extra": [-1.5e+3, true, null]}"#;
 
 #[test]
 fn each_fault_has_its_own_words() {

@@ -4,7 +4,11 @@
 
 mod agreement;
 mod assertion;
+mod enums;
 mod errors;
+mod foreign;
+mod generics;
+mod guard;
 mod judges;
 mod order;
 mod providers;
@@ -13,6 +17,7 @@ mod schema;
 #[cfg(feature = "schemars")]
 mod schemars_feature;
 mod size;
+mod stream;
 
 #[test]
 fn faulty_judges_do_not_compile() {

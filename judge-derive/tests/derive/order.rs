@@ -29,13 +29,23 @@ fn aliases_escapes_and_unknown_keys_hide_nothing() {
     for raw in [
         r#"{"quoted_evidence": "", "call": "no", "because": "x"}"#,
         r#"{"quoted_evidence": "", "\u0067rade": "pass", "analysis": "x"}"#,
-        r#"{"quoted_evidence": "", "extra": {"analysis": "x"}, "grade": "pass", "analysis": "x"}"#,
-        r#"{"quoted_evidence": "", "reasoning": "x", "grade": "pass", "analysis": "x"}"#,
+        r#"{"quoted_evidence": "", "extra": {"text": "analysis"}, "grade": "pass", "analysis": "x"}"#,
     ] {
         assert_cold::<CitesSource>(raw, "grade", "analysis");
     }
     let aliased = r#"{"quoted_evidence": "", "because": "x", "call": "no"}"#;
     assert_eq!(CitesSource::parse(aliased).unwrap().grade, Grade::Fail);
+}
+
+#[test]
+fn a_key_that_the_type_lacks_still_has_its_role() {
+    let reply =
+        |first| format!(r#"{{{first}, "quoted_evidence": "", "analysis": "x", "grade": "pass"}}"#);
+    assert_cold::<CitesSource>(&reply(r#""verdict": "pass""#), "verdict", "analysis");
+    assert_cold::<CitesSource>(&reply(r#""scores": {"depth": 2}"#), "scores.depth", "analysis");
+    assert_eq!(outcome::<CitesSource>(&reply(r#""id": 7"#)), "ok");
+    let raw = r#"{"quoted_evidence": "", "thoughts": "x", "grade": "pass", "analysis": "x"}"#;
+    assert_eq!(outcome::<CitesSource>(raw), "ok");
 }
 
 #[test]
@@ -94,7 +104,7 @@ fn any_general_reasoning_may_come_first_unless_it_is_blank() {
     assert_eq!(outcome::<Review>(r#"{"analysis": "x", "verdict": "pass"}"#), "ok");
     assert_eq!(outcome::<Review>(r#"{"feedback": "x", "verdict": "pass", "analysis": "x"}"#), "ok");
     let raw = r#"{"feedback": "", "verdict": "pass", "analysis": "x"}"#;
-    assert_cold::<Review>(raw, "verdict", "analysis");
+    assert_eq!(outcome::<Review>(raw), "reasoning `feedback` is blank");
 }
 
 #[test]

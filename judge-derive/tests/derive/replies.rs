@@ -32,13 +32,66 @@ fn one_fence_is_stripped_however_it_is_written() {
 }
 
 #[test]
-fn text_around_the_json_is_refused() {
-    for wrapping in
-        ["Pass. @", "@ Done.", "@@", "```\n```\n@\n```\n```", "```\n@\n```\n```\n@\n```"]
-    {
-        let error = CitesSource::parse(&wrapping.replace('@', REPLY)).unwrap_err();
-        assert!(matches!(error.kind(), ErrorKind::InvalidJson(_)), "{wrapping}: {error}");
+fn the_answer_is_found_among_prose_and_thinking() {
+    let cold = r#"{"grade": "pass", "quoted_evidence": "", "analysis": "A draft."}"#;
+    let outcome = |text: &str| outcome::<CitesSource>(&text.replace('@', REPLY).replace('%', cold));
+    for text in [
+        "Here it is: @ Done.",
+        "In {braces} and [brackets]: @ I used {\"unit\": 1}.",
+        "<think>A draft: %</think>\n```json\n@\n```",
+        "A draft: %</think>@",
+        "<think>Hm. @",
+        "First % but rather @",
+    ] {
+        assert_eq!(outcome(text), "ok", "{text}");
     }
+    for text in ["<think>@</think>%", "First @ but rather %", "%\n@"] {
+        assert!(outcome(text).contains("came before"), "{text}");
+    }
+}
+
+#[test]
+fn a_draft_is_no_answer() {
+    let kind = |text: &str| CitesSource::parse(&text.replace('@', REPLY)).unwrap_err();
+    for cut in
+        ["<think>Is there a sour", "<think>A draft: @ But wait", "@ Rather: {\"analysis\": \"It"]
+    {
+        assert!(matches!(kind(cut).kind(), ErrorKind::Truncated), "{cut}");
+    }
+    assert!(matches!(kind("<think>@</think> I cannot say.").kind(), ErrorKind::InvalidJson(_)));
+}
+
+#[test]
+fn a_verdict_is_never_made_up_from_a_default() {
+    #[derive(Deserialize, Judge)]
+    struct Review {
+        reasoning: String,
+        #[serde(default)]
+        claims: Vec<Claim>,
+        #[serde(default)]
+        passed: bool,
+        #[serde(default = "lenient")]
+        grade: Option<Grade>,
+        #[serde(default)]
+        confidence: Option<f32>,
+    }
+
+    #[derive(Deserialize, Judge)]
+    struct Unsure {
+        reasoning: String,
+        grade: Option<Grade>,
+    }
+
+    fn lenient() -> Option<Grade> {
+        Some(Grade::Pass)
+    }
+
+    let outcome_of = |rest| outcome::<Review>(&format!(r#"{{"reasoning": "x", {rest}}}"#));
+    assert_eq!(outcome_of(r#""passed": false, "grade": null"#), "ok");
+    assert_eq!(outcome_of(r#""grade": "fail""#), "verdict `passed` is absent");
+    assert_eq!(outcome_of(r#""passed": true, "confidence": 1"#), "verdict `grade` is absent");
+    assert_eq!(outcome::<Unsure>(r#"{"reasoning": "x", "grade": null}"#), "ok");
+    assert_eq!(outcome::<Unsure>(r#"{"reasoning": "x"}"#), "verdict `grade` is absent");
 }
 
 #[test]
@@ -179,6 +232,7 @@ fn every_quote_must_be_in_the_source() {
     };
     assert_eq!(check(r#""\"goods\" within\n30""#, r#""caf\u00e9""#), Ok(()));
     assert_eq!(check(r#""30""#, "null"), Ok(()));
+    assert_eq!(check(r#""“within 30 days”""#, r#""N/A""#), Ok(()));
     let invented = |path| Err(format!("evidence `{path}` is not in the source: \"60\""));
     assert_eq!(check(r#""60""#, "null"), invented("quotes[1]"));
     assert_eq!(check(r#""30""#, r#""60""#), invented("claims[0].quote"));

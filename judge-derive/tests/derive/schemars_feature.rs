@@ -12,6 +12,19 @@ struct Review {
     passed: bool,
 }
 
+#[derive(Deserialize, Judge)]
+#[judge(schemars)]
+struct Reasoned<T> {
+    reasoning: String,
+    verdict: T,
+}
+
+#[test]
+fn a_generic_judge_has_the_schema_of_its_parameter() {
+    let schema = schemars::schema_for!(Reasoned<bool>).to_value();
+    assert_eq!(schema["properties"]["verdict"]["type"], "boolean");
+}
+
 #[test]
 fn order_is_intact_alone_and_nested() {
     let alone = schemars::schema_for!(Review).to_value();

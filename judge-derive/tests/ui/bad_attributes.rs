@@ -17,9 +17,12 @@ struct Misspelt {
     call: String,
     #[judge(range = 5)]
     stars: u8,
+    #[judge(with = String)]
+    host: std::net::IpAddr,
 }
 
 #[derive(Deserialize, JudgeField)]
+#[judge(part)]
 enum Grade {
     #[judge(verdict)]
     Pass,

@@ -19,20 +19,8 @@ impl From<u8> for Stars {
 
 #[derive(Deserialize, JudgeField)]
 #[serde(tag = "kind")]
-enum Tagged {
-    Pass,
-}
-
-#[derive(Deserialize, JudgeField)]
-#[serde(untagged)]
-enum Untagged {
-    Pass,
-}
-
-#[derive(Deserialize, JudgeField)]
-enum WithData {
-    Pass,
-    Fail { reason: String },
+struct Tagged {
+    text: String,
 }
 
 #[derive(Deserialize, Judge)]
@@ -46,7 +34,7 @@ struct Reply {
 struct NothingFollows {
     reasoning: String,
     stars: Stars,
-    call: WithData,
+    call: Tagged,
 }
 
 fn main() {}

@@ -16,12 +16,6 @@ struct Reply {
 }
 
 #[derive(Deserialize, Judge)]
-struct Generic<T> {
-    reasoning: String,
-    verdict: T,
-}
-
-#[derive(Deserialize, Judge)]
 enum Choice {
     Pass,
 }
@@ -50,7 +44,7 @@ struct RefusedBySerde {
 }
 
 fn uses_them() {
-    let _ = (Reply::schema(), Generic::<bool>::parse(""), Choice::schema(), Tree::schema());
+    let _ = (Reply::schema(), Choice::schema(), Tree::schema());
 }
 
 fn main() {}

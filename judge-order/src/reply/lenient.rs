@@ -57,7 +57,13 @@ pub struct Salvaged<T> {
 
 /// Reads the object or list whose bracket `text` starts with, as far as it goes.
 pub fn salvage(text: &str) -> Salvaged<Json<'_>> {
-    let mut reader = Reader { text, at: 0, values: 0, fault: None };
+    // Sound JSON is read as any parser reads it. Only where that fails are stray quotes guessed at.
+    let sound = read(text, |rest, _| rest.trim_start().starts_with([',', '}', ']']));
+    if sound.fault.is_none() { sound } else { read(text, ends_value) }
+}
+
+fn read(text: &str, ends_value: fn(&str, bool) -> bool) -> Salvaged<Json<'_>> {
+    let mut reader = Reader { text, ends_value, at: 0, values: 0, fault: None };
     let value = reader.value(false, 0).unwrap_or_else(|fault| {
         reader.fault = Some(fault);
         Json::Null
@@ -67,6 +73,7 @@ pub fn salvage(text: &str) -> Salvaged<Json<'_>> {
 
 struct Reader<'a> {
     text: &'a str,
+    ends_value: fn(&str, bool) -> bool,
     at: usize,
     values: usize,
     fault: Option<Fault>,
@@ -78,6 +85,7 @@ impl<'a> Reader<'a> {
             b'{' => self.container(Json::Object(Vec::new()), depth + 1),
             b'[' => self.container(Json::List(Vec::new()), depth + 1),
             quote @ (b'"' | b'\'') => {
+                let ends_value = self.ends_value;
                 let read = self.string(quote, |rest| ends_value(rest, in_object));
                 Json::Text(read.unwrap_or_else(|partial| {
                     self.fault = Some(Fault::Cut);
