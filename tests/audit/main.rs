@@ -11,6 +11,7 @@ mod names;
 mod providers;
 mod requests;
 mod rules;
+mod same_as_parse;
 mod stages;
 mod streams;
 mod text_judges;

@@ -2,6 +2,7 @@
 
 use judge_derive::{ErrorKind, Judge};
 use proptest::prelude::*;
+use serde::Deserialize;
 
 use crate::agreement::seeded;
 use crate::judges::{CitesSource, Faithfulness};
@@ -67,7 +68,11 @@ proptest! {
         let kept = REPLY.chars().take(at).chain(inserted.chars());
         let raw: String = kept.chain(REPLY.chars().skip(at + removed)).collect();
         match Faithfulness::parse_with_source(&raw, "é") {
-            Ok(parsed) => prop_assert_eq!(parsed, serde_json::from_str(&raw).unwrap()),
+            // Whatever stands around the object is prose.
+            Ok(parsed) => prop_assert!(raw.match_indices('{').any(|(start, _)| {
+                let mut reader = serde_json::Deserializer::from_str(&raw[start..]);
+                Faithfulness::deserialize(&mut reader).is_ok_and(|read| read == parsed)
+            })),
             Err(error) => prop_assert!(!error.to_string().contains('\n')),
         }
     }
