@@ -72,7 +72,7 @@ proptest! {
             Ok(parsed) => prop_assert!(raw.match_indices('{').any(|(start, _)| {
                 let mut reader = serde_json::Deserializer::from_str(&raw[start..]);
                 Faithfulness::deserialize(&mut reader).is_ok_and(|read| read == parsed)
-            })),
+            }), "{}", raw),
             Err(error) => prop_assert!(!error.to_string().contains('\n')),
         }
     }

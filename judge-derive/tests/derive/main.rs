@@ -12,6 +12,7 @@ mod guard;
 mod judges;
 mod order;
 mod providers;
+mod recipe;
 mod replies;
 mod schema;
 #[cfg(feature = "schemars")]
@@ -22,4 +23,10 @@ mod stream;
 #[test]
 fn faulty_judges_do_not_compile() {
     trybuild::TestCases::new().compile_fail("tests/ui/*.rs");
+}
+
+#[test]
+fn the_docs_give_the_recipe_that_is_tested() {
+    let docs = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/derive.md");
+    assert!(std::fs::read_to_string(docs).unwrap().contains(include_str!("recipe.rs")));
 }

@@ -1,8 +1,8 @@
 //! Sends a judge through the async-openai client to a server on the loopback address, and shows
 //! that its order reaches the wire. Sorted by name, `passed` would come first.
 
-use std::error::Error;
-use std::thread;
+#[path = "../../loopback/mod.rs"]
+mod loopback;
 
 use async_openai::Client;
 use async_openai::config::OpenAIConfig;
@@ -11,10 +11,9 @@ use async_openai::types::chat::{
 };
 use judge_derive::{Judge, Provider};
 use serde::Deserialize;
-use serde_json::{Value, json};
-use tiny_http::{Response, Server};
+use serde_json::json;
 
-type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
+use loopback::{Model, Result};
 
 #[derive(Debug, Deserialize, Judge)]
 struct Review {
@@ -34,34 +33,17 @@ async fn review(client: &Client<OpenAIConfig>, prompt: &str) -> Result<Review> {
     Ok(Review::parse(raw.ok_or("the model sent no text")?)?)
 }
 
-/// Answers one call, and returns the body that it was sent.
-fn serve_once(server: &Server) -> Result<String> {
-    let mut request = server.recv()?;
-    let body = std::io::read_to_string(request.as_reader())?;
-    let content = r#"{"reasoning": "2 + 2 is 4.", "passed": true}"#;
-    let completion = json!({
-        "id": "1", "object": "chat.completion", "created": 0, "model": "my-judge",
-        "choices": [{"index": 0, "message": {"role": "assistant", "content": content}}],
-    });
-    request.respond(Response::from_string(completion.to_string()))?;
-    Ok(body)
-}
-
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<()> {
-    let server = Server::http("127.0.0.1:0")?;
-    let base = format!("http://{}/v1", server.server_addr());
-    let serving = thread::spawn(move || serve_once(&server));
+    let content = r#"{"reasoning": "2 + 2 is 4.", "passed": true}"#;
+    let model = Model::answering(json!({"role": "assistant", "content": content}))?;
 
-    let client = Client::with_config(OpenAIConfig::new().with_api_base(base).with_api_key("none"));
+    let config = OpenAIConfig::new().with_api_base(&model.base_url).with_api_key("none");
+    let client = Client::with_config(config);
     let Review { reasoning, passed } = review(&client, "Is 2 + 2 = 4 right?").await?;
     println!("reply: {reasoning} Passed: {passed}");
 
-    let body = serving.join().expect("the server does not panic")?;
-    println!("sent: {body}");
-    let sent: Value = serde_json::from_str(&body)?;
-    let properties = sent["response_format"]["json_schema"]["schema"]["properties"].as_object();
-    let order: Vec<_> = properties.ok_or("no schema was sent")?.keys().collect();
+    let order = model.order_sent_at("/response_format/json_schema/schema")?;
     assert_eq!(order, ["reasoning", "passed"]);
     Ok(())
 }
