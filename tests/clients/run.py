@@ -14,7 +14,7 @@ from pathlib import Path
 HERE = Path(__file__).parent
 # Each command, and how many calls it makes.
 CLIENTS = [
-    ([sys.executable, "sdks.py"], 36),
+    ([sys.executable, "sdks.py"], 38),
     ([sys.executable, "frameworks.py"], 16),
     (["node", "sdks.mjs"], 24),
 ]

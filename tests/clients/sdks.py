@@ -7,7 +7,7 @@ import ollama
 import openai
 from anthropic.types import MessageParam, ToolParam, ToolUseBlock
 from google import genai
-from google.genai import types
+from google.genai import interactions, types
 from judge import MODEL, PROMPT, Grade, expect_grade, expect_grade_text
 from openai.types.chat import ChatCompletionMessageParam
 
@@ -121,6 +121,34 @@ def gemini() -> None:
         Grade.model_validate(call.args)
 
 
+def gemini_interactions() -> None:
+    client = genai.Client()
+    text_format: interactions.TextResponseFormatParam = {
+        "type": "text",
+        "mime_type": "application/json",
+        "schema_": Grade.model_json_schema(),
+    }
+    whole = client.interactions.create(
+        model=MODEL, input=PROMPT, response_format=text_format
+    )
+    assert isinstance(whole, interactions.Interaction)
+    expect_grade_text(whole.output_text)
+
+    tool: interactions.FunctionParam = {
+        "type": "function",
+        "name": "Grade",
+        "parameters": Grade.model_json_schema(),
+    }
+    events = client.interactions.create(
+        model=MODEL, input=PROMPT, tools=[tool], stream=True
+    )
+    [delta] = [
+        event.delta for event in events if isinstance(event, interactions.StepDelta)
+    ]
+    assert isinstance(delta, interactions.ArgumentsDelta)
+    expect_grade_text(delta.arguments)
+
+
 def ollama_chat() -> None:
     messages = [{"role": "user", "content": PROMPT}]
     schema = Grade.model_json_schema()
@@ -141,4 +169,5 @@ if __name__ == "__main__":
     asyncio.run(openai_at_once())
     anthropic_messages()
     gemini()
+    gemini_interactions()
     ollama_chat()

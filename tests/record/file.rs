@@ -31,6 +31,25 @@ fn no_key_is_written_even_where_a_body_repeats_it() {
 }
 
 #[test]
+fn no_secret_of_the_upstreams_address_is_written() {
+    let (project, upstream) = (Project::new(&[]), Upstream::new());
+    let address = format!("{}/sk-in-the-path/v1", upstream.url());
+    let mut command = isolated(&project, &["record"]);
+    command.env("OPENAI_BASE_URL", format!("{address}?code=in-the-query"));
+    let session = Session::start(command);
+    let url = session.variables["OPENAI_BASE_URL"].replace('?', "/chat/completions?");
+    let mut caller = Wire::post(&url, &json!({}));
+    let (request, mut answer) = upstream.accept();
+    answer.respond(404, "", request.first_line);
+    assert_eq!(
+        caller.message().text(),
+        "POST /sk-in-the-path/v1/chat/completions?code=in-the-query HTTP/1.1"
+    );
+    assert!(!project.read("calls.jsonl").contains("in-the"));
+    assert_eq!(recorded(&project).len(), 1);
+}
+
+#[test]
 fn a_long_reply_is_kept_whole() {
     let (project, upstream) = (Project::new(&[]), Upstream::new());
     let session = Session::forwarding(&project, &upstream);

@@ -121,6 +121,8 @@ fn other_requests_pass_and_are_not_recorded() {
         assert_eq!(caller.message().body, b"\xff\x00");
     }
     assert_eq!(project.read("calls.jsonl"), "");
+    let note = format!("did not record {}/v1/files", upstream.url());
+    assert!(session.exit(0).stderr.contains(&note));
 }
 
 #[test]

@@ -11,6 +11,7 @@ const CHAT: (&str, &str) = ("OPENAI_BASE_URL", "/chat/completions");
 const RESPONSES: (&str, &str) = ("OPENAI_BASE_URL", "/responses");
 const MESSAGES: (&str, &str) = ("ANTHROPIC_BASE_URL", "/v1/messages");
 const GEMINI: (&str, &str) = ("GOOGLE_GEMINI_BASE_URL", "/v1beta/models/small:generateContent");
+const INTERACTIONS: (&str, &str) = ("GOOGLE_GEMINI_BASE_URL", "/v1beta/interactions");
 const OLLAMA: (&str, &str) = ("OLLAMA_HOST", "/api/chat");
 
 /// For each API, a request with the schema as its format, and one with it as a tool.
@@ -41,6 +42,14 @@ fn requests(schema: &Value) -> Vec<((&'static str, &'static str), Value)> {
             json!({"contents": contents, "generation_config": {"response_json_schema": schema}}),
         ),
         (GEMINI, json!({"contents": contents, "tools": [{"functionDeclarations": [function]}]})),
+        (
+            INTERACTIONS,
+            json!({"model": "small", "input": "Is 2 + 2 = 4?", "response_format": {"type": "text", "schema": schema}}),
+        ),
+        (
+            INTERACTIONS,
+            json!({"model": "small", "input": "Is 2 + 2 = 4?", "tools": [{"type": "function", "name": "Grade", "parameters": schema}]}),
+        ),
         (OLLAMA, json!({"model": "small", "messages": messages, "format": schema})),
         (OLLAMA, json!({"model": "small", "messages": messages, "tools": tools})),
     ]
@@ -49,7 +58,7 @@ fn requests(schema: &Value) -> Vec<((&'static str, &'static str), Value)> {
 fn replies(session: &Session, keys: [&str; 2], is_streamed: bool) -> String {
     let reply = |((variable, path), mut request): ((&str, &str), Value)| {
         let mut path = path.to_owned();
-        match variable == GEMINI.0 {
+        match path == GEMINI.1 {
             true if is_streamed => {
                 path = path.replace(":generateContent", ":streamGenerateContent?alt=sse")
             }
@@ -84,7 +93,7 @@ fn requests_are_judged_as_sent_and_made_up_replies_not_at_all() {
         let summary = &ran.json()["summary"];
         assert_eq!(
             (ran.code, &summary["requests"], &summary["judgments"]),
-            (code, &json!(20), &json!(0)),
+            (code, &json!(24), &json!(0)),
             "{ran}"
         );
         assert!(recorded(&project).iter().all(|line| line["made_up"] == true));
@@ -133,6 +142,20 @@ fn an_agents_loop_ends_and_runs_no_tool_without_need() {
 }
 
 #[test]
+fn a_reply_continues_a_prefill() {
+    let project = Project::new(&[]);
+    let session = Session::offline(&project);
+    let prompt =
+        json!({"role": "user", "content": format!("Use this schema: {}", judge_schema(GOOD))});
+    let request = json!({"messages": [prompt, {"role": "assistant", "content": "{"}]});
+    let response = Wire::post(&session.url(MESSAGES.0, MESSAGES.1), &request).message().json();
+    assert_eq!(
+        response["content"][0]["text"],
+        r#""reasoning":"Made up by judge-lint.","grade":"pass"}"#
+    );
+}
+
+#[test]
 fn embeddings_are_made_up_and_what_is_not_is_reported() {
     let project = Project::new(&[]);
     let session = Session::offline(&project);
@@ -157,7 +180,7 @@ fn a_request_of_any_shape_gets_a_reply() {
         json!([]),
         json!({"messages": 1, "tools": [1, {"function": []}], "n": -1, "text": ""}),
     ];
-    for (variable, path) in [CHAT, RESPONSES, MESSAGES, GEMINI, OLLAMA] {
+    for (variable, path) in [CHAT, RESPONSES, MESSAGES, GEMINI, INTERACTIONS, OLLAMA] {
         for request in &odd {
             assert_eq!(Wire::post(&session.url(variable, path), request).message().status(), 200);
         }

@@ -20,6 +20,9 @@ const ENDINGS: &[(Route, &str)] = &[
     (Route::Completions, "/completions"),
     (Route::Responses, "/responses"),
     (Route::Messages, "/messages"),
+    // Claude on Vertex.
+    (Route::Messages, ":rawPredict"),
+    (Route::Messages, ":streamRawPredict"),
     (Route::GenerateContent, ":generateContent"),
     (Route::GenerateContent, ":streamGenerateContent"),
     (Route::Interactions, "/interactions"),
@@ -30,7 +33,9 @@ const ENDINGS: &[(Route, &str)] = &[
 impl Route {
     /// The route of a URL or path that has no query.
     pub fn of_path(path: &str) -> Option<Self> {
-        ENDINGS.iter().find(|(_, ending)| path.ends_with(ending)).map(|(route, _)| *route)
+        // OpenAI's `/threads/ID/messages` only stores a message.
+        let fits = |ending| path.ends_with(ending) && !path.contains("/threads/");
+        ENDINGS.iter().find(|(_, ending)| fits(ending)).map(|(route, _)| *route)
     }
 
     /// Ollama speaks OpenAI's API too, and takes a key in the same way.

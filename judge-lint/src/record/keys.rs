@@ -28,15 +28,21 @@ static KEY_MEMBER: LazyLock<Regex> = LazyLock::new(|| {
 pub struct KeyFinder(Mutex<Option<(Vec<String>, Arc<Secrets>)>>);
 
 impl KeyFinder {
-    pub fn secrets(&self, request: &Request<Bytes>, body: &[u8]) -> Arc<Secrets> {
-        let keys = keys(request, body);
+    /// `keys` are those already known, from the upstream's address.
+    pub fn secrets(
+        &self,
+        request: &Request<Bytes>,
+        body: &[u8],
+        mut keys: Vec<String>,
+    ) -> Arc<Secrets> {
+        keys.extend(keys_in(request, body));
         let mut last = self.0.lock().expect("no holder panics");
         last.take_if(|(known, _)| *known != keys);
         last.get_or_insert_with(|| (keys.clone(), Arc::new(Secrets::new(keys)))).1.clone()
     }
 }
 
-fn keys(request: &Request<Bytes>, body: &[u8]) -> Vec<String> {
+fn keys_in(request: &Request<Bytes>, body: &[u8]) -> Vec<String> {
     let headers = request.headers().iter();
     let headers = headers.filter_map(|(name, value)| Some((name.as_str(), value.to_str().ok()?)));
     let query = request.uri().query().unwrap_or_default().split('&');

@@ -1,19 +1,19 @@
 //! `judge-lint record`: stands between a program and its models, and audits what passes.
 //!
-//! `routes` says which variable leads where, and `command` runs the program with those variables
+//! `upstreams` says which variable leads where, and `command` runs the program with those variables
 //! pointing at the `server`. The `recorder` answers each request, by way of `forward` or `made_up`,
 //! and adds the calls to the `recording`.
 
-mod api;
 mod command;
 mod environment;
 mod forward;
 mod keys;
 mod made_up;
+mod provider;
 mod recorder;
 mod recording;
-mod routes;
 mod server;
+mod upstreams;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -27,7 +27,7 @@ use self::command::Signals;
 use self::environment::Environment;
 use self::recorder::Recorder;
 use self::recording::Recording;
-use self::routes::Routes;
+use self::upstreams::Upstreams;
 use crate::audit;
 use crate::outcome::Outcome;
 use crate::output::{self, counted, printable};
@@ -65,19 +65,19 @@ pub fn run(args: &Args) -> Result<Outcome> {
         TcpListener::bind(wanted).with_context(|| format!("cannot listen on {wanted}"))?;
     let address = listener.local_addr()?;
     let environment = Environment::of_process();
-    let routes = Routes::new(&environment, address, args.offline)?;
-    routes.notes.iter().for_each(|text| note(text));
-    let recorder = Arc::new(Recorder::new(routes, Recording::open(&args.out)?));
+    let upstreams = Upstreams::new(&environment, address, args.offline)?;
+    upstreams.notes.iter().for_each(|text| note(text));
+    let recorder = Arc::new(Recorder::new(upstreams, Recording::open(&args.out)?));
     let signals = Signals::catch()?;
     server::start(listener, recorder.clone())?;
 
     let failure = if args.listen.is_some() {
-        announce(address, &recorder.routes)?;
+        announce(address, &recorder.upstreams)?;
         signals.wait();
         None
     } else {
         let variables =
-            environment.for_command(recorder.routes.variables(), recorder.routes.is_offline);
+            environment.for_command(recorder.upstreams.variables(), recorder.upstreams.is_offline);
         let exit = command::run(&args.command, &variables, signals)?;
         // An interrupted command has not made all its calls, so it must not pass a gate.
         let is_ignored = args.offline && !exit.was_interrupted;
@@ -101,9 +101,9 @@ pub fn run(args: &Args) -> Result<Outcome> {
 /// Closes the recording, and audits the calls that this run added to it.
 fn finish(args: &Args, recorder: &Recorder) -> Result<Outcome> {
     let added = recorder.recording.close()?;
-    recorder.troubles().iter().for_each(|trouble| note(trouble));
+    recorder.notes().iter().for_each(|text| note(text));
     if added.calls == 0 {
-        let why = no_calls(args, &recorder.routes);
+        let why = no_calls(args, &recorder.upstreams);
         if !args.audit.allow_empty {
             bail!(why);
         }
@@ -115,11 +115,11 @@ fn finish(args: &Args, recorder: &Recorder) -> Result<Outcome> {
     audit::of_new_lines(&args.out, added.from_byte, &args.audit)
 }
 
-fn no_calls(args: &Args, routes: &Routes) -> String {
+fn no_calls(args: &Args, upstreams: &Upstreams) -> String {
     if args.listen.is_some() {
         return "no call to a model reached the recorder".into();
     }
-    let names: Vec<_> = routes.variables().into_iter().map(|(name, _)| name).collect();
+    let names: Vec<_> = upstreams.variables().into_iter().map(|(name, _)| name).collect();
     format!(
         "no call to a model reached the recorder\n\
          it set: {}\n\
@@ -132,14 +132,14 @@ fn no_calls(args: &Args, routes: &Routes) -> String {
 }
 
 /// The URL goes to standard output alone, for a script to read.
-fn announce(address: SocketAddr, routes: &Routes) -> Result<()> {
+fn announce(address: SocketAddr, upstreams: &Upstreams) -> Result<()> {
     output::print_exactly(&format!("http://{address}\n"))?;
-    let upstreams: String = routes.upstreams().iter().map(|url| format!("\n  {url}")).collect();
-    let source = match routes.is_offline {
+    let list: String = upstreams.shown().iter().map(|url| format!("\n  {url}")).collect();
+    let source = match upstreams.is_offline {
         true => "every reply is made up".into(),
-        false => format!("calls go on to:{upstreams}"),
+        false => format!("calls go on to:{list}"),
     };
-    note(&format!("listening until Ctrl-C; {source}"));
+    note(&format!("listening on http://{address} until Ctrl-C; {source}"));
     Ok(())
 }
 

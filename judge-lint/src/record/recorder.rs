@@ -8,26 +8,26 @@ use hyper::header::{CONTENT_LENGTH, CONTENT_TYPE};
 use hyper::{Method, Request, Response, StatusCode};
 use serde_json::json;
 
-use super::api::Api;
 use super::forward::{self, Forwarder};
 use super::keys::KeyFinder;
 use super::made_up::{self, Content};
 use super::recording::{Call, Entry, Recording};
-use super::routes::Routes;
 use super::server::{Handler, Responder};
+use super::upstreams::Upstreams;
 use crate::audit::inflate;
+use crate::endpoint::{BaseUrl, Route};
 use crate::output::counted;
 
-/// Paths can hold ids, and then there is no end to distinct troubles.
-const MAX_TROUBLES: usize = 10;
+/// Paths can hold ids, and then there is no end to distinct notes.
+const MAX_NOTES: usize = 10;
 
 pub struct Recorder {
-    pub routes: Routes,
+    pub upstreams: Upstreams,
     pub recording: Recording,
     forwarder: Forwarder,
     keys: KeyFinder,
-    /// Why requests got the recorder's own error, and how many did. A client may well swallow it.
-    troubles: Mutex<BTreeMap<String, usize>>,
+    /// What was refused or not recorded, and how often. A client may well swallow an error.
+    notes: Mutex<BTreeMap<String, usize>>,
 }
 
 impl Handler for Recorder {
@@ -35,7 +35,7 @@ impl Handler for Recorder {
         if request.headers().contains_key("sec-websocket-key") {
             let why = "a WebSocket cannot pass the recorder".into();
             self.refuse(StatusCode::NOT_IMPLEMENTED, why, responder);
-        } else if self.routes.is_offline {
+        } else if self.upstreams.is_offline {
             self.make_up(&request, responder);
         } else {
             self.forward(&request, responder);
@@ -44,29 +44,26 @@ impl Handler for Recorder {
 }
 
 impl Recorder {
-    pub fn new(routes: Routes, recording: Recording) -> Self {
-        let (forwarder, keys, troubles) = Default::default();
-        Recorder { routes, recording, forwarder, keys, troubles }
+    pub fn new(upstreams: Upstreams, recording: Recording) -> Self {
+        let (forwarder, keys, notes) = Default::default();
+        Recorder { upstreams, recording, forwarder, keys, notes }
     }
 
-    pub fn troubles(&self) -> Vec<String> {
-        let troubles = self.troubles.lock().expect("no holder panics");
-        troubles
-            .iter()
-            .map(|(why, &count)| format!("{why} ({})", counted(count, "request")))
-            .collect()
+    pub fn notes(&self) -> Vec<String> {
+        let notes = self.notes.lock().expect("no holder panics");
+        notes.iter().map(|(why, &count)| format!("{why} ({})", counted(count, "request"))).collect()
     }
 
     fn forward(&self, request: &Request<Bytes>, responder: Responder) {
-        let Some((route, path)) = self.routes.resolve(request.uri().path()) else {
+        let Some((upstream, path)) = self.upstreams.resolve(request.uri().path()) else {
             let why = format!("{} is no path of a known API", request.uri().path());
             return self.refuse(StatusCode::NOT_FOUND, why, responder);
         };
-        let entry = self.begin(request, route.upstream.shown(&path), plain_body(request));
-        match self.forwarder.send(request, &route.upstream, &path) {
+        let entry = self.begin(request, Some(&upstream.base), &path);
+        match self.forwarder.send(request, &upstream.base, &path) {
             Ok(response) => forward::relay(response, responder, entry),
             Err(error) => {
-                let why = format!("no answer from {}: {error}", route.upstream.origin);
+                let why = format!("no answer from {}: {error}", upstream.base.origin);
                 entry.finish(Some(why.clone()));
                 self.refuse(StatusCode::BAD_GATEWAY, why, responder);
             }
@@ -75,11 +72,10 @@ impl Recorder {
 
     fn make_up(&self, request: &Request<Bytes>, responder: Responder) {
         let uri = request.uri();
-        let path = self.routes.split(uri.path()).map_or(uri.path(), |(_, rest)| rest);
-        let body = plain_body(request);
-        match made_up::reply(path, uri.query().unwrap_or_default(), &body) {
+        let path = self.upstreams.split(uri.path()).map_or(uri.path(), |(_, rest)| rest);
+        match made_up::reply(path, uri.query().unwrap_or_default(), &plain_body(request)) {
             Ok(content) => {
-                let entry = self.begin(request, path.into(), body);
+                let entry = self.begin(request, None, path);
                 entry.answered(StatusCode::OK);
                 entry.add(content.text.as_bytes());
                 entry.finish(None);
@@ -89,24 +85,34 @@ impl Recorder {
         }
     }
 
-    fn begin(&self, request: &Request<Bytes>, url: String, body: Vec<u8>) -> Entry<'_> {
-        if request.method() != Method::POST || Api::of(request.uri().path()).is_none() {
+    /// `upstream` is none for a call whose reply is made up.
+    fn begin(&self, request: &Request<Bytes>, upstream: Option<&BaseUrl>, path: &str) -> Entry<'_> {
+        if request.method() != Method::POST {
             return Entry::default();
         }
-        let secrets = self.keys.secrets(request, &body);
-        let is_made_up = self.routes.is_offline;
-        self.recording.begin(Call { url, is_made_up, request: body, secrets })
+        let url = upstream.map_or(path.into(), |base| base.shown(path));
+        if Route::of_path(path).is_none() {
+            self.note(format!("did not record {url}, which is no known way to ask for a reply"));
+            return Entry::default();
+        }
+        let body = plain_body(request);
+        let in_address = upstream.map(BaseUrl::secrets).unwrap_or_default();
+        let secrets = self.keys.secrets(request, &body, in_address);
+        self.recording.begin(Call { url, is_made_up: upstream.is_none(), request: body, secrets })
+    }
+
+    fn note(&self, text: String) {
+        let mut notes = self.notes.lock().expect("no holder panics");
+        if notes.len() < MAX_NOTES || notes.contains_key(&text) {
+            *notes.entry(text).or_default() += 1;
+        }
     }
 
     /// In a shape from which each provider's clients show the message.
     fn refuse(&self, status: StatusCode, why: String, responder: Responder) {
         let message = format!("judge-lint record: {why}");
         let error = json!({"type": "api_error", "code": status.as_u16(), "message": message});
-        let mut troubles = self.troubles.lock().expect("no holder panics");
-        if troubles.len() < MAX_TROUBLES || troubles.contains_key(&why) {
-            *troubles.entry(why).or_default() += 1;
-        }
-        drop(troubles);
+        self.note(why);
         respond(status, Content::json(&json!({"type": "error", "error": error})), responder);
     }
 }

@@ -22,9 +22,9 @@ fn question(request: &Value) -> Question<'_> {
 pub fn reply(request: &Value) -> Content {
     let (block, emptied, delta, stop_reason) = match question(request).answer(request) {
         Answer::Text(text) => (
-            json!({"type": "text", "text": text}),
+            json!({"type": "text", "text": after_prefill(&text, request)}),
             json!({"text": ""}),
-            json!({"type": "text_delta", "text": text}),
+            json!({"type": "text_delta", "text": after_prefill(&text, request)}),
             "end_turn",
         ),
         Answer::Call { name, arguments } => (
@@ -51,4 +51,12 @@ pub fn reply(request: &Value) -> Content {
         json!({"type": "message_delta", "delta": ending, "usage": usage}),
         json!({"type": "message_stop"}),
     ])
+}
+
+/// A reply goes on from where the request's last turn stops, as after a lone `{`.
+fn after_prefill<'t>(text: &'t str, request: &Value) -> &'t str {
+    let last = items(&request["messages"]).next_back().filter(|last| last["role"] == "assistant");
+    let content = last.map_or(&Value::Null, |last| &last["content"]);
+    let prefill = content.as_str().or(content[0]["text"].as_str());
+    text.strip_prefix(prefill.unwrap_or_default()).unwrap_or(text)
 }

@@ -9,15 +9,14 @@ fn question(request: &Value) -> Question<'_> {
     let schemas = ["responseJsonSchema", "responseSchema"].map(|key| member(config, key));
     let schema = schemas.into_iter().find(|schema| schema.is_object()).unwrap_or(&Value::Null);
     let calling = member(member(request, "toolConfig"), "functionCallingConfig");
-    let allowed: Vec<_> = items(member(calling, "allowedFunctionNames")).collect();
-    let tools = items(&request["tools"])
-        .flat_map(|tool| items(member(tool, "functionDeclarations")))
-        .filter(|tool| allowed.is_empty() || allowed.contains(&&tool["name"]));
+    let allowed = member(calling, "allowedFunctionNames");
+    let tools =
+        items(&request["tools"]).flat_map(|tool| items(member(tool, "functionDeclarations")));
     let parts = items(&request["contents"]).flat_map(|turn| items(&turn["parts"]));
     let last = items(&request["contents"]).next_back().unwrap_or(&Value::Null);
     Question {
         format: Format::new(schema, member(config, "responseMimeType") == "application/json"),
-        tools: tools.filter_map(Tool::new).collect(),
+        tools: tools.filter_map(|tool| Tool::among(allowed, tool)).collect(),
         choice: Choice::new(&Value::Null, &calling["mode"]),
         called: parts.filter_map(|part| member(part, "functionCall")["name"].as_str()).collect(),
         follows_result: items(&last["parts"])

@@ -6,6 +6,7 @@ mod anthropic;
 mod chat;
 mod gemini;
 mod instance;
+mod interactions;
 mod ollama;
 mod prompted;
 mod question;
@@ -17,7 +18,7 @@ use hyper::StatusCode;
 use serde_json::Value;
 
 use self::question::{Answer, Choice, Format, Question, Tool};
-use super::api::Api;
+use crate::endpoint::Route;
 
 /// The body of a response.
 pub struct Content {
@@ -30,9 +31,9 @@ impl Content {
         Content { media_type: "application/json", text: value.to_string() }
     }
 
-    /// Server-sent events, each named by its `type` where it has one.
+    /// Server-sent events, each named by its type where it has one.
     fn events(events: impl IntoIterator<Item = Value>) -> Self {
-        let event = |event: Value| match event["type"].as_str() {
+        let event = |event: Value| match either(&event, &["type", "event_type"]).as_str() {
             Some(name) => format!("event: {name}\ndata: {event}\n\n"),
             None => format!("data: {event}\n\n"),
         };
@@ -43,7 +44,7 @@ impl Content {
 /// The reply to a request, or the status and the reason for giving none.
 pub fn reply(path: &str, query: &str, body: &[u8]) -> Result<Content, (StatusCode, String)> {
     let request = serde_json::from_slice::<Value>(body);
-    let Some(api) = Api::of(path) else {
+    let Some(route) = Route::of_path(path) else {
         let reply = services::reply(path, &request.unwrap_or_default());
         let unknown = || (StatusCode::NOT_FOUND, format!("--offline has no reply for {path}"));
         return reply.as_ref().map(Content::json).ok_or_else(unknown);
@@ -51,13 +52,14 @@ pub fn reply(path: &str, query: &str, body: &[u8]) -> Result<Content, (StatusCod
     let request = &request.map_err(|error| {
         (StatusCode::BAD_REQUEST, format!("the request to {path} is not JSON: {error}"))
     })?;
-    Ok(match api {
-        Api::Chat => chat::reply(request),
-        Api::Completions => chat::completion(request),
-        Api::Responses => responses::reply(request),
-        Api::Messages => anthropic::reply(request),
-        Api::Gemini => gemini::reply(request, path, query),
-        Api::OllamaChat | Api::OllamaGenerate => ollama::reply(request, api),
+    Ok(match route {
+        Route::Chat => chat::reply(request),
+        Route::Completions => chat::completion(request),
+        Route::Responses => responses::reply(request),
+        Route::Messages => anthropic::reply(request),
+        Route::GenerateContent => gemini::reply(request, path, query),
+        Route::Interactions => interactions::reply(request),
+        Route::OllamaChat | Route::OllamaGenerate => ollama::reply(request, route),
     })
 }
 

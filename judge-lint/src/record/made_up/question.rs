@@ -76,6 +76,13 @@ impl<'r> Tool<'r> {
         Some(Tool { name: declaration["name"].as_str().filter(|_| is_own)?, parameters })
     }
 
+    /// As [`Tool::new`], and none if the request lists the names that it allows, and not this one.
+    pub fn among(allowed: &Value, declaration: &'r Value) -> Option<Self> {
+        let is_listed =
+            |names: &Vec<Value>| names.is_empty() || names.contains(&declaration["name"]);
+        Tool::new(declaration).filter(|_| allowed.as_array().is_none_or(is_listed))
+    }
+
     fn closes_loop(&self) -> bool {
         words(self.name).iter().any(|word| CLOSING_WORDS.contains(&word.as_str()))
     }

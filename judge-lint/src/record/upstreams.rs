@@ -7,8 +7,8 @@ use std::net::SocketAddr;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::api::Provider;
 use super::environment::Environment;
+use super::provider::Provider;
 use crate::endpoint::BaseUrl;
 use crate::location;
 
@@ -53,16 +53,17 @@ const VARIABLES: &[Variable] = {
 /// would take its key to OpenAI, and LangChain's would refuse to start.
 const AZURE_SIGNS: &[&str] = &["AZURE_OPENAI_ENDPOINT", "AZURE_OPENAI_API_KEY"];
 
-pub struct Route {
+/// Where the calls that follow one variable go.
+pub struct Upstream {
     variable: &'static Variable,
     prefix: String,
-    pub upstream: BaseUrl,
+    pub base: BaseUrl,
 }
 
-impl Route {
+impl Upstream {
     /// A password or query stays in the URL, for the client to send as it did before.
     fn url(&self, recorder: SocketAddr) -> String {
-        let whole = self.upstream.with_path(&format!("{}{}", self.prefix, self.upstream.path));
+        let whole = self.base.with_path(&format!("{}{}", self.prefix, self.base.path));
         let rest = whole.split_once("://").unwrap_or_default().1;
         let (authority, path) = rest.split_at(rest.find('/').unwrap_or_default());
         let credentials = &authority[..authority.rfind('@').map_or(0, |at| at + 1)];
@@ -70,17 +71,17 @@ impl Route {
     }
 }
 
-pub struct Routes {
-    routes: Vec<Route>,
+pub struct Upstreams {
+    all: Vec<Upstream>,
     address: SocketAddr,
     pub is_offline: bool,
     /// Choices that the user would not expect.
     pub notes: Vec<String>,
 }
 
-impl Routes {
+impl Upstreams {
     pub fn new(environment: &Environment, address: SocketAddr, is_offline: bool) -> Result<Self> {
-        let mut routes = Routes { routes: Vec::new(), address, is_offline, notes: Vec::new() };
+        let mut upstreams = Upstreams { all: Vec::new(), address, is_offline, notes: Vec::new() };
         let azure = AZURE_SIGNS.iter().find(|name| environment.is_in_use(name));
         for variable in VARIABLES {
             if !is_offline {
@@ -89,7 +90,7 @@ impl Routes {
             let Variable { name, default, .. } = *variable;
             if !environment.is_in_use(name) {
                 if let Some(sign) = azure.filter(|_| default == Some(OPENAI)) {
-                    routes.notes.push(format!(
+                    upstreams.notes.push(format!(
                         "{name} is left unset, as it would mislead the Azure clients that read {sign}"
                     ));
                     continue;
@@ -98,64 +99,68 @@ impl Routes {
                     continue;
                 }
             }
-            let upstream = match is_offline {
-                true => BaseUrl::parse(default.unwrap_or(OLLAMA))?,
-                false => upstream(variable, environment, address)?,
+            let base = match is_offline {
+                // Only its path is used.
+                true => BaseUrl::parse(default.unwrap_or("http://127.0.0.1"))?,
+                false => held_url(variable, environment, address)?,
             };
             let prefix = format!("/{}", name.to_lowercase().replace('_', "-"));
-            routes.routes.push(Route { variable, prefix, upstream });
+            upstreams.all.push(Upstream { variable, prefix, base });
         }
         let is_set = |name| environment.get(name).is_some();
         if !is_offline && azure.is_none() && is_set("OPENAI_API_BASE") && !is_set("OPENAI_BASE_URL")
         {
-            routes
+            upstreams
                 .notes
                 .push("OPENAI_BASE_URL is unset, so its calls go to OPENAI_API_BASE too".into());
         }
-        Ok(routes)
+        Ok(upstreams)
     }
 
     /// Each variable, with the value that leads to the recorder.
     pub fn variables(&self) -> Vec<(&'static str, String)> {
-        self.routes.iter().map(|route| (route.variable.name, route.url(self.address))).collect()
+        self.all
+            .iter()
+            .map(|upstream| (upstream.variable.name, upstream.url(self.address)))
+            .collect()
     }
 
     /// Where each provider's calls go, to show.
-    pub fn upstreams(&self) -> Vec<String> {
-        let main = self.routes.chunk_by(|a, b| a.variable.provider == b.variable.provider);
-        let shown = |Route { variable, upstream, .. }: &Route| {
-            format!("{} ({})", upstream.shown(&upstream.path), variable.name)
+    pub fn shown(&self) -> Vec<String> {
+        let main = self.all.chunk_by(|a, b| a.variable.provider == b.variable.provider);
+        let shown = |Upstream { variable, base, .. }: &Upstream| {
+            format!("{} ({})", base.shown(&base.path), variable.name)
         };
-        main.map(|routes| shown(&routes[0])).collect()
+        main.map(|upstreams| shown(&upstreams[0])).collect()
     }
 
-    /// The route that a request's path starts with, and the rest of the path.
-    pub fn split<'p>(&self, path: &'p str) -> Option<(&Route, &'p str)> {
-        self.routes.iter().find_map(|route| {
-            let rest = path.strip_prefix(&route.prefix)?;
-            (rest.is_empty() || rest.starts_with('/')).then_some((route, rest))
+    /// The upstream that a request's path starts with, and the rest of the path.
+    pub fn split<'p>(&self, path: &'p str) -> Option<(&Upstream, &'p str)> {
+        self.all.iter().find_map(|upstream| {
+            let rest = path.strip_prefix(&upstream.prefix)?;
+            (rest.is_empty() || rest.starts_with('/')).then_some((upstream, rest))
         })
     }
 
-    /// The route for a request's path, and its path at the upstream.
-    pub fn resolve(&self, path: &str) -> Option<(&Route, String)> {
-        if let Some((route, rest)) = self.split(path) {
+    /// The upstream for a request's path, and its path at the upstream.
+    pub fn resolve(&self, path: &str) -> Option<(&Upstream, String)> {
+        if let Some((upstream, rest)) = self.split(path) {
             // @ai-sdk/anthropic expects the version in the variable, and Anthropic's own clients do not.
-            let lacks_version = route.upstream.origin == ANTHROPIC && !rest.starts_with("/v1/");
-            return Some((route, format!("{}{rest}", if lacks_version { "/v1" } else { "" })));
+            let lacks_version = upstream.base.origin == ANTHROPIC && !rest.starts_with("/v1/");
+            return Some((upstream, format!("{}{rest}", if lacks_version { "/v1" } else { "" })));
         }
         // The caller was given the bare address that `--listen` printed.
         let provider = Provider::of(path)?;
-        let route = self.routes.iter().find(|route| route.variable.provider == provider)?;
-        let base = &route.upstream.path;
+        let upstream = self.all.iter().find(|upstream| upstream.variable.provider == provider)?;
+        let base = &upstream.base.path;
         let has_version = provider == Provider::OpenAi || base.ends_with("/v1");
         let rest = path.strip_prefix("/v1").filter(|rest| has_version && rest.starts_with('/'));
-        Some((route, format!("{base}{}", rest.unwrap_or(path))))
+        Some((upstream, format!("{base}{}", rest.unwrap_or(path))))
     }
 }
 
 /// What the variable held, or else where its clients call without it.
-fn upstream(variable: &Variable, environment: &Environment, own: SocketAddr) -> Result<BaseUrl> {
+fn held_url(variable: &Variable, environment: &Environment, own: SocketAddr) -> Result<BaseUrl> {
     let mut names = [&variable.name].into_iter().chain(variable.fallbacks);
     let held = names.find_map(|&name| Some((name, environment.get(name)?)));
     let (name, value) = held.unwrap_or((variable.name, variable.default.unwrap_or_default()));
@@ -216,11 +221,12 @@ mod tests {
     fn destination(exported: &[(&str, &str)], variable: &str, path: &str) -> String {
         let exported = exported.iter().map(|&(name, value)| (name.into(), value.into())).collect();
         let environment = Environment { exported, ..Default::default() };
-        let routes = Routes::new(&environment, "127.0.0.1:9".parse().unwrap(), false).unwrap();
-        let value = routes.variables().into_iter().find(|(name, _)| *name == variable);
+        let upstreams =
+            Upstreams::new(&environment, "127.0.0.1:9".parse().unwrap(), false).unwrap();
+        let value = upstreams.variables().into_iter().find(|(name, _)| *name == variable);
         let base = value.map_or(String::new(), |(_, url)| url.replace("http://127.0.0.1:9", ""));
-        let resolved = routes.resolve(&format!("{base}{path}"));
-        resolved.map_or("nowhere".into(), |(route, path)| route.upstream.shown(&path))
+        let resolved = upstreams.resolve(&format!("{base}{path}"));
+        resolved.map_or("nowhere".into(), |(upstream, path)| upstream.base.shown(&path))
     }
 
     #[test]
