@@ -77,6 +77,42 @@ def own_schema(number: int, request: dict[str, Any], reply: str) -> str:
     return log(number, request, reply).replace("span.", f"span of item {number}.")
 
 
+def as_text(reply: str, form: str) -> str:
+    """The reply's fields in their order, each written in `form`."""
+    fields: dict[str, str] = json.loads(reply)
+    return "\n".join(form.format(key=key, value=value) for key, value in fields.items())
+
+
+def labels(number: int, _: dict[str, Any], reply: str) -> str:
+    return json.dumps(whole(number, as_text(reply, "**{key}:** {value}"))) + "\n"
+
+
+def tags(number: int, _: dict[str, Any], reply: str) -> str:
+    return json.dumps(whole(number, as_text(reply, "<{key}>{value}</{key}>"))) + "\n"
+
+
+def ratings(number: int, _: dict[str, Any], reply: str) -> str:
+    """Prose and a rating in double brackets, in a column of its own."""
+    lines = [json.loads(reply)["reasoning"] + ".", f"Rating: [[{number % 7}]]"]
+    text = "\n\n".join(lines[:: 1 if number % 10 else -1])
+    return json.dumps({"question_id": number, "judgment": text}) + "\n"
+
+
+def unanswered(_: int, request: dict[str, Any], __: str) -> str:
+    return json.dumps(request) + "\n"
+
+
+def prompts(_: int, request: dict[str, Any], __: str) -> str:
+    """No reply and no schema, and a format in a prompt that differs in each call."""
+    ask = '\nRate it. Reply in JSON: {"reason": "<why>", "score": <1-5>}'
+    message = {"role": "user", "content": request["messages"][0]["content"] + ask}
+    return json.dumps({"model": "m", "messages": [message]}) + "\n"
+
+
+def printed(number: int, _: dict[str, Any], reply: str) -> str:
+    return f"2026-10-05 09:00:03 INFO reply {whole(number, reply)!r}\n"
+
+
 def stream(number: int, _: dict[str, Any], reply: str) -> str:
     pieces = [reply[at : at + 5] for at in range(0, len(reply), 5)]
     events = [response(number, delta={"content": piece}) for piece in pieces]
@@ -104,6 +140,12 @@ KINDS: dict[str, Callable[[int, dict[str, Any], str], str]] = {
     "requests.jsonl": log,
     "requests.jsonl.gz": log,
     "own-schemas.jsonl": own_schema,
+    "labels.jsonl": labels,
+    "tags.jsonl": tags,
+    "ratings.jsonl": ratings,
+    "unanswered.jsonl": unanswered,
+    "prompts.jsonl": prompts,
+    "printed.log": printed,
     "streams.sse": stream,
     "cassette.yaml": cassette,
     "table.csv": table,
@@ -133,7 +175,8 @@ def main() -> None:
                 path = Path(folder, kind)
                 count = write(path, megabytes * 10**6)
                 command = [program, "audit", str(path)]
-                assert results(command)["summary"]["judgments"] == count, kind
+                summary = results(command)["summary"]
+                assert summary["judgments"] + summary["requests"] == count, kind
                 wall, _, peak = measure({kind: command})[kind]
             line += f"  {megabytes:4} MB: {wall * 1000:5.0f} ms, peak {peak:3.0f} MB"
         print(line, flush=True)

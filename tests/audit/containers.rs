@@ -253,3 +253,14 @@ fn odd_lines_in_a_regular_log_are_each_seen() {
         Project::new(&[("calls.jsonl", &log)]).run(&["audit", ".", "--format", "concise", "--all"]);
     insta::assert_snapshot!(ran);
 }
+
+#[test]
+fn a_harness_report_in_a_folder_is_no_reply() {
+    let metrics: serde_json::Value =
+        (0..20).map(|at| (format!("metric_{at}"), json!(0.5))).collect();
+    let project = Project::new(&[
+        ("long.json", &json!({"score": 0.5, "metrics": metrics, "analysis": "Fair."}).to_string()),
+        ("short.json", r#"{"model_name": "m", "score": 0.5, "analysis": "Fair."}"#),
+    ]);
+    assert_eq!(audit(&project, &["."]), "exit 2: nothing");
+}

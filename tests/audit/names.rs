@@ -92,3 +92,11 @@ fn judges_under_one_generic_name_are_told_apart_by_their_system_prompts() {
     assert_eq!(allowing("final_result@4198"), "exit 1: 2 cold; error verdict-first");
     assert_eq!(allowing("final_result"), "exit 0: 2 cold");
 }
+
+#[test]
+fn a_text_judge_has_one_name_however_it_words_its_labels() {
+    let replies =
+        ["Explanation: It is late.\nFinal score: 2", "It is late again.\nScore for tone: 3"];
+    let project = Project::new(&[("calls.jsonl", &lines(replies.map(|reply| chat(reply, reply))))]);
+    assert_eq!(judges(&project, &["audit", "."]), ["score+reasoning"]);
+}

@@ -100,6 +100,7 @@ fn judgments_on_lines_of_their_own_are_a_list() {
 fn an_object_counts_only_under_a_key_that_calls_it_raw() {
     assert_eq!(audit_record(json!({"raw_completion": parsed(COLD), "id": 1})), ONE_COLD);
     assert_eq!(audit_record(sorted(json!({"raw_completion": parsed(COLD), "id": 1}))), ONE_UNKNOWN);
+    assert_eq!(audit_record(json!({"id": 1, "raw_completion": COLD})), ONE_COLD);
     assert_eq!(audit_record(json!({"completion": parsed(COLD)})), NOTHING);
 }
 

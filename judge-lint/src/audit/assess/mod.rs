@@ -112,7 +112,7 @@ impl<'r> Assessor<'r> {
             .filter(|_| !is_text)
             .and_then(|request| self.schema(request, *tool, arena));
         let (schema_key, schema) = schema.unzip();
-        let asked = asked(request.as_ref(), schema.as_deref(), *tool);
+        let asked = asked(request.as_ref(), schema.as_deref(), *tool, *is_text);
         let shape = reply
             .map(|reply| (reply::fingerprint(&reply.json, &FxBuildHasher), reply.fault.is_some()));
         let FoundOutput { is_ordered, is_cut, thought_first, is_prefilled, .. } = *output;
@@ -170,7 +170,8 @@ impl<'r> Assessor<'r> {
     ) -> Option<Observation> {
         let AsSent { schema, tool, format } = self.as_sent(request, arena, prompts);
         let (schema_key, schema) = schema.unzip();
-        let asked = asked(Some(request), schema.as_deref(), tool);
+        let is_text = format.as_ref().is_some_and(|format| format.is_text);
+        let asked = asked(Some(request), schema.as_deref(), tool, is_text);
         let fields = asked
             .schema
             .map(|schema| &schema.fields)
@@ -182,7 +183,7 @@ impl<'r> Assessor<'r> {
             schema_key,
             by_prompt,
             model,
-            [thinks, is_loose, asked.is_in_sent_order],
+            [thinks, is_loose, is_text, asked.is_in_sent_order],
             asked.opening,
         ));
         let (config, declarations, keep) = (self.config, self.declarations, self.keep);
@@ -284,11 +285,12 @@ fn asked<'a>(
     request: Option<&Request<'a>>,
     schema: Option<&'a AskedSchema>,
     tool: Option<&'a str>,
+    is_text: bool,
 ) -> Asked<'a> {
     let is_in_sent_order = request.is_some_and(|request| request.is_in_sent_order);
     let needs_telling_apart = !schema.is_some_and(|schema| schema.has_telling_name);
     let opening = request.filter(|_| needs_telling_apart).and_then(prompt_opening);
-    Asked { schema, tool, is_in_sent_order, opening }
+    Asked { schema, tool, is_in_sent_order, is_text, opening }
 }
 
 fn replay_from<'a>(request: &Request<'a>, arena: &'a Arena) -> Option<ReplayFrom> {

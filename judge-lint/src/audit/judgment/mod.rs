@@ -15,6 +15,8 @@ use super::search::{Certainty, Enforcement, FoundOutput};
 use crate::config::Config;
 use crate::finding::Place;
 
+const MAX_STRAY_FIELDS: usize = 16;
+
 /// All that follows from a reply's keys and its request, whatever its values.
 pub struct Judgment {
     pub judge: JudgeName,
@@ -61,6 +63,8 @@ pub struct Asked<'a> {
     pub schema: Option<&'a AskedSchema>,
     pub tool: Option<&'a str>,
     pub is_in_sent_order: bool,
+    /// The reply is in tags, labelled lines or prose, or is asked to be.
+    pub is_text: bool,
     /// See [`prompt_opening`].
     pub opening: Option<&'a str>,
 }
@@ -69,6 +73,10 @@ impl Asked<'_> {
     fn name(&self) -> Option<&str> {
         let own = self.schema.and_then(|schema| schema.name.as_deref());
         own.or(self.tool).filter(|name| !name.is_empty())
+    }
+
+    fn name_by_fields<T>(&self, shape: &Shape<T>, words: &Vocabulary) -> String {
+        if self.is_text { name::by_labels(shape, words) } else { name::by_fields(shape) }
     }
 
     fn shows_order(&self) -> bool {
@@ -97,8 +105,12 @@ impl Judgment {
         let shape = Shape::new(&fields, words);
         let is_written = |index| shape.presence(index).is_written();
         let pairs: Vec<_> = shape.pairs_as_written().collect();
-        let is_stray = output.certainty == Certainty::StrayFile;
-        if pairs.is_empty() || is_stray && !pairs.iter().any(|pair| is_named(&shape, pair)) {
+        // A JSON file that merely lies in the folder is more often a harness's report than a reply.
+        let is_like_a_reply = || {
+            Field::count(&written) <= MAX_STRAY_FIELDS
+                && pairs.iter().any(|pair| is_named(&shape, pair))
+        };
+        if pairs.is_empty() || output.certainty == Certainty::StrayFile && !is_like_a_reply() {
             return None;
         }
         let how = |pair: Pair| match shape.presence(pair.basis) {
@@ -110,11 +122,17 @@ impl Judgment {
         Some(Judgment {
             emitted: output.is_ordered.then(|| Layout::of(&shape, is_written)),
             has_reply: true,
-            is_text: output.is_text,
             departs: asked.shows_order() && output.is_ordered && reply::departs(&written, &wanted),
             lacks_reasoning: pairs.iter().any(|pair| !is_written(pair.basis)),
             empty: shape.unreasoned().next().map(|pair| (path(&shape, pair.basis), how(pair))),
-            ..Judgment::before_reply(asked, &wanted, &found, by_fields(&shape), has_source, config)
+            ..Judgment::before_reply(
+                asked,
+                &wanted,
+                &found,
+                asked.name_by_fields(&shape, &config.vocabulary),
+                has_source,
+                config,
+            )
         })
     }
 
@@ -130,8 +148,14 @@ impl Judgment {
         let shape = Shape::new(&wanted, &config.vocabulary);
         shape.pairs().next()?;
         let has_source = !declarations.is_empty();
-        let judgment =
-            Judgment::before_reply(asked, &wanted, &found, by_fields(&shape), has_source, config);
+        let judgment = Judgment::before_reply(
+            asked,
+            &wanted,
+            &found,
+            asked.name_by_fields(&shape, &config.vocabulary),
+            has_source,
+            config,
+        );
         let by_prompt = asked.schema.is_none().then(|| Layout::of(&shape, |_| true));
         Some(Judgment { sent: by_prompt.or(judgment.sent), ..judgment })
     }
@@ -165,7 +189,7 @@ impl Judgment {
             emitted: None,
             declared_at: found.only().map(|declaration| declaration.place.clone()),
             has_reply: false,
-            is_text: false,
+            is_text: asked.is_text,
             enforcement: asked.schema.map(|schema| schema.enforcement),
             has_source,
             departs: false,
@@ -224,13 +248,6 @@ fn order_within<T>(shape: &Shape<T>, object: usize, is_there: &impl Fn(usize) ->
 
 fn path<T>(shape: &Shape<T>, index: usize) -> String {
     shape.path(index).trim_start_matches('.').to_owned()
-}
-
-/// A judge that no request names goes by its first verdict and reasoning, as `score+reason`.
-fn by_fields<T>(shape: &Shape<T>) -> String {
-    let names =
-        shape.pairs().map(|pair| (&shape.field(pair.verdict).name, &shape.field(pair.basis).name));
-    names.min().map(|(verdict, basis)| format!("{verdict}+{basis}")).unwrap_or_default()
 }
 
 /// Roles that the source gives by attribute are in no schema.

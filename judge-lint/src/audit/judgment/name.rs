@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use judge_order::words;
+use judge_order::{Hint, Shape, Vocabulary, words};
 use sha2::{Digest, Sha256};
 
 use crate::audit::search::Request;
@@ -47,6 +47,21 @@ impl fmt::Display for JudgeName {
         f.write_str(&self.base)?;
         self.prompt.map_or(Ok(()), |digest| write!(f, "@{digest:04x}"))
     }
+}
+
+/// A judge that no request names goes by its first verdict and reasoning, as `score+reason`.
+pub fn by_fields<T>(shape: &Shape<T>) -> String {
+    let names =
+        shape.pairs().map(|pair| (&shape.field(pair.verdict).name, &shape.field(pair.basis).name));
+    names.min().map(|(verdict, basis)| format!("{verdict}+{basis}")).unwrap_or_default()
+}
+
+/// A text judge words its labels anew in each reply, so only the word for its last verdict counts:
+/// `Final score` and `Score of assistant 2` both give `score+reasoning`.
+pub fn by_labels<T>(shape: &Shape<T>, vocabulary: &Vocabulary) -> String {
+    let labels = shape.pairs().flat_map(|pair| words(&shape.field(pair.verdict).name));
+    let word = labels.filter(|word| vocabulary.read(word).hint == Hint::Verdict).last();
+    format!("{}+reasoning", word.as_deref().unwrap_or("verdict"))
 }
 
 /// The start of the system prompt, which is the part least likely to hold an item's own text.

@@ -11,6 +11,7 @@ use crate::reply::{Json, Reply, Response};
 const RECORD_KEYS: &[&str] = &[
     "model", "usage", "timestamp", "created", "created_at", "latency", "latency_ms", "messages",
     "prompt", "input", "metadata", "$schema", "custom_id", "gradingResult", "request",
+    "model_name", "dataset", "dataset_name", "run_id",
 ];
 
 impl<'a> Search<'_, 'a> {

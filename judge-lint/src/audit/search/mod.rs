@@ -111,7 +111,9 @@ impl<'a> Search<'_, 'a> {
             Json::Object(members) if members.len() > MAX_MEMBERS => {
                 self.members(members, &Position { value: Json::Null, ..*position })
             }
-            Json::Object(_) if position.holds == Holds::RawOutput => self.raw_object(position),
+            Json::Object(_) if position.holds == Holds::RawOutput && !position.is_decoded => {
+                self.raw_object(position)
+            }
             Json::Object(_) => self.object(position),
             Json::Array(items) => self.array(items, position),
             Json::Text(text) => self.text(text, position, self.certainty(position)),

@@ -89,11 +89,13 @@ impl<'a> Search<'_, 'a> {
                     .any(|request| self.memory.prompts.format(request, self.vocabulary).is_some())
             }
             Certainty::AnyKey => {
+                let has_several_scores = read.json.members().len() > 2;
                 let is_message = position.holds == Holds::Reasoning
                     || words(position.key).last().is_some_and(|word| MESSAGES.contains(&&**word));
                 !is_message
                     && (is_plain && read.opens_with_field
-                        || read.clarity >= Clarity::Likely && is_repeated_beside(read, position))
+                        || (read.clarity >= Clarity::Likely || has_several_scores)
+                            && is_repeated_beside(read, position))
             }
             Certainty::StrayFile => return is_plain && read.opens_with_field,
         };
@@ -129,8 +131,10 @@ fn is_repeated_beside(read: &TextReply, position: &Position) -> bool {
             Json::Array([Json::Number(_), ..]) => value.to_string(),
             _ => return false,
         };
+        let holds_all =
+            |(wanted, held): (&Vec<f64>, Vec<f64>)| wanted.iter().all(|score| held.contains(score));
         let is_same = cell.eq_ignore_ascii_case(read.verdict())
-            || wanted.is_some() && numbers(&cell) == wanted;
+            || wanted.as_ref().zip(numbers(&cell)).is_some_and(holds_all);
         is_same && !words(key).last().is_some_and(|word| matches!(&**word, "id" | "index" | "turn"))
     };
     position.parent.is_some_and(|row| row.value.members().iter().any(repeats))

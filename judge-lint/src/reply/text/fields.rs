@@ -24,8 +24,10 @@ pub enum Part<'a> {
 pub struct Verdict<'a> {
     key: &'a str,
     value: Value<'a>,
-    /// Its label or its brackets say that it is one. `Fluency: 4` may be, and `Expected: 4` is not.
+    /// Its label, its brackets or its place say that it is one. `Fluency: 4` may be, and `Expected: 4` is not.
     is_named: bool,
+    /// Its label is one such as `Answer`, under which a judge may solve the task for itself.
+    is_outcome: bool,
     /// On its own, without labelled reasoning beside it.
     pub clarity: Clarity,
     /// The label and the value as they were written; empty where there is no label.
@@ -34,8 +36,8 @@ pub struct Verdict<'a> {
 
 impl<'a> Verdict<'a> {
     pub fn labelled(label: Label<'a>, value: Value<'a>, written: &'a str) -> Self {
-        let is_named = value.is_bracketed || label.names == Names::Verdict;
-        // The rule would take a word under `Assessment` for reasoning, and under `Result` for text.
+        let is_named = label.names == Names::Verdict;
+        // The rule would take a word under `Assessment` for reasoning.
         let is_misnamed = matches!(label.names, Names::Reasoning | Names::OtherGrounds);
         let clarity = match value.kind {
             _ if value.is_bracketed => Clarity::Plain,
@@ -44,19 +46,28 @@ impl<'a> Verdict<'a> {
             _ => Clarity::Doubtful,
         };
         let key = if is_misnamed { "verdict" } else { label.key };
-        Verdict { key, value, is_named, clarity, written }
+        Verdict {
+            key,
+            value,
+            is_named,
+            is_outcome: label.names == Names::Outcome,
+            clarity,
+            written,
+        }
     }
 
     pub fn unlabelled(value: Value<'a>, clarity: Clarity) -> Self {
         let key =
             if matches!(value.kind, Kind::Number | Kind::Scaled) { "score" } else { "verdict" };
-        Verdict { key, value, is_named: true, clarity, written: "" }
+        Verdict { key, value, is_named: true, is_outcome: false, clarity, written: "" }
     }
 
-    fn clarity_beside_grounds(&self) -> Clarity {
+    fn clarity_beside_grounds(&self, opens_reply: bool) -> Clarity {
         match self.value.kind {
             _ if self.is_named && !self.written.is_empty() => Clarity::Plain,
-            Kind::Scaled | Kind::Choice => self.clarity.max(Clarity::Likely),
+            Kind::Scaled | Kind::Choice if opens_reply && !self.key.contains("answer") => {
+                self.clarity.max(Clarity::Likely)
+            }
             _ => self.clarity,
         }
     }
@@ -92,8 +103,11 @@ pub fn assemble<'a>(
     let has_grounds =
         last_grounds.is_some() || parts.iter().any(|part| matches!(part, Part::Group(..)));
     // In `Expected: 42`, `Got: 41`, `Verdict: wrong`, the first two lines are the judge's working.
-    let is_working = |at: usize| {
-        has_named && !parts[at].is_named_verdict() && last_grounds.is_none_or(|last| last < at)
+    let is_working = |at: usize| match &parts[at] {
+        Part::Verdict(verdict) if has_named && !verdict.is_named => {
+            verdict.is_outcome || last_grounds.is_none_or(|last| last < at)
+        }
+        _ => false,
     };
     let is_verdict = |&at: &usize| parts[at].verdict().is_some() && !is_working(at);
     let first = (0..parts.len()).find(is_verdict)?;
@@ -117,8 +131,11 @@ pub fn assemble<'a>(
         match part {
             Part::Verdict(verdict) if !is_working(at) => {
                 members.push((verdict.key, verdict.value.to_json()));
-                let own =
-                    if has_grounds { verdict.clarity_beside_grounds() } else { verdict.clarity };
+                let own = if has_grounds {
+                    verdict.clarity_beside_grounds(at == 0)
+                } else {
+                    verdict.clarity
+                };
                 clarity = clarity.max(own);
             }
             Part::Group(key, reply) => {

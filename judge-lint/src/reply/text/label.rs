@@ -2,6 +2,7 @@
 
 use judge_order::{Hint, Vocabulary, words};
 
+use super::prose::word_count;
 use crate::reply::Arena;
 
 const MAX_BYTES: usize = 60;
@@ -35,7 +36,7 @@ pub fn read<'a>(text: &str, arena: &'a Arena, vocabulary: &Vocabulary) -> Option
     if text.len() > MAX_BYTES
         || !text.starts_with(char::is_alphabetic)
         || !text.chars().all(is_in_label)
-        || text.split(' ').count() > MAX_WORDS
+        || word_count(text) > MAX_WORDS
     {
         return None;
     }

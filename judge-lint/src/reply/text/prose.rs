@@ -61,7 +61,7 @@ fn arguing_words(text: &str) -> usize {
 }
 
 /// Chinese and Japanese have no spaces, and about two characters to a word.
-fn word_count(text: &str) -> usize {
+pub fn word_count(text: &str) -> usize {
     let words = text.split_whitespace().filter(|word| word.contains(char::is_alphabetic));
     let count = |word: &str| (word.chars().filter(|&c| c >= '\u{3040}').count() / 2).max(1);
     words.take(ENOUGH_WORDS).map(count).sum()

@@ -106,12 +106,14 @@ impl<'a> Scanner<'a, '_> {
         let is_verdict = |&(value, rest): &(Value, &str)| match (label.names, value.kind) {
             (Names::Verdict, Kind::Phrase) => opens_line,
             (Names::Verdict, _) => true,
+            // In `B is better: [[B]]` the brackets mark the verdict, and the words are a sentence.
+            _ if value.is_bracketed => false,
             (Names::Outcome, kind) => opens_line && (kind != Kind::Phrase || is_alone(rest)),
             (_, Kind::Phrase) => false,
             // `Assessment: correct`, but not `Reasoning:` over `1. The date is wrong`.
             _ if is_grounds => is_alone(rest),
             // Under `Reasoning:`, a line such as `Dates: 4/5` is part of the reasoning.
-            _ => value.is_bracketed || opens_line && self.open.is_none(),
+            _ => opens_line && self.open.is_none(),
         };
         if let Some((value, rest)) = read.filter(is_verdict) {
             let after = self.text.len() - rest.len();
@@ -138,6 +140,7 @@ impl<'a> Scanner<'a, '_> {
             _ if before.contains("for example") || before.contains("e.g.") => false,
             Kind::Number | Kind::Scaled => {
                 !before.contains(char::is_alphanumeric)
+                    || before.trim_end_matches([' ', '*']).ends_with(':')
                     || RATES.iter().any(|word| prose::last_sentence(&before).contains(word))
             }
             // Wikis write their links so.

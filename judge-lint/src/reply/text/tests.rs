@@ -45,6 +45,7 @@ fn tags_labels_and_brackets_are_plain() {
             ("After careful thought my final verdict is [[A]]. WHY", "verdict reasoning = A"),
             ("Since the date is wrong, I rate it [[3]]. WHY", "reasoning score = 3"),
             ("Feedback: WHY [RESULT] 4", "feedback score = 4"),
+            ("My answer: C\nAnalysis: WHY\nB is better: [[B>A]]", "analysis verdict = B>A"),
             ("[[B]]", "verdict = B"),
         ],
     );
@@ -76,6 +77,7 @@ fn what_any_assistant_might_write_is_doubtful() {
             ("WHY\nY", "reasoning verdict = Y"),
             ("No, the answer names the wrong platform.", "verdict reasoning = No"),
             ("Answer: B\nExplanation: WHY", "answer explanation = B"),
+            ("Short answer: yes\nExplanation: WHY", "short_answer explanation = yes"),
             ("Calories: 200\nExplanation: WHY", "calories explanation = 200"),
         ],
     );
@@ -89,6 +91,7 @@ fn prose_code_and_templates_mark_no_verdict() {
         "See [[Paris]] and the timetable [[1]](http://example.com).",
         "The identity is x = [[1]] here.",
         "WHY\n```python\nscore: 4\n```",
+        "Ruby equivalent:\n```ruby\nputs 1\n```\nExplanation: WHY",
         "Score: <1-5>\nReasoning: <why>",
         "Verdict: yes or no\nReasoning: one sentence",
         "Final score: 3-1\nWHY",

@@ -49,7 +49,7 @@ impl<'a> Value<'a> {
 pub fn read(text: &str) -> Option<(Value<'_>, &str)> {
     let text = text.trim_start_matches(|c: char| c.is_whitespace() || c == '*');
     let near = &text[..text.floor_char_boundary(MAX_BYTES)];
-    let line = near.split(['\n', '\r']).next()?;
+    let line = near.split(['\n', '\r']).next().filter(|line| !line.starts_with("```"))?;
     if let Some((inside, _)) = line.strip_prefix("[[").and_then(|rest| rest.split_once("]]")) {
         let value = Value { is_bracketed: true, ..whole(inside)? };
         return Some((value, &text[inside.len() + 4..]));

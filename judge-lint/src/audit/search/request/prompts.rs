@@ -7,13 +7,15 @@ use judge_order::{Field, Shape, Vocabulary};
 
 use super::Request;
 use crate::audit::search::{Memo, hash};
-use crate::prompt;
+use crate::prompt::{self, Form};
 
 /// The fields that a prompt asks for, in its order.
 pub struct AskedFormat {
     pub fields: Vec<Field>,
     /// Only loose prose suggests that order.
     pub is_loose: bool,
+    /// It asks for tags, labelled lines or prose.
+    pub is_text: bool,
 }
 
 #[derive(Default)]
@@ -36,6 +38,7 @@ fn read(text: &str, words: &Vocabulary) -> Option<Rc<AskedFormat>> {
         judges.min_by_key(|(template, shape)| (!shape.is_cold(), template.is_loose()))?;
     Some(Rc::new(AskedFormat {
         fields: Field::bare(&template.fields),
+        is_text: !matches!(template.form, Form::Json | Form::Keys),
         is_loose: template.is_loose(),
     }))
 }
