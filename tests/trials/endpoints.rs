@@ -239,7 +239,7 @@ fn the_probe_stops_an_endpoint_that_sorts_keys_or_ignores_the_schema() {
     exit 2
     --- stderr
     error: MOCK/v1/chat/completions does not keep the order of `verdict-first`, so the rest was not run: the schema puts `verdict` before `reasoning`, but the reply has it after
-    help: a proxy or server may sort the schema or ignore its order
+    help: a proxy or server may sort the schema or ignore it, and a model may ignore its prompt
     exit 2
     --- stderr
     error: MOCK/v1/chat/completions ignores the schema of `reasoning-first`, so the rest was not run: the reply is not a JSON object: Let me think. {"reasoning":"Because.","verdict":"pass"}

@@ -13,6 +13,8 @@ mod pairs;
 mod prompts;
 mod providers;
 mod released;
+mod replay;
+mod replay_forms;
 mod report;
 mod resume;
 mod review;

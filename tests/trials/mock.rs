@@ -215,6 +215,7 @@ pub fn command(project: &Project, args: &[&str]) -> Command {
     command
         .env_remove("OPENAI_API_KEY")
         .env_remove("ANTHROPIC_API_KEY")
+        .env_remove("OPENAI_BASE_URL")
         .env_remove("GOOGLE_API_KEY")
         .env_remove("GEMINI_API_KEY");
     command

@@ -130,11 +130,7 @@ impl Api {
                 let closed = (is_openai && !can_be_strict(schema))
                     .then(|| Provider::OpenAi.adapt(schema))
                     .filter(can_be_strict);
-                let sent = closed.unwrap_or_else(|| schema.clone());
-                let mut format = Provider::OpenAi.request_format(name, &Value::Null);
-                let wrapper = &mut format["response_format"]["json_schema"];
-                (wrapper["strict"], wrapper["schema"]) = (can_be_strict(&sent).into(), sent);
-                format
+                chat_format(closed.as_ref().unwrap_or(schema))
             }
             Api::Anthropic => Provider::Anthropic.request_format(name, schema),
             // The user's `propertyOrdering` would otherwise be overwritten from `properties`.
@@ -152,4 +148,13 @@ impl Api {
         );
         Ok(())
     }
+}
+
+/// The part of a Chat Completions request that asks for `schema` just as it is.
+pub fn chat_format(schema: &Value) -> Value {
+    let name = schema["title"].as_str().unwrap_or_default();
+    let mut format = Provider::OpenAi.request_format(name, &Value::Null);
+    let wrapper = &mut format["response_format"]["json_schema"];
+    (wrapper["strict"], wrapper["schema"]) = (can_be_strict(schema).into(), schema.clone());
+    format
 }

@@ -16,7 +16,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 
 pub use agent::agent;
-pub use api::{Api, Message};
+pub use api::{Api, Message, chat_format};
 pub use client::Client;
 pub use exchange::{CHECK_KEY, Exchange, is_transient};
 pub use route::Route;

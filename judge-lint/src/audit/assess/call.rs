@@ -28,6 +28,8 @@ pub struct Call {
     pub response_id: Option<String>,
     /// The judge's output as text, with its prefill; none if there was none or it was made up.
     pub reply: Option<String>,
+    /// The start that the request gives the reply.
+    pub prefill: Option<String>,
     pub place: Place,
     name: JudgeName,
     /// What the request alone would be called.
@@ -35,6 +37,11 @@ pub struct Call {
 }
 
 impl Call {
+    /// The judge's name in a form that does not depend on which other judges were recorded.
+    pub fn full_name(&self) -> String {
+        self.name.to_string()
+    }
+
     /// Whether `judge`, as a user gave it, names this call's judge.
     pub fn is_of(&self, judge: &str) -> bool {
         // The short name may be another judge's whole name.
@@ -51,17 +58,20 @@ impl Call {
             Json::Text(id) | Json::Number(id) => Some(id.to_owned()),
             _ => None,
         };
+        let whole = request.with_settings();
+        let schema = request.schema(tool, arena).or_else(|| whole.schema(tool, arena));
         Some(Call {
-            request: request.sendable(arena)?.to_value(),
+            request: whole.sendable(arena)?.to_value(),
             is_in_sent_order: request.is_in_sent_order,
             url: request.url().map(str::to_owned),
             model: request.model().map(str::to_owned),
             judge: String::new(),
             tool: tool.map(str::to_owned),
-            schema: request.schema(tool, arena).map(|schema| schema.json.to_value()),
+            schema: schema.map(|schema| schema.json.to_value()),
             custom_id,
             response_id: None,
             reply: None,
+            prefill: request.prefill().map(str::to_owned),
             place: Place::line(PathBuf::new(), 0),
             name: name.clone(),
             name_as_sent: Some(name.clone()),

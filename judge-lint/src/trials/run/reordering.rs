@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::arm::ArmName;
 use crate::prompt::{self, Form, Setting};
 use crate::schema;
+use crate::trials::input::same_name;
 use crate::trials::{excerpt, orders};
 
 const QUOTE: &str = "quoted_evidence";
@@ -25,13 +26,13 @@ pub struct Format {
     pub fields: Vec<Field>,
     pub schema: Option<Value>,
     /// The judge was written in the other order.
-    is_reversed: bool,
+    pub is_reversed: bool,
     /// The fields that a quote was put in front of. Empty if none was added.
     led_keys: Vec<String>,
 }
 
 impl Reordering<'_> {
-    fn is_cold(&self) -> bool {
+    pub fn is_cold(&self) -> bool {
         self.arm == ArmName::VerdictFirst
     }
 
@@ -140,19 +141,24 @@ impl Format {
         format!("{}\n\nStart the JSON object with \"{QUOTE}\": {QUOTE_MEANING}.\n", text.trim_end())
     }
 
-    /// Fails if the start that the request gives the reply is that of the other order.
-    pub fn check_prefill(&self, prefill: &str) -> Result<()> {
-        let given = judge_order::words(prefill);
-        let is_given = |field: &Field| {
-            let name = judge_order::words(&field.name);
-            !name.is_empty() && given.ends_with(&name)
-        };
-        ensure!(
-            !self.fields.iter().skip(1).any(is_given),
-            "the request starts the reply with `{}`\nhelp: change that for this arm, with --reword 'OLD WORDS' 'NEW WORDS'",
-            excerpt(prefill, 80)
-        );
-        Ok(())
+    /// The start that the request gives the reply, such as `{"score":`, with this order's first field.
+    pub fn prefill(&self, prefill: &str) -> String {
+        let named = prefill.trim_end_matches(|c: char| !c.is_alphanumeric());
+        let start = named
+            .rfind(|c: char| !c.is_alphanumeric() && c != '_')
+            .map_or(0, |at| named.ceil_char_boundary(at + 1));
+        let (name, after) = (&named[start..], &prefill[named.len()..]);
+        let Some((first, later)) = self.fields.split_first() else { return prefill.into() };
+        if !later.iter().any(|field| same_name(&field.name, name)) {
+            return prefill.into();
+        }
+        let mut own = first.name.clone();
+        if let Some(letter) = own.get_mut(..1).filter(|_| name.starts_with(char::is_uppercase)) {
+            letter.make_ascii_uppercase();
+        }
+        // What opens the old value, such as a quotation mark, may not suit the new one.
+        let closing = after.split_inclusive([':', '>']).next().unwrap_or_default();
+        [&named[..start], &own, closing].concat()
     }
 }
 

@@ -28,7 +28,7 @@ pub struct RunnerArgs {
     concurrency: u16,
     /// Show the first request, how the arms differ, the calls and their tokens, and send nothing
     #[arg(long)]
-    dry_run: bool,
+    pub dry_run: bool,
     /// How to print the closing summary
     #[arg(long, value_enum, default_value = "human")]
     format: Layout,

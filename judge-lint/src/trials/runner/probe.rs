@@ -57,7 +57,7 @@ fn probe<J: Job>(caller: &Caller, group: &str, tasks: Vec<&mut Task<J>>) -> Resu
     let (problem, advice) = match kind {
         Failure::Reordered => (
             "does not keep the order of",
-            "a proxy or server may sort the schema or ignore its order",
+            "a proxy or server may sort the schema or ignore it, and a model may ignore its prompt",
         ),
         Failure::Invalid => (
             "ignores the schema of",

@@ -13,6 +13,7 @@ use serde_json::Value;
 use super::sha256;
 use crate::endpoint::Endpoint;
 pub use built_in::{BuiltIn, StageArgs};
+pub use expected::Expected;
 pub use prompt::{Filled, Prompt};
 pub use reader::{Question, Reader, Reading};
 pub use verdict::VerdictField;
@@ -34,7 +35,7 @@ impl Stage {
     ) -> Self {
         Stage {
             name: name.to_owned(),
-            reader: Reader::new(name, &schema, reading, words),
+            reader: Reader::new(name, Expected::of_schema(&schema, words), reading),
             prompt,
             schema,
         }

@@ -80,6 +80,13 @@ impl<'a> Request<'a> {
                 || self.url().is_some())
     }
 
+    /// With the row that it was filed in, if a tracer keeps its model and settings there.
+    pub fn with_settings(self) -> Self {
+        let is_apart = self.holder.get("extra").has("invocation_params")
+            || self.holder.any(&["modelParameters", "model_parameters"]).is_object();
+        if is_apart { Request { body: self.holder, ..self } } else { self }
+    }
+
     /// The request itself, where `body` is what a tracer kept around it.
     pub fn sendable(&self, arena: &'a Arena) -> Option<Json<'a>> {
         let kept = opened(self.body.get("kwargs"), 0, arena).filter(|&kept| Request::is_one(kept));
