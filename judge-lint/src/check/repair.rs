@@ -77,11 +77,12 @@ impl Attempt {
     fn run(job: Job, before: &Analysis, choice: &Choice) -> Result<Self> {
         let mut attempt = Attempt::default();
         for _ in 0..MAX_PASSES {
-            let mut changes = Vec::new();
+            let (mut changes, mut groups) = (Vec::new(), FxHashSet::default());
             for (identity, fix) in choice.fixes(attempt.after.as_ref().unwrap_or(before)) {
                 let files = fix.changes.iter().map(|change| change.absolute.clone());
                 attempt.tried.entry(identity).or_default().extend(files);
-                changes.extend(&fix.changes);
+                changes
+                    .extend(groups.insert(fix.group).then_some(&fix.changes).into_iter().flatten());
             }
             if changes.is_empty() {
                 break;

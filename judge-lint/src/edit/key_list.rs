@@ -14,7 +14,7 @@ static BETWEEN_LINES: LazyLock<Regex> = pattern!(r"^[,;.]?\s*\n\s*(?:[-*•+|]|[
 static BETWEEN_WORDS: LazyLock<Regex> = pattern!(r"^(?:,|,?\s+and)\s+$");
 static AFTER_NAME: LazyLock<Regex> = pattern!(r#"^[*"'`]*(?: \([^()\n]*\))?"#);
 static AFTER_LIST: LazyLock<Regex> = pattern!(
-    r"^(?:\.|\s*\}|[ \t]*(?:\r?\n[^a-z]|\s*$)| (?:keys|fields)(?-u:\b)|,? (?:and )?[\x22'`])"
+    r"^(?:\.|:[ \t]*\r?\n|\s*\}|[ \t]*(?:\r?\n[^a-z]|\s*$)| (?:keys|fields)(?-u:\b)|,? (?:and )?[\x22'`])"
 );
 /// "The criteria above" and "below 3" point at nothing in the list.
 static POINTS_ELSEWHERE: LazyLock<Regex> = pattern!(

@@ -10,6 +10,7 @@ mod key_list;
 mod lead_in;
 mod lines;
 mod loose;
+mod order_words;
 mod phrases;
 mod prose;
 mod reorder;
@@ -25,8 +26,9 @@ use judge_order::{Field, Kind, Vocabulary};
 
 use audience::Audience;
 pub use audience::asks_for_reply;
+pub use order_words::insists_on_order;
 use phrases::Cue;
-pub use reorder::{lead_examples_with, objects, reorder};
+pub use reorder::{Members, departures, lead_examples_with, objects, reorder};
 
 /// A longer text is data, and only its start could be a prompt.
 const MAX_BYTES: usize = 256 << 10;

@@ -5,16 +5,21 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::writable;
 use crate::check::project::{Attention, Doc};
 use crate::check::syntax::{Permutation, Span, permute};
 use crate::source::Source;
 
+#[derive(Clone)]
 pub struct Change {
     pub absolute: PathBuf,
     pub source: Arc<Source>,
     pub edit: Edit,
+    /// Its file is among those that the command was given.
+    pub is_checked: bool,
 }
 
+#[derive(Clone)]
 pub enum Edit {
     Permute(Permutation),
     Replace(Span, String),
@@ -23,19 +28,18 @@ pub enum Edit {
 impl Change {
     /// An edit whose spans count in the text of the file's module, if that file may be changed.
     pub fn in_module(doc: Doc, edit: Edit) -> Result<Self, String> {
-        let (path, parsed) = (doc.file.path.display(), doc.parsed);
-        if doc.file.attention == Attention::Context {
-            return Err(format!("{path} is not among the files being checked"));
-        } else if parsed.is_lossy {
-            return Err(format!("{path} is not valid UTF-8"));
-        } else if parsed.module.error.is_some() {
-            return Err(format!("{path} has a syntax error"));
-        }
+        writable::check(doc)?;
+        let (parsed, is_checked) = (doc.parsed, doc.file.attention != Attention::Context);
         let edit = match edit {
             Edit::Permute(permutation) => Edit::Permute(permutation.map(|at| parsed.in_file(at))),
             Edit::Replace(span, text) => Edit::Replace(parsed.in_file(&span), text),
         };
-        Ok(Change { absolute: doc.file.absolute.clone(), source: parsed.source.clone(), edit })
+        Ok(Change {
+            absolute: doc.file.absolute.clone(),
+            source: parsed.source.clone(),
+            edit,
+            is_checked,
+        })
     }
 
     pub fn permutation(&self) -> Option<&Permutation> {

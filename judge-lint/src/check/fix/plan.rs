@@ -1,151 +1,154 @@
-//! Decides, finding by finding, what `--fix` would change or why it will not.
+//! Joins the shares of the judges that must change together into one fix, or into none.
+
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::change::Change;
-use super::groups::Groups;
-use super::survey::Survey;
-use super::{reorder, unsort, verify};
+use super::groups::{self, Groups};
+use super::judge::{self, Share, is_order_fault};
+use super::{Fix, Objections, Plan, verify};
 use crate::check::analysis::Reported;
 use crate::check::flow::sorters::{Sorting, Undo};
 use crate::check::judges::Judge;
+use crate::check::project::Attention;
 use crate::check::rules::{Case, Remedy, is_sent_right};
-use crate::finding::{Finding, Place, Safety};
+use crate::finding::{Finding, Place};
 
-pub enum Plan {
-    /// Its rule has no fix.
-    None,
-    Changes(Fix),
-    Declined(String),
+/// A fix before it is known to stand.
+#[derive(Default)]
+struct Draft {
+    changes: Vec<Change>,
+    objections: Objections,
 }
 
-pub struct Fix {
-    /// The fixes of one group are all made, or none is.
-    pub group: usize,
-    pub changes: Vec<Change>,
-    /// The findings that must be fixed with it, as it stops a sorting that hides them.
-    pub uncovers: Vec<Place>,
-    /// Why it is unsafe, if it is.
-    pub risk: Option<String>,
-}
-
-impl Fix {
-    pub fn safety(&self) -> Safety {
-        if self.risk.is_some() { Safety::Unsafe } else { Safety::Safe }
-    }
-}
-
-impl Plan {
-    pub fn fix(&self) -> Option<&Fix> {
-        match self {
-            Plan::Changes(fix) => Some(fix),
-            _ => None,
-        }
-    }
-
-    /// What the finding says of its fix.
-    pub fn note(&self) -> Option<String> {
-        match self {
-            Plan::None => None,
-            Plan::Declined(why) => Some(format!("there is no fix: {why}")),
-            Plan::Changes(Fix { risk: Some(why), .. }) => Some(format!("the fix is unsafe: {why}")),
-            Plan::Changes(_) => Some("`--fix` repairs this".into()),
-        }
-    }
-
-    /// The fix, if a run that takes nothing less safe than `least` makes it.
-    pub fn taken(&self, least: Safety) -> Option<&Fix> {
-        self.fix().filter(|fix| fix.safety() >= least)
-    }
-}
-
-/// A plan for each finding.
+/// A plan for each finding. `deliberate` holds the judges that are allowed to be verdict-first.
 pub fn plan<'p>(
     judges: &[Judge<'p>],
     leaders: &[usize],
     reported: &[Reported<'p>],
     deliberate: &FxHashSet<usize>,
 ) -> Vec<Plan> {
-    let (survey, groups) = (Survey::new(true), Groups::new(judges, leaders));
-    let each = |&Reported { judge, ref fault }: &Reported<'p>| {
-        let has_schema = leaders[judge] != judge;
-        let changes = match &fault.remedy {
-            Remedy::None => return Plan::None,
-            Remedy::Reorder => {
-                reorder::changes(&judges[judge], fault.declaration, has_schema, &survey)
-            }
-            Remedy::Unsort(sorting) => unsort::change(sorting).map(|change| vec![change]),
-        };
-        changes.map_or_else(Plan::Declined, |changes| {
-            Plan::Changes(Fix {
-                group: groups.of(judge),
-                changes,
-                uncovers: Vec::new(),
-                risk: None,
-            })
-        })
-    };
-    let mut plans: Vec<_> = reported.par_iter().map(each).collect();
-    for index in unsound(reported, &plans) {
-        let why = "its fields would not read the same in each other's places";
-        plans[index] = Plan::Declined(why.into());
-    }
-
-    let is_reorder = |each: &Reported| matches!(each.fault.remedy, Remedy::Reorder);
-    let reorders = reported.iter().zip(&plans).filter(|(each, _)| is_reorder(each));
-    let held = groups.held(reorders.map(|(each, plan)| (each, plan.fix().is_some())), deliberate);
-    for (_, plan) in reported.iter().zip(&mut plans).filter(|(each, _)| is_reorder(each)) {
-        if let Some(&other) = plan.fix().and_then(|fix| held.get(&fix.group)) {
-            let name = &judges[other].name;
-            *plan = Plan::Declined(format!(
-                "it would then disagree with `{name}`, which stays as it is"
-            ));
+    let is_order =
+        |each: &&Reported| is_order_fault(each.fault.finding.rule.name, &each.fault.remedy);
+    let faulty: FxHashSet<_> = reported.iter().filter(is_order).map(|each| each.judge).collect();
+    let (groups, mut drafts) = draft(judges, leaders, &faulty, deliberate);
+    // A sorter that leaves the order right is stopped on its own, under a number that no judge has.
+    let group_of = |(index, each): (usize, &Reported<'p>)| match &each.fault.remedy {
+        Remedy::None => None,
+        Remedy::Unsort(sorting) if !is_order(&each) => {
+            let Share { changes, objections, .. } = judge::secure(&judges[each.judge], sorting);
+            drafts.insert(judges.len() + index, Draft { changes, objections });
+            Some(judges.len() + index)
         }
-    }
-    note_uncovered(judges, reported, &mut plans);
-    plans
+        _ => Some(groups.of(each.judge)),
+    };
+    let group_of: Vec<_> = reported.iter().enumerate().map(group_of).collect();
+    refuse_unsound(judges, &mut drafts);
+
+    let hidden = hidden_by_sorting(judges, reported);
+    let finish = |(group, Draft { changes, objections }): (usize, Draft)| {
+        let uncovers =
+            changes.iter().filter_map(|it| hidden.get(&it.absolute)).flatten().cloned().collect();
+        let fix = Fix { group, changes, risk: objections.risk, uncovers };
+        (group, objections.refusal.map_or_else(|| Ok(Arc::new(fix)), Err))
+    };
+    let fixes: FxHashMap<_, _> = drafts.into_iter().map(finish).collect();
+    let plan = |group: Option<usize>| match group.and_then(|group| fixes.get(&group)) {
+        Some(Ok(fix)) => Plan::Changes(fix.clone()),
+        Some(Err(why)) => Plan::Declined(why.clone()),
+        None => Plan::None,
+    };
+    group_of.into_iter().map(plan).collect()
 }
 
-fn unsound(reported: &[Reported], plans: &[Plan]) -> Vec<usize> {
-    let Some(project) = reported.first().map(|each| each.fault.declaration.doc.project) else {
-        return Vec::new();
-    };
-    let mut by_file = FxHashMap::<_, Vec<verify::Moves>>::default();
-    for (index, fix) in plans.iter().enumerate().filter_map(|(at, plan)| Some((at, plan.fix()?))) {
-        for changes in fix.changes.chunk_by(|a, b| a.absolute == b.absolute) {
-            let moves = changes.iter().filter_map(Change::permutation).collect();
-            by_file.entry(&changes[0].absolute).or_default().push((index, moves));
+/// Plans each group that has a `faulty` judge.
+fn draft(
+    judges: &[Judge],
+    leaders: &[usize],
+    faulty: &FxHashSet<usize>,
+    deliberate: &FxHashSet<usize>,
+) -> (Groups, FxHashMap<usize, Draft>) {
+    let cold: Vec<_> = judges.par_iter().map(groups::cold).collect();
+    let mut groups = Groups::new(leaders, &cold);
+    let by_place: FxHashMap<_, _> =
+        judges.iter().zip(0..).map(|(judge, index)| (judge.at, index)).collect();
+    let mut shares: Vec<Option<Share>> = judges.iter().map(|_| None).collect();
+    // A prompt in the same request joins the group, and is then planned in its turn.
+    loop {
+        let wanted: FxHashSet<_> = faulty.iter().map(|&judge| groups.of(judge)).collect();
+        let next =
+            (0..judges.len()).filter(|&it| shares[it].is_none() && wanted.contains(&groups.of(it)));
+        let next = next.collect::<Vec<_>>().into_par_iter();
+        let planned: Vec<_> =
+            next.map(|it| (it, judge::repair(&judges[it], leaders[it] != it))).collect();
+        if planned.is_empty() {
+            break;
+        }
+        for (judge, share) in planned {
+            let companions = share.companions.iter().filter_map(|at| by_place.get(at));
+            companions.for_each(|&other| groups.join(other, judge));
+            shares[judge] = Some(share);
+        }
+    }
+
+    let reported: FxHashSet<_> = faulty.iter().flat_map(|&judge| &cold[judge]).collect();
+    let mut drafts = FxHashMap::<_, Draft>::default();
+    for (judge, share) in shares.into_iter().enumerate() {
+        let Some(share) = share else { continue };
+        let draft = drafts.entry(groups.of(judge)).or_default();
+        let is_turned_off = judges[judge].at.doc.file.attention != Attention::Context
+            && !share.changes.is_empty()
+            && !faulty.contains(&judge)
+            && !cold[judge].is_empty()
+            && !cold[judge].iter().any(|place| reported.contains(place));
+        if is_turned_off || deliberate.contains(&judge) {
+            let name = &judges[judge].name;
+            draft
+                .objections
+                .refuse(format!("it would then disagree with `{name}`, which is allowed to stay"));
+        }
+        draft.changes.extend(share.changes);
+        draft.objections.add(share.objections);
+    }
+    (groups, drafts)
+}
+
+fn refuse_unsound(judges: &[Judge], drafts: &mut FxHashMap<usize, Draft>) {
+    let Some(project) = judges.first().map(|judge| judge.at.doc.project) else { return };
+    let mut by_file = FxHashMap::<_, FxHashMap<_, Vec<_>>>::default();
+    for (&group, draft) in drafts.iter().filter(|(_, draft)| draft.objections.refusal.is_none()) {
+        for (change, moved) in draft.changes.iter().filter_map(|it| Some((it, it.permutation()?))) {
+            by_file.entry(&change.absolute).or_default().entry(group).or_default().push(moved);
         }
     }
     let files =
-        project.files.par_iter().filter_map(|file| Some((file, by_file.get(&file.absolute)?)));
-    files.flat_map_iter(|(file, fixes)| verify::unsound(project.doc(file), fixes)).collect()
+        project.files.iter().filter_map(|file| Some((file, by_file.remove(&file.absolute)?)));
+    let unsound = files.collect::<Vec<_>>().into_par_iter().flat_map_iter(|(file, fixes)| {
+        verify::unsound(project.doc(file), &fixes.into_iter().collect::<Vec<_>>())
+    });
+    for group in unsound.collect::<Vec<_>>() {
+        let why = "its fields would not read the same in each other's places";
+        drafts.entry(group).or_default().objections.refuse(why.into());
+    }
 }
 
-/// A Cargo feature would also stop the sorting that hides a verdict-first schema today.
-fn note_uncovered(judges: &[Judge], reported: &[Reported], plans: &mut [Plan]) {
-    let manifest = |undo: &Undo| match undo {
-        Undo::EnableFeature(manifest, _) => Some(manifest.clone()),
-        _ => None,
-    };
+/// By manifest, the verdict-first findings that a sorting hides until a Cargo feature stops it.
+fn hidden_by_sorting(judges: &[Judge], reported: &[Reported]) -> FxHashMap<PathBuf, Vec<Place>> {
     let mut hidden = FxHashMap::<_, Vec<_>>::default();
-    for Reported { judge, fault } in reported {
-        let judge = &judges[*judge];
-        let hiding = judge.sortings.iter().filter(|sorting| {
-            matches!(fault.remedy, Remedy::Reorder) && hides_fault(judge, sorting)
-        });
-        for path in hiding.filter_map(|sorting| manifest(&sorting.undo)) {
-            hidden.entry(path).or_default().push(fault.finding.place.clone());
-        }
-    }
-    for (each, plan) in reported.iter().zip(plans) {
-        if let (Remedy::Unsort(sorting), Plan::Changes(fix)) = (&each.fault.remedy, plan)
-            && let Some(places) = manifest(&sorting.undo).and_then(|path| hidden.get(&path))
+    for Reported { judge, fault } in
+        reported.iter().filter(|it| matches!(it.fault.remedy, Remedy::Reorder))
+    {
+        for sorting in judges[*judge].sortings.iter().filter(|it| hides_fault(&judges[*judge], it))
         {
-            fix.uncovers.clone_from(places);
+            if let Undo::EnableFeature(manifest, _) = &sorting.undo {
+                hidden.entry(manifest.clone()).or_default().push(fault.finding.place.clone());
+            }
         }
     }
+    hidden
 }
 
 /// Declines each fix that would bring to light a fault that stays, declined or in the baseline.

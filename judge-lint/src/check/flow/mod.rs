@@ -14,7 +14,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
 
-pub use sinks::Sink;
+pub use sinks::{Sink, is_request};
 use sorters::{Effect, Sorting};
 
 use super::project::Expr;

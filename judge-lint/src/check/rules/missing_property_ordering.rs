@@ -1,6 +1,6 @@
 use judge_order::SortOrder;
 
-use super::{Case, Fault, first_line, sorted_schema};
+use super::{Case, Fault, Remedy, first_line, sorted_schema};
 use crate::check::flow::sorters::Effect;
 use crate::rule::{Rule, Severity};
 
@@ -44,5 +44,5 @@ pub fn check<'p>(case: &Case<'_, 'p>) -> Vec<Fault<'p>> {
         if object == 0 { &case.template.fields } else { &case.shape.field(object).children };
     let names: Vec<_> = fields.iter().map(|field| &field.name).collect();
     fault.finding.help = Some(format!("add `\"propertyOrdering\": {names:?}` beside `properties`"));
-    vec![fault]
+    vec![Fault { remedy: Remedy::AddPropertyOrdering, ..fault }]
 }

@@ -4,7 +4,7 @@ mod late_evidence;
 mod missing_property_ordering;
 mod missing_reasoning;
 mod optional_reasoning;
-mod order_by_accident;
+pub mod order_by_accident;
 mod paraphrased_evidence;
 mod sorted_schema;
 pub mod unreadable_input;
@@ -70,6 +70,7 @@ pub enum Remedy<'p> {
     None,
     Reorder,
     Unsort(Sorting<'p>),
+    AddPropertyOrdering,
 }
 
 /// Every fault of a judge, the weightiest rule first.

@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 use judge_order::Role;
 use rustc_hash::FxHashMap;
 
-pub use crate::edit::{Comments, Permutation, Span, line_end, permute};
+pub use crate::edit::{Permutation, Span, line_end, permute};
 pub use builder::Builder;
 pub use text::Text;
 pub use typed::{CONSTRUCTOR, Dispatch};
@@ -346,6 +346,14 @@ impl Module {
 
     pub fn ancestors(&self, id: ExprId) -> impl Iterator<Item = ExprId> {
         std::iter::successors(Some(id), |&id| self.parent(id))
+    }
+
+    /// The expressions that are written within another, last first. They were made just before it.
+    pub fn inside(&self, outer: ExprId) -> impl Iterator<Item = ExprId> {
+        let span = &self[outer].span;
+        let is_inside =
+            |part: &Span| *part == (0..0) || span.start <= part.start && part.end <= span.end;
+        (0..outer.0).rev().map(ExprId).take_while(move |&id| is_inside(&self[id].span))
     }
 
     /// The argument or member that `id` is the value of.

@@ -28,6 +28,19 @@ impl Module {
         visible.find_map(|scope| self.scope(scope).types.get(name).copied())
     }
 
+    /// The variables and parameters for which `ty` is the written type.
+    pub fn typed_by(&self, ty: ExprId) -> impl Iterator<Item = VarId> {
+        // A name in the type knows its scope, which is that of the variable.
+        let named = self.inside(ty).chain([ty]).find_map(|id| match self[id].kind {
+            ExprKind::Name { scope, .. } => Some(self.scope(scope)),
+            _ => None,
+        });
+        named.into_iter().flat_map(move |scope| {
+            let names = scope.types.iter().filter(move |(_, written)| **written == ty);
+            names.filter_map(|(name, _)| scope.vars.get(name).copied())
+        })
+    }
+
     /// The name of the innermost class around a scope.
     pub fn class_around(&self, from: ScopeId) -> Option<&str> {
         self.outward(from).find_map(|scope| self.scope(scope).class.as_deref())

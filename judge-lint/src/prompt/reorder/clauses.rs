@@ -64,6 +64,7 @@ pub(super) fn departures(text: &str, is_cold: bool, vocabulary: &Vocabulary) -> 
         });
         (mended.is_some() || is_overall && is_outright).then_some(Departure {
             form: Form::Prose,
+            moves: Vec::new(),
             span,
             mended,
         })

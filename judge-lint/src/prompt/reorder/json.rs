@@ -1,11 +1,21 @@
 //! Moves the members of a prompt's JSON examples, and leaves every other byte where it is.
 
-use judge_order::{Field, Vocabulary};
+use std::sync::LazyLock;
 
-use super::{Departure, closest, covering, permuted, rank};
-use crate::edit::{Comments, Permutation};
+use judge_order::{Field, Vocabulary};
+use regex::Regex;
+
+use super::{Departure, Members, closest, rank};
+use crate::edit::{Comments, Span, key_list};
+use crate::pattern::pattern;
 use crate::prompt::lead_in::{self, LeadIn};
 use crate::prompt::{Form, Spans, Template, json, lines, sentence};
+
+/// Commas, dots for more, and comments.
+static SEPARATORS: LazyLock<Regex> =
+    pattern!(r"^(?:[\s,;，…]|\.\.\.|\\n|(?://|# |\(|<- |-- ).*|/\*(?s:.*?)\*/)*$");
+static REMARK: LazyLock<Regex> =
+    pattern!(r#"(?:["0-9>\]]|true|false)(,[ \t]+(?:\(|<- |-- )[^\n]*)$"#);
 
 /// Each JSON object and list of keys in `text`, at any depth, that is not said to be its input.
 pub fn objects(text: &str, vocabulary: &Vocabulary) -> Vec<(Form, Vec<Field<Spans>>)> {
@@ -34,9 +44,8 @@ pub(super) fn departures(text: &str, order: &[Field]) -> Vec<Departure> {
         for template in example.repeats.iter().chain([&example.whole]) {
             collect(text, &template.fields, order, &mut objects);
         }
-        let span = covering(&example.whole.span, &objects);
-        let mended = (!objects.is_empty()).then(|| permuted(text, &span, objects))?;
-        Some(Departure { form: Form::Json, span, mended: Some(mended) })
+        (!objects.is_empty())
+            .then(|| Departure::moving(text, Form::Json, example.whole.span, objects))
     };
     json::examples(text).filter_map(departure).collect()
 }
@@ -45,7 +54,7 @@ fn collect<T>(
     text: &str,
     fields: &[Field<Spans>],
     order: &[Field<T>],
-    objects: &mut Vec<Permutation>,
+    objects: &mut Vec<Option<Members>>,
 ) {
     let names: Vec<_> = fields.iter().map(|field| field.name.as_str()).collect();
     let wanted = closest(&names, order).1;
@@ -54,14 +63,27 @@ fn collect<T>(
         fields.iter().filter_map(|field| Some((rank(field)?, field.data.member.clone()))).collect();
     if !ranked.is_sorted_by_key(|(rank, _)| *rank) && stand_side_by_side(text, fields) {
         ranked.sort_by_key(|(rank, _)| *rank);
-        let members: Vec<_> = ranked.into_iter().map(|(_, member)| member).collect();
-        let bare = || members.iter().map(|member| vec![member.clone()]).collect();
-        objects.extend(Permutation::of(&Comments::ANY.parts(text, &members).unwrap_or_else(bare)));
+        let members: Vec<_> = ranked.into_iter().map(|(_, member)| whole(text, member)).collect();
+        let first = members.iter().map(|member| member.start).min().unwrap_or(0);
+        let last = members.iter().map(|member| member.start).max().unwrap_or(0);
+        let run = fields.iter().map(|field| whole(text, field.data.member.clone()));
+        let run: Vec<_> = run.filter(|member| (first..=last).contains(&member.start)).collect();
+        // Template code between two members, such as `{% if %}`, belongs to one of them.
+        let is_plain = key_list::gaps(text, &run).all(|gap| SEPARATORS.is_match(gap));
+        objects.push(Comments::ANY.parts(text, &members).filter(|_| is_plain));
     }
     for field in fields.iter().filter(|field| !field.children.is_empty()) {
         let inner = rank(field).map_or(order, |at| &wanted[at].children);
         collect(text, &field.children, inner, objects);
     }
+}
+
+/// The reader takes `true, (or false)` for one value, but its comma has to stay behind.
+fn whole(text: &str, member: Span) -> Span {
+    let remark = REMARK.captures(&text[member.clone()]).and_then(|found| found.get(1));
+    let remark = remark.filter(|_| text[member.end..].starts_with(['\r', '\n']));
+    let end = remark.map_or(member.end, |remark| member.start + remark.start());
+    key_list::with_lines_below(text, &(member.start..end))
 }
 
 /// A schema's `allOf` gathers fields from several objects.

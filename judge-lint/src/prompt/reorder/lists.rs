@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use judge_order::{Field, Vocabulary};
 
-use super::{Departure, closest, covering, permuted, rank};
-use crate::edit::{Permutation, key_list};
+use super::{Departure, Members, closest, rank};
+use crate::edit::key_list;
 use crate::prompt::lead_in::{self, LeadIn};
 use crate::prompt::{Form, Spans, Template, json, lines, sentence};
 
@@ -18,10 +18,9 @@ pub(super) fn departures(text: &str, order: &[Field], vocabulary: &Vocabulary) -
         if moves.is_empty() || lead_in::of(&wording, list.span.start) == LeadIn::Other {
             return None;
         }
-        let all: Option<Vec<_>> = moves.iter().map(|(_, moved)| moved.clone()).collect();
         // Only the fields that move are the format. The lines around them may be the judged text.
-        let span = covering(&moves[0].0, all.as_deref().unwrap_or_default());
-        Some(Departure { form: list.form, mended: all.map(|all| permuted(text, &span, all)), span })
+        let (spans, objects): (Vec<_>, _) = moves.into_iter().unzip();
+        Some(Departure::moving(text, list.form, spans[0].clone(), objects))
     };
     lists.filter_map(departure).collect()
 }
@@ -32,7 +31,7 @@ fn collect(
     list: &Template,
     fields: &[Field<Spans>],
     order: &[Field],
-    moves: &mut Vec<(Range<usize>, Option<Permutation>)>,
+    moves: &mut Vec<(Range<usize>, Option<Members>)>,
 ) {
     let names: Vec<_> = fields.iter().map(|field| field.name.as_str()).collect();
     let wanted = closest(&names, order).1;
@@ -45,7 +44,7 @@ fn collect(
             Form::Keys => key_list::items(text, &keys),
             _ => labelled(text, fields, &named),
         };
-        moves.push((span, members.and_then(|members| Permutation::of(&members))));
+        moves.push((span, members));
     }
     for field in fields.iter().filter(|field| !field.children.is_empty()) {
         let inner = rank(&field.name, wanted).map_or(order, |at| &wanted[at].children);
@@ -54,11 +53,7 @@ fn collect(
 }
 
 /// Each of the `moving` labels with its value. `None` if it is unclear where a value ends.
-fn labelled(
-    text: &str,
-    all: &[Field<Spans>],
-    moving: &[&Field<Spans>],
-) -> Option<Vec<Vec<Range<usize>>>> {
+fn labelled(text: &str, all: &[Field<Spans>], moving: &[&Field<Spans>]) -> Option<Members> {
     let start = |field: &Field<Spans>| key_list::start_of_markup(text, &field.data.key);
     // An example that is a whole turn is all labels and values, however many lines those have.
     let is_whole_turn = text[..start(all.first()?)].trim().is_empty() && all.len() == moving.len();

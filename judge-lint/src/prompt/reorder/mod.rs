@@ -10,15 +10,49 @@ use std::ops::Range;
 use judge_order::{Field, Shape, Vocabulary, words};
 
 use super::Form;
+use super::json::blank_out;
+use super::lead_in::{self, LeadIn};
 use crate::edit::{Permutation, permute};
 pub use json::{lead_examples_with, objects};
 
+/// The members of one object in their new order, each as its parts. See [`Permutation::of`].
+pub type Members = Vec<Vec<Range<usize>>>;
+
 /// One statement of the format that is not in the wanted order.
-struct Departure {
-    form: Form,
-    span: Range<usize>,
+pub struct Departure {
+    pub form: Form,
+    pub span: Range<usize>,
     /// What to put there, if moving its parts is enough.
     mended: Option<String>,
+    /// Each object whose members change places for that.
+    pub moves: Vec<Members>,
+}
+
+impl Departure {
+    /// An object is `None` if its members cannot change places.
+    fn moving(text: &str, form: Form, span: Range<usize>, objects: Vec<Option<Members>>) -> Self {
+        let moves: Vec<_> = objects.iter().flatten().cloned().collect();
+        let permutations: Vec<_> = moves.iter().filter_map(|it| Permutation::of(it)).collect();
+        if permutations.len() < objects.len() {
+            return Departure { form, span, mended: None, moves: Vec::new() };
+        }
+        let extents = permutations.iter().map(Permutation::extent);
+        let span = extents.fold(span, |all, one| all.start.min(one.start)..all.end.max(one.end));
+        let shift = |part: &Range<usize>| part.start - span.start..part.end - span.start;
+        let shifted: Vec<_> = permutations.into_iter().map(|it| it.map(shift)).collect();
+        let mut mended = text[span.clone()].to_owned();
+        permute(&mut mended, shifted.iter().collect());
+        Departure { form, span, mended: Some(mended), moves }
+    }
+}
+
+/// Each example, list and run of tags that does not follow `order`, and is not said to be the input.
+pub fn departures(text: &str, order: &[Field], vocabulary: &Vocabulary) -> Vec<Departure> {
+    let mut examples = json::departures(text, order);
+    let wording = blank_out(text, &super::json::examples(text).collect::<Vec<_>>());
+    examples.retain(|it| lead_in::of(&wording, it.span.start) != LeadIn::Other);
+    let others = [lists::departures(text, order, vocabulary), tags::departures(text, order)];
+    examples.into_iter().chain(others.into_iter().flatten()).collect()
 }
 
 pub struct Reordered {
@@ -48,7 +82,7 @@ pub fn reorder(
         let mut found = find(&text);
         found.sort_by_key(|departure| departure.span.start);
         let (mut new, mut copied) = (String::new(), 0);
-        for Departure { form, span, mended } in found {
+        for Departure { form, span, mended, .. } in found {
             match mended {
                 _ if span.start < copied || !is_format(&text[span.clone()]) => {}
                 Some(mended) => {
@@ -74,19 +108,4 @@ fn closest<'a, T>(names: &[&str], order: &'a [Field<T>]) -> (usize, &'a [Field<T
     let own = (names.iter().filter(|name| rank(name, order).is_some()).count(), order);
     let nested = order.iter().map(|field| closest(names, &field.children));
     nested.fold(own, |best, next| if next.0 > best.0 { next } else { best })
-}
-
-/// The text of `span` after `permutations`, which all lie inside it.
-fn permuted(text: &str, span: &Range<usize>, permutations: Vec<Permutation>) -> String {
-    let shift = |part: &Range<usize>| part.start - span.start..part.end - span.start;
-    let shifted: Vec<_> = permutations.into_iter().map(|it| it.map(shift)).collect();
-    let mut part = text[span.clone()].to_owned();
-    permute(&mut part, shifted.iter().collect());
-    part
-}
-
-/// A stretch that holds `span` and all that `permutations` move.
-fn covering(span: &Range<usize>, permutations: &[Permutation]) -> Range<usize> {
-    let extents = permutations.iter().map(Permutation::extent);
-    extents.fold(span.clone(), |all, one| all.start.min(one.start)..all.end.max(one.end))
 }

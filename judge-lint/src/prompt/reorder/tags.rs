@@ -6,8 +6,7 @@ use std::sync::LazyLock;
 use judge_order::Field;
 use regex::Regex;
 
-use super::{Departure, closest, permuted, rank};
-use crate::edit::Permutation;
+use super::{Departure, closest, rank};
 use crate::pattern::pattern;
 use crate::prompt::Form;
 
@@ -28,8 +27,8 @@ pub(super) fn departures(text: &str, order: &[Field]) -> Vec<Departure> {
         let mut named: Vec<_> = run.iter().filter(|it| rank(it.name, wanted).is_some()).collect();
         named.sort_by_key(|element| rank(element.name, wanted));
         let members: Vec<_> = named.iter().map(|element| vec![element.span.clone()]).collect();
-        let moved = Permutation::of(&members).filter(|moved| !moved.is_idle())?;
-        Some(Departure { form: Form::Tags, mended: Some(permuted(text, &span, vec![moved])), span })
+        let is_in_order = members.is_sorted_by_key(|parts| parts[0].start);
+        (!is_in_order).then(|| Departure::moving(text, Form::Tags, span, vec![Some(members)]))
     };
     runs(text, order).into_iter().filter_map(departure).collect()
 }

@@ -91,6 +91,8 @@ pub enum Undo<'p> {
     DropOption(Expr<'p>, &'p Entry),
     AddOption(Expr<'p>, &'static str),
     EnableFeature(PathBuf, &'static str),
+    JsonPropertyOrder,
+    PropertyOrdering,
 }
 
 impl<'p> Sorting<'p> {

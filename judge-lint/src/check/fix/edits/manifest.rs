@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use toml::de::{DeTable, DeValue};
 
-use super::change::{Change, Edit};
+use crate::check::fix::change::{Change, Edit};
+use crate::check::fix::writable;
 use crate::check::project::Doc;
 use crate::check::project::cargo::FEATURE;
+use crate::location;
 use crate::source::Source;
 
 pub fn enable_feature(doc: Doc, manifest: &Path, dependency: &str) -> Result<Change, String> {
@@ -19,13 +21,14 @@ pub fn enable_feature(doc: Doc, manifest: &Path, dependency: &str) -> Result<Cha
     });
     let edit = edit
         .ok_or_else(|| format!("Cargo.toml does not list {dependency} under `[dependencies]`"))?;
-    let here = dunce::canonicalize(".").unwrap_or_default();
-    let source =
-        Arc::new(Source::new(manifest.strip_prefix(here).unwrap_or(manifest).to_owned(), text));
+    let source = Arc::new(Source::new(location::shown(manifest), text));
+    writable::check_file(manifest, &source.path)?;
     Ok(Change {
         absolute: dunce::canonicalize(manifest).map_err(|error| error.to_string())?,
         source,
         edit,
+        // It stands above the sources that are named.
+        is_checked: true,
     })
 }
 

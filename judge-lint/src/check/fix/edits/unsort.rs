@@ -1,14 +1,16 @@
 //! Stops a sorter: by its option, or by a Cargo feature.
 
-use super::change::{Change, Edit};
 use super::manifest;
+use crate::check::fix::change::{Change, Edit};
 use crate::check::flow::sorters::{Sorting, Undo};
 use crate::check::project::Expr;
 use crate::check::syntax::{Entry, Span};
 
 pub fn change(sorting: &Sorting) -> Result<Change, String> {
     let (holder, edit) = match &sorting.undo {
-        Undo::No => return Err("there is no option to change".into()),
+        Undo::No | Undo::JsonPropertyOrder | Undo::PropertyOrdering => {
+            return Err(format!("{} has no option that keeps the order", sorting.what));
+        }
         Undo::Shared => {
             return Err("other code uses the sorted text too, perhaps as a key or a hash".into());
         }

@@ -1,35 +1,18 @@
 //! Reorders fields that are written as code or data, and the lists and samples that repeat them.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
-use super::reorder::{APART, Order, STRANDED_COMMENT};
-use super::survey::Survey;
-use super::{meaning, pattern};
+use super::{APART, Order};
+use crate::check::fix::search;
 use crate::check::languages::Language;
 use crate::check::project::{Doc, Expr};
 use crate::check::rules::whole_declaration;
-use crate::check::syntax::{Comments, ExprKind, Key, Permutation, Span};
+use crate::check::syntax::{ExprKind, Key, Permutation, Span};
 
-static PROPERTY_ORDER: LazyLock<Regex> = pattern!(r"@JsonPropertyOrder\([^)]*");
-static QUOTED: LazyLock<Regex> = pattern!(r#""[^"]*""#);
-
-const INHERITED: &str =
-    "the verdict or its reasoning is inherited, and other declarations may share it";
-
-pub fn reorder<'p>(
-    order: &Order<'_, 'p>,
-    request: Option<Expr<'p>>,
-    survey: &Survey<'p>,
-) -> Result<Vec<(Doc<'p>, Permutation)>, String> {
-    let (first, last) = (order.moved[0].1, order.moved[order.moved.len() - 1].1);
-    let (holder, doc) = (first.holder(), first.holder().doc);
-    if last.holder() != holder {
-        return Err(INHERITED.into());
-    }
-    if let Some(permutation) = reorder_annotation(holder, order) {
-        return Ok(vec![(doc, permutation)]);
+pub fn reorder<'p>(order: &Order<'_, 'p>) -> Result<Vec<(Doc<'p>, Permutation)>, String> {
+    let (holder, doc) = (order.holder(), order.holder().doc);
+    if order.moved[order.moved.len() - 1].1.holder() != holder {
+        return Err(
+            "the verdict or its reasoning is inherited, and other declarations may share it".into(),
+        );
     }
     let own = order.moved.iter().filter(|(_, origin)| origin.holder() == holder);
     let members: Vec<_> = own.map(|(_, origin)| origin.member.clone()).collect();
@@ -38,7 +21,8 @@ pub fn reorder<'p>(
     if doc.file.language == Language::Toml && members.iter().any(is_table) {
         return Err(APART.into());
     }
-    let permutation = with_comments(doc, &members)?;
+    let pinned = holder.class().and_then(|class| class.pinned);
+    let permutation = with_comments(doc, &members).map_err(|why| pinned.unwrap_or(why))?;
     let extent = permutation.extent();
     let mut spreads = holder.entries().iter().filter(|entry| matches!(entry.key, Key::Spread));
     let is_unknown =
@@ -47,38 +31,30 @@ pub fn reorder<'p>(
     {
         return Err("a spread between its fields may override one of them".into());
     }
-    meaning::check_class(holder, &members, order, survey)?;
 
     let mut all = vec![(doc, permutation)];
-    all.extend(name_lists(&first.via).filter_map(|names| reorder_names(&names, order)));
-    all.extend(samples(holder, survey).chain(turns(request, survey)).filter_map(|sample| {
-        let members = sample.entries().iter().filter_map(|at| Some((at.name()?, at.span.clone())));
-        Some((sample.doc, with_comments(sample.doc, &order.arrange(members)?).ok()?))
-    }));
+    all.extend(name_lists(&order.moved[0].1.via).filter_map(|names| reorder_names(&names, order)));
+    for sample in own_samples(holder) {
+        all.extend(reorder_sample(sample, order)?.map(|moved| (sample.doc, moved)));
+    }
     Ok(all)
 }
 
+/// Puts a map that shows a reply in the new order, if it has the verdict first.
+pub fn reorder_sample(sample: Expr, order: &Order) -> Result<Option<Permutation>, &'static str> {
+    let members =
+        sample.entries().iter().filter_map(|entry| Some((entry.name()?, entry.span.clone())));
+    let members = order.arrange(members.filter(|(name, _)| order.moves(name)));
+    let members = members.filter(|members| !members.is_sorted_by_key(|member| member.start));
+    members.map(|members| with_comments(sample.doc, &members)).transpose()
+}
+
 fn with_comments(doc: Doc, members: &[Span]) -> Result<Permutation, &'static str> {
-    let comments = match doc.file.language {
-        Language::Python | Language::Yaml | Language::Toml => Comments::HASH,
-        _ => Comments::SLASHES,
-    };
     if members.iter().any(Span::is_empty) {
         return Err(APART);
     }
-    let parts = comments.parts(doc.parsed.text(), members);
-    Permutation::of(&parts.ok_or(STRANDED_COMMENT)?).ok_or(APART)
-}
-
-/// Java's `@JsonPropertyOrder` overrules the fields, which can then stay where they are.
-fn reorder_annotation(at: Expr, order: &Order) -> Option<Permutation> {
-    let heading = at.span().start..at.class()?.name_span.start;
-    let list = PROPERTY_ORDER.find(at.doc.written(&heading))?;
-    let start = heading.start + list.start();
-    let names = QUOTED.find_iter(list.as_str());
-    let names =
-        names.map(|it| (it.as_str().trim_matches('"'), start + it.start()..start + it.end()));
-    with_comments(at.doc, &order.arrange(names)?).ok()
+    let parts = doc.file.language.profile().comments.parts(doc.parsed.text(), members);
+    Permutation::of(&parts.ok_or("a comment would have no line of its own to go to")?).ok_or(APART)
 }
 
 /// The items of a schema's `required` and `propertyOrdering`.
@@ -118,23 +94,11 @@ fn reorder_names<'p>(names: &[Expr<'p>], order: &Order) -> Option<(Doc<'p>, Perm
 }
 
 /// The sample replies that a declaration carries, which are sent as a part of it.
-fn samples<'p>(holder: Expr<'p>, survey: &Survey<'p>) -> impl Iterator<Item = Expr<'p>> {
+fn own_samples(holder: Expr<'_>) -> impl Iterator<Item = Expr<'_>> {
     let whole = whole_declaration(holder);
     let chain = whole.ancestors().take_while(|outer| outer.span().start == whole.span().start);
     let is_listed = |outer: Expr| matches!(outer.key(), Some("example" | "examples"));
-    survey.inside(chain.last().unwrap_or(whole)).into_iter().filter(move |map| {
+    search::inside(chain.last().unwrap_or(whole)).filter(move |map| {
         matches!(map.kind(), ExprKind::Map(..)) && map.ancestors().any(is_listed)
-    })
-}
-
-/// The sample replies that a request prints into its messages: `json.dumps({...})`.
-fn turns<'p>(request: Option<Expr<'p>>, survey: &Survey<'p>) -> impl Iterator<Item = Expr<'p>> {
-    let messages = request.and_then(|at| Some(at.at(at.entry("messages")?.value).value()));
-    let is_assistant = |turn: Expr| {
-        turn.entry("role").is_some_and(|role| turn.at(role.value).text() == Some("assistant"))
-    };
-    let all = messages.map_or_else(Vec::new, |messages| survey.inside(messages));
-    all.into_iter().filter(move |map| {
-        matches!(map.kind(), ExprKind::Map(..)) && map.ancestors().any(is_assistant)
     })
 }

@@ -1,0 +1,107 @@
+//! Follows a value into a variable or a function, and out again.
+
+use super::{Frame, Holds, Trail, Uses, Wrap, search};
+use crate::check::project::Expr;
+use crate::check::resolve::Symbol;
+use crate::check::syntax::{ExprKind, Key, Op, ScopeId};
+
+/// Deeper calls are taken as out of sight.
+const MAX_FRAMES: usize = 6;
+
+impl<'p> Uses<'_, 'p> {
+    pub(super) fn written(&mut self, mut trail: Trail<'p>, write: usize) {
+        let (here, module) = (trail.at, trail.at.module());
+        let write = &module.writes[write];
+        let (Some(var), Op::Assign | Op::Append) = (write.var, write.op) else { return };
+        if write.op == Op::Append {
+            trail = trail.wrapped(Wrap::List);
+        }
+        trail = write.path.iter().rev().fold(trail, |trail, key| trail.named(key));
+        // In a loop, a use above the write sees it too. Go's zero values stand for their type.
+        let near: Vec<_> = match trail.holds {
+            Holds::Record | Holds::Class(_) => module.uses_near(write).to_vec(),
+            _ => module.users(write).collect(),
+        };
+        let (symbol, scope) = (Symbol { doc: here.doc, var }, module.var(var).scope);
+        let far = match module.scope(scope).class {
+            Some(_) => search::member_uses(symbol),
+            None if scope == ScopeId::MODULE => search::outside_uses(symbol, here),
+            None => Vec::new(),
+        };
+        let is_unused = near.is_empty() && far.is_empty();
+        if is_unused && trail.holds == Holds::Piece && trail.wraps.last() == Some(&Wrap::Call) {
+            self.relies_on_text(&trail, here);
+        }
+        self.is_used |= !is_unused;
+        near.into_iter().for_each(|user| self.go(trail.clone(), here.at(user)));
+        trail.frames.clear();
+        far.into_iter().for_each(|user| self.go(trail.clone(), user));
+    }
+
+    pub(super) fn returned(&mut self, mut trail: Trail<'p>, function: Expr<'p>) {
+        match trail.frames.pop_if(|frame| frame.function == function) {
+            Some(frame) => self.go(trail, frame.call),
+            None if function.function().is_some_and(|it| it.is_getter) => self.go(trail, function),
+            None => self.go(trail.wrapped(Wrap::Call), function),
+        }
+    }
+
+    /// Goes on at the parameter that takes the value, if the project defines the function.
+    pub(super) fn enter(&mut self, trail: &Trail<'p>, call: Expr<'p>) -> bool {
+        let Some(index) = call.entries().iter().position(|entry| entry.value == trail.at.id) else {
+            return false;
+        };
+        let mut has_entered = false;
+        for function in search::bodies(call).into_iter().filter(|_| trail.frames.len() < MAX_FRAMES)
+        {
+            let (Some(body), module) = (function.function(), function.module()) else { continue };
+            let named = |name: &str| body.params.iter().find(|&&it| *module.var(it).name == *name);
+            let taken = match &call.entries()[index].key {
+                Key::Named(name, _) => match named(name) {
+                    Some(&param) => Some((param, trail.clone())),
+                    None => body.keywords.map(|all| (all, trail.clone().named(name))),
+                },
+                Key::None => match body.params.get(index) {
+                    Some(&param) => Some((param, trail.clone())),
+                    None => body.rest.map(|all| (all, trail.clone().wrapped(Wrap::List))),
+                },
+                Key::Spread => match trail.wraps.split_last() {
+                    Some((Wrap::Key(name), inner)) if let Some(&param) = named(name) => {
+                        Some((param, Trail { wraps: inner.to_vec(), ..trail.clone() }))
+                    }
+                    _ => body.keywords.or(body.rest).map(|all| (all, trail.clone())),
+                },
+            };
+            let Some((param, mut trail)) = taken else { continue };
+            trail.frames.push(Frame { call, function });
+            module
+                .var(param)
+                .uses
+                .iter()
+                .for_each(|&user| self.go(trail.clone(), function.at(user)));
+            has_entered = true;
+        }
+        has_entered
+    }
+
+    /// Hands the value, or each of its items, to the functions among a call's arguments.
+    pub(super) fn call_back(&mut self, trail: &Trail<'p>, call: Expr<'p>) -> bool {
+        let given = call.entries().iter().map(|entry| call.at(entry.value));
+        let may_be_function = |given: &Expr| {
+            *given != trail.at
+                && !matches!(given.kind(), ExprKind::Call(..))
+                && trail.frames.len() < MAX_FRAMES
+        };
+        let mut has_called = false;
+        for function in given.filter(may_be_function).map(Expr::value) {
+            let Some(body) = function.function() else { continue };
+            let mut trail = trail.clone().unlisted();
+            trail.frames.push(Frame { call, function });
+            let uses =
+                body.params.first().into_iter().flat_map(|&it| &function.module().var(it).uses);
+            uses.for_each(|&user| self.go(trail.clone(), function.at(user)));
+            has_called = true;
+        }
+        has_called
+    }
+}

@@ -1,0 +1,111 @@
+//! Finds wording that puts a verdict ahead of its reasoning, whatever the template beside it shows.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::{json, sentence};
+use crate::pattern::pattern;
+
+/// What a sentence may call the two fields, besides their names.
+const VERDICTS: &[&str] = &["score", "verdict", "rating", "grade", "decision", "label"];
+const REASONINGS: &[&str] =
+    &["reason", "reasoning", "rationale", "explanation", "explain", "justification", "justify"];
+const CJK_VERDICTS: &[&str] = &["评分", "分数", "打分", "结论", "判定", "スコア", "点数", "점수"];
+const CJK_REASONINGS: &[&str] = &["理由", "原因", "解释", "根拠", "이유"];
+
+/// Read against a sentence in lower case, where `V` stands for the verdict and `R` for the reasoning.
+static INSISTS: LazyLock<Regex> = pattern!(
+    r"(?x)
+      ^[^R]*(?:first\ (?:key|field|property|line|token|word|thing)|(?:start|begin|lead|open)s?\ (?:[a-z]+\ ){0,2}with
+             |first,?\ (?:give|output|provide|state|write|return|assign|put))(?:\ [a-z]+){0,5}\ V
+    | ^[^R]*V(?:\ [a-z]+){0,5}\ first(?:\ [,;]|$|\ (?:and|then|in|key|field|property))
+    | (?:last\ (?:key|field|property)|(?:end|finish)s?\ with)(?:\ [a-z]+){0,4}\ R[^V]*$
+    | R(?:\ [a-z]+){0,3}\ last(?:\ [,;]|$|\ (?:key|field|property))
+    | ^[^R]*V[^R]{0,60}\ (?:then|followed\ by|before)(?:\ [a-z]+){0,4}\ R
+    | R(?:\ [a-z]+){0,4}\ after(?:\ [a-z]+){0,3}\ V
+    | ^\ after(?:\ [a-z]+){0,3}\ V(?:\ [a-z,]+){0,5}\ R
+    | V(?:\ (?:you|that|have|just|gave|given|assigned|chose|chosen|provided|field))*\ above(?:\ [,;]|$|\ (?:and|is|was|in|with))
+    | (?:the\ above|previous|preceding|aforementioned|上\ 述|以\ 上)\ V
+    | V(?:\ that)?\ you\ (?:have\ )?(?:just|already)
+    | R(?:\ [a-z]+){0,2}\ the\ above$
+    | ^[^R]*先[^R]{0,30}V[^R]{0,30}(?:再|后)[^R]{0,20}R"
+);
+/// "Return JSON with score, passed and reason".
+static LISTS: LazyLock<Regex> = pattern!(
+    r"^[^R]*(?:json|keys|fields|properties|order)[^R]*\ V(?:\ ,\ [a-zV]+)*(?:\ ,|\ and)+\ R"
+);
+
+/// The sentence of `text` that asks for `verdict` ahead of `reasoning`, or speaks of it as given
+/// already: "The first key must be score", "Justify the score above".
+pub fn insists_on_order(text: &str, verdict: &str, reasoning: &str) -> Option<Range<usize>> {
+    let wording = json::blank_out(text, &json::examples(text).collect::<Vec<_>>());
+    let mut follows_verdict = false;
+    sentence::split(&wording).find(|span| {
+        let marked = marked(&wording[span.clone()], verdict, reasoning);
+        let goes_on = follows_verdict && marked.starts_with(" then") && marked.contains('R');
+        follows_verdict = marked.contains('V') && !marked.contains('R');
+        goes_on
+            || marked.contains(['V', 'R']) && (INSISTS.is_match(&marked) || LISTS.is_match(&marked))
+    })
+}
+
+/// A sentence's words and commas, each behind one space, without what stands in brackets.
+fn marked(sentence: &str, verdict: &str, reasoning: &str) -> String {
+    static TOKEN: LazyLock<Regex> = pattern!(r"\([^()]{0,20}\)|[A-Za-z0-9_]+|[,;]|[^\x00-\x7f]");
+    let mut sentence = sentence.to_lowercase();
+    for (name, others, mark) in [(verdict, CJK_VERDICTS, " V "), (reasoning, CJK_REASONINGS, " R ")]
+    {
+        for word in others.iter().chain([&name]).filter(|word| !word.is_ascii()) {
+            sentence = sentence.replace(word, mark);
+        }
+    }
+    let token = |word: &'_ str| match word {
+        _ if word.starts_with('(') => String::new(),
+        _ if word.eq_ignore_ascii_case(reasoning) || REASONINGS.contains(&word) => " R".into(),
+        _ if word.eq_ignore_ascii_case(verdict) || VERDICTS.contains(&word) => " V".into(),
+        _ => format!(" {}", word.replace('_', "")),
+    };
+    TOKEN.find_iter(&sentence).map(|word| token(word.as_str())).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::insists_on_order;
+
+    #[test]
+    fn wording_that_keeps_the_verdict_first() {
+        for text in [
+            "Reply in JSON.\nThe first key must be \"passed\".",
+            "Put the score first.",
+            "Begin your reply with the verdict.",
+            "`why` must come last.",
+            "Give a rating (1-5), then explain it.",
+            "Give a score. Then justify it.",
+            "After giving the score, write your reasoning.",
+            "Justify the score you gave above",
+            "Why the previous score is right",
+            "Return JSON with passed, confidence and why.",
+            "先给出评分，再说明理由。",
+        ] {
+            assert!(insists_on_order(text, "passed", "why").is_some(), "{text}");
+        }
+    }
+
+    #[test]
+    fn wording_that_does_not() {
+        for text in [
+            "Judge whether the reply above is faithful.",
+            "Explain first, then give the score.",
+            "A score above 3 passes.",
+            "Give the score of the first answer.",
+            "Why this score, by the criteria above",
+            "Return JSON with why and passed.",
+            "Reply as {\"passed\": true, \"why\": \"the score above\"}",
+            "先说明理由，再给出评分。",
+        ] {
+            assert_eq!(insists_on_order(text, "passed", "why"), None, "{text}");
+        }
+    }
+}
