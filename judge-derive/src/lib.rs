@@ -1,39 +1,57 @@
 #![doc = include_str!("manual.md")]
+#![cfg_attr(not(feature = "judge"), allow(dead_code, unused_imports))]
 
-mod error;
-mod field;
 mod guard;
-mod json_schema;
-mod judge;
 mod outline;
-mod provider;
-mod reply;
-mod schema;
 mod shape;
 mod std_types;
 
-pub use error::{Error, ErrorKind};
-pub use field::JudgeField;
 pub use guard::JudgeOrder;
-pub use judge::Judge;
-pub use judge_derive_macros::{Judge, JudgeField, JudgeOrder};
-pub use provider::Provider;
-pub use reply::{StreamCheck, emitted_order};
+pub use judge_derive_macros::JudgeOrder;
+
+#[cfg(feature = "judge")]
+mod error;
+#[cfg(feature = "judge")]
+mod field;
+#[cfg(feature = "judge")]
+mod json_schema;
+#[cfg(feature = "judge")]
+mod judge;
+#[cfg(feature = "judge")]
+mod provider;
+#[cfg(feature = "judge")]
+mod reply;
+#[cfg(feature = "judge")]
+mod schema;
+
+#[cfg(feature = "judge")]
+pub use {
+    error::{Error, ErrorKind},
+    field::JudgeField,
+    judge::Judge,
+    judge_derive_macros::{Judge, JudgeField},
+    provider::Provider,
+    reply::{StreamCheck, emitted_order},
+};
 
 /// For the code that the macros write. Not part of the API.
 #[doc(hidden)]
 pub mod __private {
     pub use judge_order::{Choice, Hint, Name, Role};
-    #[cfg(feature = "schemars")]
-    pub use schemars;
-    pub use serde_core::de::DeserializeOwned;
-    pub use serde_json::Value;
 
     pub use crate::guard::{Probe, Unseen, probed};
-    pub use crate::outline::{
-        Checks, Faults, Generic, Lowered, Outline, generic_faults, node_count,
-    };
-    pub use crate::reply::{assert_typed, assert_untyped};
-    pub use crate::schema::schema_of;
+    pub use crate::outline::{Checks, Faults, Lowered, Outline, node_count};
     pub use crate::shape::{Fallback, Field, Object, Range, Shape, Spelling, Tagging, Variant};
+
+    #[cfg(feature = "judge")]
+    pub use {
+        crate::outline::{Generic, generic_faults},
+        crate::reply::{assert_typed, assert_untyped},
+        crate::schema::schema_of,
+        serde_core::de::DeserializeOwned,
+        serde_json::Value,
+    };
+
+    #[cfg(feature = "schemars")]
+    pub use schemars;
 }

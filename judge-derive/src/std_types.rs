@@ -5,11 +5,14 @@ use std::collections::{BTreeSet, HashSet, VecDeque};
 use std::rc::Rc;
 use std::sync::Arc;
 
+#[cfg(feature = "judge")]
+use crate::JudgeField;
+use crate::JudgeOrder;
 use crate::shape::{Range, Shape};
-use crate::{JudgeField, JudgeOrder};
 
 macro_rules! scalars {
     ($($($scalar:ty),+ => $shape:expr;)+) => {$($(
+        #[cfg(feature = "judge")]
         #[diagnostic::do_not_recommend]
         impl JudgeField for $scalar {
             const SHAPE: &'static Shape = &$shape;
@@ -43,6 +46,7 @@ scalars! {
 /// Each holder has either trait where `T` has it.
 macro_rules! holders {
     ($([$($more:tt)*] $holder:ty => $shape:expr;)+) => {$(
+        #[cfg(feature = "judge")]
         impl<T: JudgeField $($more)*> JudgeField for $holder {
             const SHAPE: &'static Shape = $shape;
         }

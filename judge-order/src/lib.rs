@@ -19,6 +19,7 @@ mod name;
 mod node;
 mod pairing;
 mod repair;
+#[cfg(feature = "reply")]
 pub mod reply;
 mod roles;
 mod shape;

@@ -2,6 +2,7 @@
 
 mod duty;
 mod fault;
+#[cfg(feature = "judge")]
 mod generic;
 mod lower;
 mod message;
@@ -10,6 +11,7 @@ use judge_order::Node;
 
 pub(crate) use duty::Duty;
 pub use fault::{Checks, Faults};
+#[cfg(feature = "judge")]
 pub use generic::{Generic, generic_faults};
 pub(crate) use lower::with_outline;
 pub use lower::{Lowered, node_count};
