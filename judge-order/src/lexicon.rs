@@ -124,7 +124,11 @@ pub(crate) const WHY_UNSPACED: &str = "理由 原因 依据 为什么 根拠 이
 type Table = HashMap<&'static str, Hint, BuildHasherDefault<Fnv>>;
 
 fn table(rows: &[(Hint, &'static str)]) -> Table {
-    rows.iter().flat_map(|&(hint, words)| words.split(' ').map(move |word| (word, hint))).collect()
+    let mut table = Table::default();
+    for &(hint, words) in rows {
+        table.extend(words.split(' ').map(|word| (word, hint)));
+    }
+    table
 }
 
 pub(crate) fn hint_anywhere(word: &str) -> Option<Hint> {

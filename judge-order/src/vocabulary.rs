@@ -28,6 +28,7 @@ impl Vocabulary {
     }
 
     /// Every word that can give a name this hint, for skipping text that holds none.
+    #[inline] // So that a user of the derive, which never calls it, need not compile it.
     pub fn words_for(&self, hint: Hint) -> Vec<&str> {
         let rows = ANYWHERE.iter().chain(LAST).filter(|row| row.0 == hint);
         let added = self.added.iter().filter(|(_, role)| {
@@ -51,6 +52,7 @@ impl Vocabulary {
     ///
     /// Search for them as substrings, in any ASCII letter case. Other alphabets are listed in
     /// lower, title and upper case.
+    #[inline] // As `words_for`.
     pub fn basis_words(&self) -> Vec<String> {
         let hints = [Hint::Reasoning, Hint::Evidence, Hint::Remark];
         let named = hints.into_iter().flat_map(|hint| self.words_for(hint));
@@ -119,6 +121,7 @@ impl Vocabulary {
     }
 }
 
+#[inline]
 fn cases(word: &str) -> Vec<String> {
     if word.is_ascii() {
         return vec![word.to_owned()];

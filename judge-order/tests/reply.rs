@@ -47,6 +47,15 @@ fn the_answer_is_found_in_whatever_surrounds_it() {
 }
 
 #[test]
+fn sound_json_is_never_mistaken_for_text_with_stray_quotes() {
+    let long = "k".repeat(200);
+    assert_eq!(
+        keys(&format!(r#"{{"a": "x", "{long}": "y", "b\"c": 1}}"#)),
+        format!("a {long} b\"c")
+    );
+}
+
+#[test]
 fn thinking_is_told_from_the_answer() {
     let around = |text: &str| {
         let text = text.replace('@', r#"{"score": 1}"#);

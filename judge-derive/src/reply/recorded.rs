@@ -24,10 +24,9 @@ use crate::{Error, ErrorKind, Judge};
 ///
 /// The reply holds no object, or is cut off.
 pub fn emitted_order(raw: &str) -> Result<Vec<String>, Error> {
-    let mut outputs = outputs(raw).concat();
-    outputs
-        .sort_by_cached_key(|text| check_untyped(text).is_err_and(|fault| is_other_output(&fault)));
-    let text = outputs.first().map_or("", String::as_str);
+    let outputs = outputs(raw).concat();
+    let is_other = |text: &&String| check_untyped(text).is_err_and(|fault| is_other_output(&fault));
+    let text = outputs.iter().min_by_key(is_other).map_or("", String::as_str);
     let written =
         object(text).and_then(|found| reply::written(&found.value).ok_or(ErrorKind::TooLarge));
     written.map(|fields| paths(&fields, "")).map_err(|kind| Error::new(kind, text))
@@ -62,12 +61,10 @@ pub fn assert_typed<J: Judge>(raw: &str) {
 #[track_caller]
 fn assert_each(raw: &str, check: &dyn Fn(&str) -> Result<(), Error>) {
     for choice in outputs(raw) {
-        let mut faults: Vec<_> = choice.iter().filter_map(|text| check(text).err()).collect();
+        let faults: Vec<_> = choice.iter().filter_map(|text| check(text).err()).collect();
         let has_judgment = faults.len() < choice.len();
-        faults.sort_by_key(is_other_output);
-        if let Some(fault) =
-            faults.first().filter(|fault| !(has_judgment && is_other_output(fault)))
-        {
+        let worst = faults.iter().min_by_key(|fault| is_other_output(fault));
+        if let Some(fault) = worst.filter(|fault| !(has_judgment && is_other_output(fault))) {
             panic!("assert_reasoning_first! failed: {fault}");
         }
     }

@@ -58,12 +58,12 @@ pub struct Salvaged<T> {
 /// Reads the object or list whose bracket `text` starts with, as far as it goes.
 pub fn salvage(text: &str) -> Salvaged<Json<'_>> {
     // Sound JSON is read as any parser reads it. Only where that fails are stray quotes guessed at.
-    let sound = read(text, |rest, _| rest.trim_start().starts_with([',', '}', ']']));
-    if sound.fault.is_none() { sound } else { read(text, ends_value) }
+    let sound = read(text, false);
+    if sound.fault.is_none() { sound } else { read(text, true) }
 }
 
-fn read(text: &str, ends_value: fn(&str, bool) -> bool) -> Salvaged<Json<'_>> {
-    let mut reader = Reader { text, ends_value, at: 0, values: 0, fault: None };
+fn read(text: &str, expects_stray_quotes: bool) -> Salvaged<Json<'_>> {
+    let mut reader = Reader { text, expects_stray_quotes, at: 0, values: 0, fault: None };
     let value = reader.value(false, 0).unwrap_or_else(|fault| {
         reader.fault = Some(fault);
         Json::Null
@@ -73,7 +73,7 @@ fn read(text: &str, ends_value: fn(&str, bool) -> bool) -> Salvaged<Json<'_>> {
 
 struct Reader<'a> {
     text: &'a str,
-    ends_value: fn(&str, bool) -> bool,
+    expects_stray_quotes: bool,
     at: usize,
     values: usize,
     fault: Option<Fault>,
@@ -84,8 +84,12 @@ impl<'a> Reader<'a> {
         Ok(match self.peek()? {
             b'{' => self.container(Json::Object(Vec::new()), depth + 1),
             b'[' => self.container(Json::List(Vec::new()), depth + 1),
+            quote @ (b'"' | b'\'') if !self.expects_stray_quotes => {
+                let text = self.string(quote, |_| true).map_err(|_| Fault::Cut)?;
+                let is_followed = matches!(self.peek()?, b',' | b'}' | b']');
+                is_followed.then_some(Json::Text(text)).ok_or(Fault::Invalid)?
+            }
             quote @ (b'"' | b'\'') => {
-                let ends_value = self.ends_value;
                 let read = self.string(quote, |rest| ends_value(rest, in_object));
                 Json::Text(read.unwrap_or_else(|partial| {
                     self.fault = Some(Fault::Cut);
