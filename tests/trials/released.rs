@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::mock::{Mock, Request, judge_lint, report};
+use crate::mock::{Mock, Request, judge_lint, lines, report};
 use crate::support::Project;
 
 const AS_IT_WAS_RUN: &str =
@@ -51,4 +51,18 @@ fn a_reviewed_run_of_pairs_keeps_its_figures_and_can_be_audited() {
     );
     let audit = judge_lint(&project, "audit run.jsonl --format json").json();
     assert!(audit["summary"]["reasoning_first"].as_u64() >= Some(12), "{audit}");
+}
+
+#[test]
+fn the_built_in_stages_still_join_their_old_calls() {
+    let (project, mock) = (Project::fixture("released-runs/pairs"), Mock::obedient());
+    let items =
+        lines(&project.read("run.jsonl")).into_iter().filter(|line| line["input"].is_object());
+    project
+        .write("pairs.jsonl", items.map(|line| format!("{}\n", line["input"])).collect::<String>());
+    let ran =
+        mock.run(&project, "--items pairs.jsonl --arms structured,evidence-lock --model mock");
+    assert!(ran.stdout.contains("0 new calls"), "{ran}");
+    let ran = judge_lint(&project, &format!("review run.jsonl --base-url {}", mock.url));
+    assert!(ran.stdout.contains("0 new calls"), "{ran}");
 }

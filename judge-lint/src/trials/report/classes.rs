@@ -1,7 +1,7 @@
 //! Decides which verdicts and labels mean the same: `PASS` and `true`, `4` and `4.0`.
 
 use super::entries::{Entries, Names};
-use crate::trials::pair::Choice;
+use crate::trials::pair::Winner;
 
 const PASS: &str = "pass";
 const FAIL: &str = "fail";
@@ -159,7 +159,7 @@ impl Classes {
         class
     }
 
-    pub fn of_choice(&mut self, choice: Choice) -> usize {
+    pub fn of_choice(&mut self, choice: Winner) -> usize {
         let class = self.class(&spelling(choice.name()), choice.name());
         choice.name().clone_into(&mut self.names[class]);
         class

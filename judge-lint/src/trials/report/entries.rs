@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use rustc_hash::FxHashMap;
 
 use crate::trials::input::Fields;
-use crate::trials::pair::Order;
+use crate::trials::pair::AnswerOrder;
 use crate::trials::run_file::{Failure, Labels, Quotes};
 
 /// Gives each distinct text a number, in the order first seen.
@@ -82,7 +82,7 @@ impl std::iter::Sum for Tokens {
 /// A judgment, or a failure to get one.
 pub struct Entry {
     pub item: usize,
-    pub order: Option<Order>,
+    pub order: Option<AnswerOrder>,
     pub repeat: usize,
     pub group: usize,
     /// The verdict's word, about positions as shown.
@@ -93,7 +93,7 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub fn key(&self) -> (usize, Option<Order>, usize) {
+    pub fn key(&self) -> (usize, Option<AnswerOrder>, usize) {
         (self.item, self.order, self.repeat)
     }
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::classes::Classes;
 use super::entries::{self, Details, Entries, Entry, Tokens};
 use crate::output::excerpt;
-use crate::trials::pair::{Choice, Order};
+use crate::trials::pair::{AnswerOrder, Winner};
 use crate::trials::run_file::Failure;
 
 #[derive(Clone, Copy)]
@@ -16,7 +16,7 @@ pub struct Judgment<'a> {
     pub verdict: usize,
     pub label: Option<usize>,
     /// For a pair, the position that was chosen.
-    pub position: Option<Choice>,
+    pub position: Option<Winner>,
     pub passed: Option<bool>,
     pub score: Option<f64>,
     pub label_score: Option<f64>,
@@ -46,7 +46,8 @@ pub fn by_order<'a, 'b>(item: &'b [Judgment<'a>]) -> impl Iterator<Item = &'b [J
 pub fn in_both_orders<'a, 'b>(
     item: &'b [Judgment<'a>],
 ) -> impl Iterator<Item = [&'b Judgment<'a>; 2]> {
-    let (ab, ba) = item.split_at(item.partition_point(|one| one.entry.order != Some(Order::BA)));
+    let (ab, ba) =
+        item.split_at(item.partition_point(|one| one.entry.order != Some(AnswerOrder::BA)));
     ab.iter().filter(|one| one.entry.order.is_some()).filter_map(|one| {
         let twin = ba.binary_search_by_key(&one.entry.repeat, |other| other.entry.repeat).ok()?;
         Some([one, &ba[twin]])
@@ -90,8 +91,8 @@ impl<'a> Trial<'a> {
                 arm.entries.iter().filter_map(|entry| trial.judgment(entry)).collect();
             let has = |order| arm.entries.iter().any(|entry| entry.order == Some(order));
             let all_choose =
-                || judgments.iter().all(|one| Choice::parse(trial.word(one)).is_some());
-            if has(Order::BA) || has(Order::AB) && all_choose() {
+                || judgments.iter().all(|one| Winner::parse(trial.word(one)).is_some());
+            if has(AnswerOrder::BA) || has(AnswerOrder::AB) && all_choose() {
                 trial.map_back(arm, &mut judgments)?;
             } else {
                 trial.settle_scores(arm, &mut judgments)?;
@@ -145,10 +146,10 @@ impl<'a> Trial<'a> {
     }
 
     fn map_back(&mut self, arm: &entries::Arm, judgments: &mut [Judgment]) -> Result<()> {
-        let classes = Choice::ALL.map(|choice| self.classes.of_choice(choice));
+        let classes = Winner::ALL.map(|choice| self.classes.of_choice(choice));
         for judgment in judgments {
             let (word, place) = (self.word(judgment), || place(arm, judgment.entry));
-            let Some(position) = Choice::parse(word) else {
+            let Some(position) = Winner::parse(word) else {
                 bail!(
                     "{}: a pair's `verdict` is A, B, tie or empty, not `{}`",
                     place(),
@@ -159,7 +160,7 @@ impl<'a> Trial<'a> {
                 let label = excerpt(&self.classes.names[label], 40);
                 bail!("{}: a pair's `label` is A or B, not `{label}`", place());
             }
-            let answer = position.mapped_back(judgment.entry.order.unwrap_or(Order::AB));
+            let answer = position.mapped_back(judgment.entry.order.unwrap_or(AnswerOrder::AB));
             (judgment.position, judgment.verdict) = (Some(position), classes[answer as usize]);
         }
         Ok(())

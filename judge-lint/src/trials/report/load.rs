@@ -9,7 +9,7 @@ use super::classes::{is_missing, spelling};
 use super::entries::{Arm, Details, Entries, Entry, Names, Tokens};
 use crate::output::counted;
 use crate::trials::input::{self, Fields, Row, cell, required_cell};
-use crate::trials::pair::Order;
+use crate::trials::pair::AnswerOrder;
 use crate::trials::run_file::{self, Call, Failure, Outcome, Quotes, RunFile};
 
 const MAX_ARMS: usize = 200;
@@ -115,7 +115,8 @@ impl Loader<'_> {
             let item = self.item(&fields)?;
             let arm = arms.number(&required_cell(&fields, "arm")?);
             let order = cell(&fields, "order")?.map(|text| {
-                Order::parse(&text).with_context(|| format!("`order` is `{text}`, not AB or BA"))
+                AnswerOrder::parse(&text)
+                    .with_context(|| format!("`order` is `{text}`, not AB or BA"))
             });
             let order = order.transpose()?;
             let repeat = match cell(&fields, "repeat")? {

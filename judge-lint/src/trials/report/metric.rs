@@ -2,7 +2,7 @@
 
 use super::entries::Details;
 use super::judgments::{Judgment, by_order, in_both_orders};
-use crate::trials::pair::Choice;
+use crate::trials::pair::Winner;
 use crate::trials::run_file::Labels;
 
 pub struct Metric {
@@ -71,8 +71,8 @@ pub static METRICS: &[Metric] = &[
     metric("mean_error", "mean error", Number, Contrasted(Lower), Mean(error)),
     metric("flip_rate", "flip rate", Share, Contrasted(Lower), Flips),
     metric("order_inconsistency", "order inconsistency", Share, Contrasted(Lower), Ratio(swaps)),
-    metric("first_position_rate", "first-position rate", Share, Described, Mean(|one| chose(one, Choice::A))),
-    metric("tie_rate", "tie rate", Share, Described, Mean(|one| chose(one, Choice::Tie))),
+    metric("first_position_rate", "first-position rate", Share, Described, Mean(|one| chose(one, Winner::A))),
+    metric("tie_rate", "tie rate", Share, Described, Mean(|one| chose(one, Winner::Tie))),
     metric("verbatim_quote_rate", "verbatim-quote rate", Share, Described, Ratio(quotes)),
     metric("calls_per_judgment", "calls per judgment", Count, Described, Mean(|one| Some(one.details()?.calls as f64))),
     metric("input_tokens_per_judgment", "input tokens per judgment", Count, Described, Mean(|one| one.details()?.input_tokens)),
@@ -88,7 +88,7 @@ fn error(judgment: &Judgment) -> Option<f64> {
     Some((judgment.score? - judgment.label_score?).abs())
 }
 
-fn chose(judgment: &Judgment, position: Choice) -> Option<f64> {
+fn chose(judgment: &Judgment, position: Winner) -> Option<f64> {
     Some((judgment.position? == position).into())
 }
 

@@ -5,7 +5,7 @@ use super::contrast::Finding;
 use super::judgments::{Judgment, by_item, in_both_orders};
 use super::metric::Unit;
 use super::paired::{self, LEVEL, Pair};
-use crate::trials::pair::Choice;
+use crate::trials::pair::Winner;
 
 /// Counted on pairs that were judged in both orders, where each answer is first half of the time.
 #[derive(serde::Serialize)]
@@ -21,7 +21,7 @@ impl PositionBias {
     pub fn of(judgments: &[Judgment], bootstrap: Bootstrap) -> Option<Self> {
         let choices = |item: &[Judgment]| {
             let both = || in_both_orders(item).flatten();
-            let [first, second] = [Choice::A, Choice::B]
+            let [first, second] = [Winner::A, Winner::B]
                 .map(|position| both().filter(|one| one.position == Some(position)).count() as f64);
             (first + second > 0.0).then(|| Pair::of(first, second))
         };

@@ -12,7 +12,7 @@ use super::judgments::Trial;
 use super::paired::LEVEL;
 use super::statistics::mean;
 use super::summary::{Report, Summary};
-use crate::trials::pair::Order;
+use crate::trials::pair::AnswerOrder;
 use crate::trials::run_file::Failure;
 
 const TRIALS: u64 = 300;
@@ -64,8 +64,11 @@ impl World {
         entries
             .arms
             .extend((0..self.arms).map(|at| Arm { name: at.to_string(), ..Arm::default() }));
-        let orders =
-            if self.words == PAIRS.words { Order::BOTH.map(Some).to_vec() } else { vec![None] };
+        let orders = if self.words == PAIRS.words {
+            AnswerOrder::BOTH.map(Some).to_vec()
+        } else {
+            vec![None]
+        };
         for item in 0..self.items {
             let label = random.random_bool(0.5);
             entries.labels.insert(item, words[usize::from(label)]);
@@ -80,7 +83,7 @@ impl World {
                 for (order, repeat) in shown {
                     let wrong = !random.random_bool(accuracy);
                     let fails = wrong && random.random_bool(fails_when_wrong);
-                    let word = words[usize::from(label ^ wrong ^ (order == Some(Order::BA)))];
+                    let word = words[usize::from(label ^ wrong ^ (order == Some(AnswerOrder::BA)))];
                     let said = if fails { Err(Failure::CutOff) } else { Ok(word) };
                     let (group, line, details) = (0, 0, None);
                     arm.entries.push(Entry { item, order, repeat, group, said, line, details });

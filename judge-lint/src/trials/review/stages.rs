@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::trials::run_file::Labels;
-use crate::trials::stage::{BuiltIn, Reading, Stage, StageArgs};
+use crate::trials::stage::{BuiltIn, Stage, StageArgs, Wanted};
 
 pub struct Stages {
     pub alone: Stage,
@@ -33,7 +33,7 @@ static ALONE: BuiltIn = BuiltIn {
     name: "review",
     prompt: include_str!("review.txt"),
     schema: Consistency::schema,
-    reading: Some(Reading::Labels(consistency)),
+    wanted: Some(Wanted::Labels(consistency)),
     needs: &["rationale"],
     sees_besides: Some(&["verdict", "task", "pair"]),
 };
@@ -42,7 +42,7 @@ static WITH_REFERENCES: BuiltIn = BuiltIn {
     name: "review-references",
     prompt: include_str!("review-references.txt"),
     schema: Alignment::schema,
-    reading: Some(Reading::Labels(alignment)),
+    wanted: Some(Wanted::Labels(alignment)),
     needs: &["rationale", "references"],
     sees_besides: Some(&["verdict", "task", "pair"]),
 };

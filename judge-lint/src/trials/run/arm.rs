@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::lock;
 use crate::endpoint::Endpoint;
 use crate::trials::input::{Fields, field};
-use crate::trials::pair::Order;
+use crate::trials::pair::AnswerOrder;
 use crate::trials::run_file::{Call, Key};
 use crate::trials::runner::Job;
 use crate::trials::stage::{BuiltIn, Filled, Question, Stage, StageArgs};
@@ -97,7 +97,7 @@ impl Arm {
         &self,
         step: usize,
         item: &Fields,
-        order: Option<Order>,
+        order: Option<AnswerOrder>,
         earlier: &[Call],
     ) -> Result<Filled> {
         let (Stage { prompt, .. }, sees) = &self.steps[step];
@@ -116,14 +116,14 @@ impl Arm {
 }
 
 /// A field as it is shown: under BA, `answer_a` swaps with `answer_b`, as does any other such twin.
-fn shown<'a>(item: &'a Fields, name: &str, order: Option<Order>) -> Option<&'a Value> {
+fn shown<'a>(item: &'a Fields, name: &str, order: Option<AnswerOrder>) -> Option<&'a Value> {
     let twin = || match name.to_ascii_lowercase().rsplit_once('_')? {
         (stem, "a") => field(item, &format!("{stem}_b")),
         (stem, "b") => field(item, &format!("{stem}_a")),
         _ => None,
     };
     let own = field(item, name)?;
-    Some(if order == Some(Order::BA) { twin().unwrap_or(own) } else { own })
+    Some(if order == Some(AnswerOrder::BA) { twin().unwrap_or(own) } else { own })
 }
 
 pub struct Judgment<'a> {

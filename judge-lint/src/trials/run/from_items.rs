@@ -12,7 +12,7 @@ use super::trial::{self, Trial};
 use super::{RunArgs, protocols};
 use crate::endpoint::Endpoint;
 use crate::outcome::Outcome;
-use crate::trials::pair::Order;
+use crate::trials::pair::AnswerOrder;
 use crate::trials::run_file::Key;
 
 pub fn run(args: &RunArgs, path: &Path) -> Result<Outcome> {
@@ -75,7 +75,8 @@ fn arms(args: &RunArgs, own: Option<&OwnJudge>, words: &Vocabulary) -> Result<Ve
 
 /// Item by item, so that a run that stops early still has every arm on the same items.
 fn judgments<'a>(items: &'a [Item], arms: &'a [Arm], repeats: u32) -> Result<Vec<Judgment<'a>>> {
-    let orders = if arms[0].judges_pairs { Order::BOTH.map(Some).to_vec() } else { vec![None] };
+    let orders =
+        if arms[0].judges_pairs { AnswerOrder::BOTH.map(Some).to_vec() } else { vec![None] };
     let count = items.len() * arms.len() * orders.len() * repeats as usize;
     trial::check_size(count)?;
     let mut judgments = Vec::with_capacity(count);

@@ -8,7 +8,7 @@ use anyhow::{Result, bail, ensure};
 use super::arm::Arm;
 use crate::trials::excerpt;
 use crate::trials::input::{self, Fields, Row, cell, field, required_cell};
-use crate::trials::pair::Choice;
+use crate::trials::pair::Winner;
 
 pub struct Item {
     pub id: String,
@@ -42,7 +42,7 @@ fn check_pair(fields: &Fields, label: Option<&str>) -> Result<()> {
         ensure!(field(fields, name).is_some(), "a pair needs `{name}`");
     }
     match label {
-        Some(label) if !matches!(Choice::parse(label), Some(Choice::A | Choice::B)) => {
+        Some(label) if !matches!(Winner::parse(label), Some(Winner::A | Winner::B)) => {
             bail!("a pair's `label` is A or B, not `{}`", excerpt(label, 40))
         }
         _ => Ok(()),

@@ -10,7 +10,7 @@ use super::arm::{Arm, ArmName, Sees};
 use super::reordering::Reordering;
 use crate::endpoint::Message;
 use crate::schema;
-use crate::trials::stage::{Prompt, Reading, Stage, VerdictField};
+use crate::trials::stage::{Prompt, Stage, VerdictField, Wanted};
 use crate::trials::{input, sha256};
 
 const MAX_SCHEMA: u64 = 1 << 20;
@@ -71,9 +71,9 @@ impl OwnJudge {
                 self.reordered(reordering).with_context(|| format!("cannot make the {name} arm"))?
             }
         };
-        let (prompt, reading) =
-            (Prompt::of_messages(messages)?, Reading::Verdict(self.verdict.clone()));
-        let stage = Stage::new(&name, prompt, schema, reading, reordering.words);
+        let (prompt, wanted) =
+            (Prompt::of_messages(messages)?, Wanted::Verdict(self.verdict.clone()));
+        let stage = Stage::new(&name, prompt, schema, wanted, reordering.words);
         Ok(Arm { name, steps: vec![(stage, Sees::Item)], judges_pairs: self.judges_pairs })
     }
 

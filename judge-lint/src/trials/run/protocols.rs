@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::arm::{ArmName, Sees};
-use crate::trials::pair::Choice;
-use crate::trials::stage::{BuiltIn, Reading};
+use crate::trials::pair::Winner;
+use crate::trials::stage::{BuiltIn, Wanted};
 
 const ANSWERS: &[&str] = &["answer_a", "answer_b"];
 const RECORD: &[&str] = &["record"];
@@ -38,7 +38,7 @@ static STANDARD: BuiltIn = BuiltIn {
     name: "standard",
     prompt: include_str!("prompts/standard.txt"),
     schema: Decision::schema,
-    reading: None,
+    wanted: None,
     needs: ANSWERS,
     sees_besides: None,
 };
@@ -47,7 +47,7 @@ static STRUCTURED: BuiltIn = BuiltIn {
     name: "structured",
     prompt: include_str!("prompts/structured.txt"),
     schema: StructuredDecision::schema,
-    reading: None,
+    wanted: None,
     needs: ANSWERS,
     sees_besides: None,
 };
@@ -56,7 +56,7 @@ static EVIDENCE: BuiltIn = BuiltIn {
     name: "evidence",
     prompt: include_str!("prompts/evidence.txt"),
     schema: EvidenceRecord::field_schema,
-    reading: Some(Reading::Record(record::<EvidenceRecord>)),
+    wanted: Some(Wanted::Record(record::<EvidenceRecord>)),
     needs: ANSWERS,
     sees_besides: None,
 };
@@ -65,7 +65,7 @@ static EVIDENCE_DECISION: BuiltIn = BuiltIn {
     name: "evidence-decision",
     prompt: include_str!("prompts/evidence-decision.txt"),
     schema: Decision::schema,
-    reading: None,
+    wanted: None,
     needs: RECORD,
     sees_besides: Some(&[]),
 };
@@ -74,7 +74,7 @@ static OPEN_DECISION: BuiltIn = BuiltIn {
     name: "open-decision",
     prompt: include_str!("prompts/open-decision.txt"),
     schema: Decision::schema,
-    reading: None,
+    wanted: None,
     needs: &["record", "answer_a", "answer_b"],
     sees_besides: Some(&["context"]),
 };
@@ -83,7 +83,7 @@ static POINTWISE: BuiltIn = BuiltIn {
     name: "pointwise",
     prompt: include_str!("prompts/pointwise.txt"),
     schema: Assessment::field_schema,
-    reading: Some(Reading::Record(record::<Assessment>)),
+    wanted: Some(Wanted::Record(record::<Assessment>)),
     needs: &["answer"],
     sees_besides: Some(&["context"]),
 };
@@ -92,7 +92,7 @@ static POINTWISE_DECISION: BuiltIn = BuiltIn {
     name: "pointwise-decision",
     prompt: include_str!("prompts/pointwise-decision.txt"),
     schema: Decision::schema,
-    reading: None,
+    wanted: None,
     needs: ASSESSMENTS,
     sees_besides: Some(&[]),
 };
@@ -110,7 +110,7 @@ struct Decision {
     /// The one consideration that settles it.
     decisive_criterion: String,
     /// The better answer, or tie.
-    verdict: Choice,
+    verdict: Winner,
 }
 
 #[derive(Deserialize, Judge)]
@@ -128,7 +128,7 @@ struct StructuredDecision {
     #[judge(reasoning)]
     comparison: String,
     /// The better answer, or tie.
-    verdict: Choice,
+    verdict: Winner,
 }
 
 #[derive(Serialize, Deserialize, JudgeField)]

@@ -22,7 +22,7 @@ pub struct Reordering<'a> {
 }
 
 /// A reply's fields in an arm's order.
-pub struct Format {
+pub struct ArmFormat {
     pub fields: Vec<Field>,
     pub schema: Option<Value>,
     /// The judge was written in the other order.
@@ -36,7 +36,7 @@ impl Reordering<'_> {
         self.arm == ArmName::VerdictFirst
     }
 
-    pub fn schema(&self, written: &Value) -> Result<Format> {
+    pub fn schema(&self, written: &Value) -> Result<ArmFormat> {
         let mut schema = written.clone();
         let is_reversed = self.is_reversed(&schema::fields(&written), "schema")?;
         let wants_quote = self.arm == ArmName::EvidenceFirst;
@@ -52,14 +52,14 @@ impl Reordering<'_> {
             Shape::new(&schema::fields(&&schema), self.words).is_cold() == self.is_cold(),
             "the verdict and the reasoning cannot change places; put them in one `properties`"
         );
-        Ok(Format { fields: Field::bare(&order), schema: Some(schema), is_reversed, led_keys })
+        Ok(ArmFormat { fields: Field::bare(&order), schema: Some(schema), is_reversed, led_keys })
     }
 
     /// For a judge whose format is only in its prompt.
-    pub fn fields(&self, written: &[Field]) -> Result<Format> {
+    pub fn fields(&self, written: &[Field]) -> Result<ArmFormat> {
         ensure!(self.arm != ArmName::EvidenceFirst, "this judge has no schema to add a quote to");
         let is_reversed = self.is_reversed(written, "reply")?;
-        Ok(Format {
+        Ok(ArmFormat {
             fields: self.ordered(written),
             schema: None,
             is_reversed,
@@ -86,7 +86,7 @@ impl Reordering<'_> {
     pub fn text(
         &self,
         text: &str,
-        format: &Format,
+        format: &ArmFormat,
         is_format: &mut dyn FnMut(&str) -> bool,
     ) -> Result<String> {
         let mut text = text.to_owned();
@@ -132,7 +132,7 @@ impl Reordering<'_> {
     }
 }
 
-impl Format {
+impl ArmFormat {
     /// The user's last turn, asking for the added quote: local servers do not show a model its schema.
     pub fn asking_for_quote(&self, text: String) -> String {
         if self.led_keys.is_empty() {

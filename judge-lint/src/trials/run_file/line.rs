@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::endpoint::Endpoint;
 use crate::trials::input::Fields;
-use crate::trials::pair::Order;
+use crate::trials::pair::AnswerOrder;
 use crate::trials::sha256;
 
 pub const VERSION: u32 = 1;
@@ -93,7 +93,7 @@ pub(super) fn options_hash(options: &Value) -> String {
 pub struct Key {
     pub arm: String,
     pub id: String,
-    pub order: Option<Order>,
+    pub order: Option<AnswerOrder>,
     pub repeat: u32,
 }
 

@@ -2,8 +2,8 @@
 
 mod caller;
 mod dry_run;
+mod first_calls;
 mod interrupt;
-mod probe;
 mod progress;
 mod resume;
 
@@ -100,7 +100,9 @@ impl RunnerArgs {
         plan.opening.iter().try_for_each(|line| file.append(line))?;
         let progress = Progress::new(tasks.iter().map(Task::calls_left).sum(), &finished);
         let caller = Caller { endpoint, client, file, progress };
-        let work = || self.work_through(&caller, &probe::each_group(&caller, tasks, &finished)?);
+        let work = || {
+            self.work_through(&caller, &first_calls::probe_each_group(&caller, tasks, &finished)?)
+        };
         let outcome = interrupt::run_until_done(work, || {
             caller.client.stop();
             caller.progress.note("Waiting for the calls under way. Ctrl-C again gives them up.");

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use judge_order::{Role, Vocabulary};
 use serde_json::Value;
 
-use super::{Prompt, Reading, Stage, VerdictField};
+use super::{Prompt, Stage, VerdictField, Wanted};
 
 const MAX_ITEMS: u32 = 3;
 
@@ -31,7 +31,7 @@ pub struct BuiltIn {
     pub prompt: &'static str,
     pub schema: fn() -> Value,
     /// `None` reads the schema's verdict.
-    pub reading: Option<Reading>,
+    pub wanted: Option<Wanted>,
     /// What any prompt for it must name.
     pub needs: &'static [&'static str],
     /// Whether `needs` and these are all that a prompt may name.
@@ -69,11 +69,11 @@ impl StageArgs {
         // A schema does not carry the derive's marks.
         let mut words = Vocabulary::default();
         words.add("comparison", Role::Reasoning);
-        let reading = match built_in.reading.clone() {
-            Some(reading) => reading,
-            None => Reading::Verdict(VerdictField::find(&schema, None, &words)?),
+        let wanted = match built_in.wanted.clone() {
+            Some(wanted) => wanted,
+            None => Wanted::Verdict(VerdictField::find(&schema, None, &words)?),
         };
-        Ok(Stage::new(built_in.name, prompt, schema, reading, &words))
+        Ok(Stage::new(built_in.name, prompt, schema, wanted, &words))
     }
 }
 

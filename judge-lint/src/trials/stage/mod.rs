@@ -15,7 +15,7 @@ use crate::endpoint::Endpoint;
 pub use built_in::{BuiltIn, StageArgs};
 pub use expected::Expected;
 pub use prompt::{Filled, Prompt};
-pub use reader::{Question, Reader, Reading};
+pub use reader::{Question, Reader, Wanted};
 pub use verdict::VerdictField;
 
 pub struct Stage {
@@ -30,12 +30,12 @@ impl Stage {
         name: &str,
         prompt: Prompt,
         schema: Value,
-        reading: Reading,
+        wanted: Wanted,
         words: &Vocabulary,
     ) -> Self {
         Stage {
             name: name.to_owned(),
-            reader: Reader::new(name, Expected::of_schema(&schema, words), reading),
+            reader: Reader::new(name, Expected::of_schema(&schema, words), wanted),
             prompt,
             schema,
         }

@@ -21,16 +21,16 @@ pub struct Question<'a> {
 pub struct Reader {
     pub stage: String,
     pub expected: Expected,
-    pub reading: Reading,
+    pub wanted: Wanted,
     /// The tool whose arguments are the reply.
     pub tool: Option<String>,
     /// The start that the request gives the reply.
     pub prefill: Option<String>,
 }
 
-/// What a reply gives.
+/// What is taken from a reply.
 #[derive(Clone)]
-pub enum Reading {
+pub enum Wanted {
     Verdict(VerdictField),
     /// The function keeps the declared fields and no other.
     Record(fn(&Value) -> Result<String>),
@@ -48,8 +48,8 @@ impl Question<'_> {
 }
 
 impl Reader {
-    pub fn new(stage: &str, expected: Expected, reading: Reading) -> Self {
-        Reader { stage: stage.to_owned(), expected, reading, tool: None, prefill: None }
+    pub fn new(stage: &str, expected: Expected, wanted: Wanted) -> Self {
+        Reader { stage: stage.to_owned(), expected, wanted, tool: None, prefill: None }
     }
 
     /// The output that holds the judgment, if the model got as far as one.
@@ -88,8 +88,8 @@ impl Reader {
         }
         let reply = json.to_value();
         let quotes = self.expected.quotes(&reply, sources);
-        match &self.reading {
-            Reading::Verdict(field) => {
+        match &self.wanted {
+            Wanted::Verdict(field) => {
                 let marked =
                     marked_verdict.filter(|_| !field.is_named).map(|said| Ok(said.to_owned()));
                 let said = marked.unwrap_or_else(|| field.read(&reply));
@@ -99,12 +99,12 @@ impl Reader {
                     quotes,
                 })
             }
-            Reading::Record(record) => record(&reply).map(|record| Outcome::Recorded {
+            Wanted::Record(record) => record(&reply).map(|record| Outcome::Recorded {
                 sha256: sha256(&record),
                 record,
                 quotes,
             }),
-            Reading::Labels(labels) => labels(&reply).map(Outcome::Reviewed),
+            Wanted::Labels(labels) => labels(&reply).map(Outcome::Reviewed),
         }
         .map_err(invalid)
     }

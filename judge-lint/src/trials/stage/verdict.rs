@@ -9,7 +9,7 @@ use super::strings;
 use crate::schema;
 use crate::trials::excerpt;
 use crate::trials::input::{as_text, field};
-use crate::trials::pair::Choice;
+use crate::trials::pair::Winner;
 
 #[derive(Clone)]
 pub struct VerdictField {
@@ -71,7 +71,7 @@ impl VerdictField {
 
     pub fn chooses_an_answer(&self) -> bool {
         !self.choices.is_empty()
-            && self.choices.iter().all(|choice| Choice::parse(choice).is_some())
+            && self.choices.iter().all(|choice| Winner::parse(choice).is_some())
     }
 
     /// Verdicts in a list, one for each claim say, count as their mean, or else as all of them in a row.

@@ -13,8 +13,8 @@ use crate::trials::conversation::{self, Part};
 use crate::trials::excerpt;
 use crate::trials::input::as_text;
 use crate::trials::run::arm::ArmName;
-use crate::trials::run::reordering::{Format, Reordering};
-use crate::trials::stage::{Expected, Reader, Reading, VerdictField};
+use crate::trials::run::reordering::{ArmFormat, Reordering};
+use crate::trials::stage::{Expected, Reader, VerdictField, Wanted};
 
 /// A request to send, and how to read its reply.
 pub struct Replayed {
@@ -90,7 +90,7 @@ impl ReplayArm<'_> {
         })
     }
 
-    fn format(&self, request: &Recorded) -> Result<Format> {
+    fn format(&self, request: &Recorded) -> Result<ArmFormat> {
         match &request.call.schema {
             Some(schema) => self.reordering.schema(schema),
             None => self.reordering.fields(self.fields),
@@ -101,7 +101,7 @@ impl ReplayArm<'_> {
     fn reordered(
         &self,
         request: &Recorded,
-        format: &Format,
+        format: &ArmFormat,
         is_format: &dyn Fn(&str) -> bool,
     ) -> Result<Value> {
         let (mut body, parts) = (request.body.clone(), conversation::parts(&request.body));
@@ -147,7 +147,7 @@ impl ReplayArm<'_> {
             ),
         };
         let reader =
-            Reader::new(&self.reordering.arm.to_string(), expected, Reading::Verdict(verdict));
+            Reader::new(&self.reordering.arm.to_string(), expected, Wanted::Verdict(verdict));
         Ok(Reader { tool: request.call.tool.clone(), prefill, ..reader })
     }
 }

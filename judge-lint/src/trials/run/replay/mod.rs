@@ -26,7 +26,7 @@ use crate::trials::runner::Job;
 use crate::trials::stage::Question;
 use crate::trials::{conversation, sha256};
 use arm::{ReplayArm, Replayed};
-use recording::{Choice, Recorded, Recording};
+use recording::{Recorded, Recording, Selection};
 
 /// The least number of requests in which to look for the judge's own wording.
 const MIN_COMPARED: usize = 50;
@@ -40,9 +40,9 @@ struct Replay<'a> {
 pub fn run(args: &RunArgs, path: &Path) -> Result<Outcome> {
     let config = args.config_near(&[path.to_owned()])?;
     let words = &config.vocabulary;
-    let choice =
-        Choice { judge: args.judge.as_deref(), api: args.api, model: args.model.as_deref() };
-    let recording = Recording::read(path, &choice, &config)?;
+    let selection =
+        Selection { judge: args.judge.as_deref(), api: args.api, model: args.model.as_deref() };
+    let recording = Recording::read(path, &selection, &config)?;
     let endpoint = endpoint(args, &recording)?;
     let all = &recording.requests;
     let requests = &all[..args.limit().min(all.len())];

@@ -32,21 +32,21 @@ pub struct Recorded {
 }
 
 /// The flags that say what to take, and what to send it as.
-pub struct Choice<'a> {
+pub struct Selection<'a> {
     pub judge: Option<&'a str>,
     pub api: Option<Api>,
     pub model: Option<&'a str>,
 }
 
 impl Recording {
-    pub fn read(path: &Path, choice: &Choice, config: &Config) -> Result<Self> {
-        let calls = of_one_judge(audit::calls(path, config)?, choice.judge, path)?;
-        let (route, sent) = of_one_route(calls, choice.api)?;
+    pub fn read(path: &Path, selection: &Selection, config: &Config) -> Result<Self> {
+        let calls = of_one_judge(audit::calls(path, config)?, selection.judge, path)?;
+        let (route, sent) = of_one_route(calls, selection.api)?;
         let named = |(body, call): &(Value, Call)| {
             body["model"].as_str().map(str::to_owned).or(call.model.clone())
         };
         let models: BTreeSet<_> = sent.iter().filter_map(named).collect();
-        let model = match (choice.model, Vec::from_iter(models).as_slice()) {
+        let model = match (selection.model, Vec::from_iter(models).as_slice()) {
             (Some(given), _) => given.to_owned(),
             (None, [only]) => only.clone(),
             (None, []) => bail!("the recording does not name the model; give --model"),

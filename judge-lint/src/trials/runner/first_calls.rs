@@ -15,7 +15,7 @@ const MAX_FAULTS: usize = 3;
 const MAX_TRIES: usize = 6;
 
 /// Returns the tasks that are left.
-pub fn each_group<'a, J: Job>(
+pub fn probe_each_group<'a, J: Job>(
     caller: &Caller,
     mut tasks: Vec<Task<'a, J>>,
     finished: &[Task<'a, J>],
