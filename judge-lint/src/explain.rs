@@ -3,8 +3,7 @@
 use anyhow::Result;
 
 use crate::outcome::Outcome;
-use crate::rule::{Rule, Severity};
-use crate::suggest::suggestion;
+use crate::rule::{NAMES, Rule, Severity, known_rule};
 use crate::{audit, check, output};
 
 const PAGE_HEAD: &str = "\
@@ -37,31 +36,12 @@ pub fn run(args: &Args) -> Result<Outcome> {
     Ok(Outcome::Passed)
 }
 
-/// A rule's name as we spell it, or a message that suggests one.
-pub fn known_rule(given: &str) -> Result<&'static str, String> {
-    let spelled = given.trim().to_lowercase().replace('_', "-");
-    let names = names();
-    let found = names.iter().copied().find(|name| *name == spelled);
-    found.ok_or_else(|| format!("unknown rule `{given}`; {}", suggestion(given, names)))
-}
-
 fn commands() -> [(&'static str, &'static [&'static Rule]); 2] {
     [("check", check::RULES), ("audit", audit::RULES)]
 }
 
-/// Each name once, though both commands may use it.
-fn names() -> Vec<&'static str> {
-    let mut names = Vec::new();
-    for rule in commands().into_iter().flat_map(|(_, rules)| rules) {
-        if !names.contains(&rule.name) {
-            names.push(rule.name);
-        }
-    }
-    names
-}
-
 fn list() -> String {
-    let width = names().iter().map(|name| name.len()).max().unwrap_or(0);
+    let width = NAMES.iter().map(|name| name.len()).max().unwrap_or(0);
     let mut text = String::new();
     for (command, rules) in commands() {
         text += &format!("judge-lint {command}\n");
@@ -96,6 +76,12 @@ fn page() -> String {
             text += &format!("| [`{name}`](#{name}) | `{command}` | {default} | {summary} |\n");
         }
     }
-    text.extend(names().into_iter().map(|name| format!("\n{}", section(name, "##"))));
+    text.extend(NAMES.iter().map(|name| format!("\n{}", section(name, "##"))));
     text
+}
+
+#[test]
+fn a_config_can_name_exactly_the_rules_that_exist() {
+    let rules = commands().into_iter().flat_map(|(_, rules)| rules).map(|rule| rule.name);
+    assert_eq!(rules.collect::<std::collections::BTreeSet<_>>(), NAMES.iter().copied().collect());
 }

@@ -3,6 +3,8 @@
 use crate::support::Project;
 
 const JUDGE: &str = "from pydantic import BaseModel\nclass Reply(BaseModel):\n    score: int\n    reason: str\nclient.parse(response_format=Reply)\n";
+/// What makes a file one that may hold a judge.
+const WORDS: &str = "\n\"a judge's score and reason\"";
 const LEVELS: usize = 100_000;
 
 /// The rules reported for `name`, which stands beside a plain faulty judge.
@@ -31,16 +33,16 @@ fn deep_nesting_is_refused_in_every_language() {
     ] {
         for body in [nested("(", ")"), nested("[", "]"), nested("-", ""), nested("x.", "")] {
             assert_eq!(
-                rules_for(name, format!("{before}{body}{after}")),
+                rules_for(name, format!("{before}{body}{after}{WORDS}")),
                 ["unreadable-input"],
                 "{name}"
             );
         }
     }
     for chain in [nested("new ", ""), nested("if (a) b; else ", ""), nested("if (a)\n", "")] {
-        assert_eq!(rules_for("deep.js", chain), ["unreadable-input"]);
+        assert_eq!(rules_for("deep.js", chain + WORDS), ["unreadable-input"]);
     }
-    assert_eq!(rules_for("deep.yaml", nested("[", "]")), ["unreadable-input"]);
+    assert_eq!(rules_for("deep.yaml", nested("[", "]") + WORDS), ["unreadable-input"]);
 }
 
 #[test]
@@ -71,8 +73,9 @@ fn a_broken_file_still_gives_the_judges_that_can_be_read() {
         rules_for("latin.py", [b"# caf\xe9\n", JUDGE.as_bytes()].concat()),
         ["verdict-first"]
     );
-    assert_eq!(rules_for("binary.py", [0, 159, 146, 150].repeat(1000)), ["unreadable-input"]);
-    assert_eq!(rules_for("huge.py", "x".repeat(17 << 20)), ["unreadable-input"]);
+    let binary = [&[0, 159, 146, 150].repeat(1000), WORDS.as_bytes()].concat();
+    assert_eq!(rules_for("binary.py", binary), ["unreadable-input"]);
+    assert_eq!(rules_for("huge.py", "x".repeat(17 << 20) + WORDS), ["unreadable-input"]);
 }
 
 #[test]

@@ -44,7 +44,10 @@ fn a_named_file_is_resolved_against_its_project() {
 
 #[test]
 fn containers_routes_and_parsers_are_no_judges() {
-    assert_eq!(concise("python/look_alikes"), "exit 0\nNo judges found in 1 file.\n");
+    assert_eq!(
+        concise("python/look_alikes"),
+        "exit 0\nNo judges found in 1 file. 1 unchecked; see `judge-lint list`.\n"
+    );
 }
 
 #[test]

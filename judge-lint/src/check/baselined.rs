@@ -4,31 +4,12 @@ use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
 
-use super::RULES;
-use super::analysis::{Analysis, Job};
 use super::fix::Plan;
-use super::judges::name_of;
-use super::project::Expr;
-use super::rules::verdict_first;
-use super::syntax;
+use super::project::Project;
+use super::rules::{RULES, verdict_first};
 use crate::baseline::{Baseline, Key, Matched, Novelty};
 use crate::finding::Finding;
 use crate::location;
-
-/// A declaration's name, then the keys that lead to it, which tell apart the prompts of one catalogue.
-pub fn address(declaration: Expr) -> String {
-    let name = name_of(declaration);
-    if declaration.class().is_some() {
-        return name;
-    }
-    let keys = declaration.ancestors().filter_map(|at| match &at.module().entry_of(at.id)?.key {
-        syntax::Key::Named(key, _) => Some(&**key),
-        _ => None,
-    });
-    let mut parts: Vec<_> = keys.chain([&*name]).collect();
-    parts.reverse();
-    parts.join(".")
-}
 
 /// Leaves only the new findings, so that neither the report nor `--fix` sees the others.
 pub fn set_aside(findings: &mut Vec<(Finding, Plan)>, baseline: &Baseline) -> Matched {
@@ -66,22 +47,24 @@ pub fn set_aside(findings: &mut Vec<(Finding, Plan)>, baseline: &Baseline) -> Ma
     matched
 }
 
-/// The entries that this run looked for and did not find.
-pub fn stale(job: Job, analysis: &Analysis) -> Vec<(Key, usize)> {
-    let was_checked = coverage(job, analysis);
-    analysis.baseline.unmatched.iter().filter(|(key, _)| was_checked(key)).cloned().collect()
-}
-
-/// Whether this run would have found an entry's finding, were it still there.
-pub fn coverage<'a>(job: Job<'a>, analysis: &'a Analysis) -> impl Fn(&Key) -> bool + 'a {
-    let paths: FxHashSet<PathBuf> = job.paths.iter().map(|path| location::absolute(path)).collect();
+/// Whether a run over `paths` would have found an entry's finding, were it still there.
+/// `broken` are the files that did not parse.
+pub fn coverage<'a>(
+    paths: &[PathBuf],
+    project: &'a Project,
+    broken: &'a FxHashSet<PathBuf>,
+) -> impl Fn(&Key) -> bool + use<'a> {
+    let paths: FxHashSet<PathBuf> = paths.iter().map(|path| location::absolute(path)).collect();
     move |Key { path, rule, .. }| {
-        let is_on = || {
-            let rule = RULES.iter().find(|known| known.name == rule);
-            rule.is_none_or(|rule| job.config.is_on(rule, path))
+        let rule = RULES.iter().find(|known| known.name == rule);
+        let is_on = || rule.is_none_or(|rule| project.configs.at(path).is_on(rule, path));
+        let is_excluded = |start| project.configs.excluded_on_the_way(start, path).is_some();
+        let was_read = |start| {
+            !is_excluded(start)
+                && !project.configs.at(path).excludes(path, false)
+                && !broken.contains(path)
         };
-        let was_read = || !job.config.excludes(path, false) && !analysis.broken.contains(path);
-        path.ancestors().any(|outer| paths.contains(outer))
-            && (!path.exists() || is_on() && was_read())
+        let mut starts = path.ancestors().filter(|outer| paths.contains(*outer));
+        starts.any(|start| !path.exists() || is_on() && was_read(start))
     }
 }

@@ -4,16 +4,17 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
-use super::analysis::{Analysis, Job};
-use super::project::{Overlay, Skipped, ignored};
+use super::analysis::Analysis;
+use super::files::Overlay;
+use super::input::{Input, show_skipped};
+use super::job::Job;
 use super::repair::repair;
 use super::{baselined, fix, summary};
 use crate::baseline::{Baseline, Rewrite};
-use crate::config::{Config, LintArgs};
 use crate::finding::Safety;
 use crate::location;
 use crate::outcome::Outcome;
-use crate::output::{self, OutputArgs, counted, one_line};
+use crate::output::{self, OutputArgs, counted};
 
 const BASELINE: &str = "Baseline";
 
@@ -50,50 +51,15 @@ pub struct Args {
     no_baseline: bool,
 }
 
-/// What `check` and `list` look at.
-#[derive(clap::Args)]
-pub struct Input {
-    /// Files and folders
-    #[arg(default_value = ".")]
-    paths: Vec<PathBuf>,
-    /// Turn on the rules that are only advice
-    #[arg(long, overrides_with = "no_pedantic")]
-    pedantic: bool,
-    /// Leave them off, whatever the config says
-    #[arg(long)]
-    no_pedantic: bool,
-    /// Skip hidden, vendored and generated files even when they are passed by name
-    #[arg(long)]
-    force_exclude: bool,
-    /// Say which files and folders were skipped, and why
-    #[arg(long)]
-    pub show_skipped: bool,
-    /// Parse every file, even those whose text suggests no judge
-    #[arg(long, hide = true)]
-    parse_all: bool,
-    #[command(flatten)]
-    config: LintArgs,
-}
-
-impl Input {
-    pub fn with_job<T>(&self, then: impl FnOnce(Job) -> Result<T>) -> Result<T> {
-        then(self.job(&self.config()?))
-    }
-
-    fn config(&self) -> Result<Config> {
-        let mut config = self.config.load(&self.paths)?;
-        config.pedantic = (config.pedantic || self.pedantic) && !self.no_pedantic;
-        config.force_exclude = self.force_exclude;
-        Ok(config)
-    }
-
-    fn job<'a>(&'a self, config: &'a Config) -> Job<'a> {
-        Job { paths: &self.paths, config, parse_all: self.parse_all, is_last_job: true }
-    }
-}
-
 pub fn run(args: &Args) -> Result<Outcome> {
-    let mut config = args.input.config()?;
+    let mut job = args.input.open()?;
+    let outcome = check(args, &mut job);
+    job.abandon();
+    outcome
+}
+
+fn check(args: &Args, job: &mut Job) -> Result<Outcome> {
+    let config = &mut job.project.configs;
     let rewrite = args.write_baseline.as_deref().map(Rewrite::open).transpose()?;
     config.baseline = match &args.baseline {
         Some(path) => Baseline::read(std::slice::from_ref(path))?,
@@ -105,11 +71,9 @@ pub fn run(args: &Args) -> Result<Outcome> {
             "this would also fix the findings that the baseline accepts; run --fix first, and then --write-baseline"
         );
     }
-    let is_fixing = args.fix || args.diff;
-    let job = Job { is_last_job: !is_fixing, ..args.input.job(&config) };
-    let mut analysis = job.analyse(&Overlay::default())?;
+    let mut analysis = job.analyse(&Overlay::default());
     if args.input.show_skipped {
-        show_skipped(&analysis.skipped, job.paths);
+        show_skipped(&analysis.skipped, &job.paths);
     }
     let least = if args.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
     if args.diff {
@@ -117,22 +81,25 @@ pub fn run(args: &Args) -> Result<Outcome> {
     }
     let mut fixed = None;
     if args.fix {
-        fix::clear_leftovers(job.paths, analysis.skipped.iter().map(|skipped| &*skipped.path));
-        let repair = repair(job, analysis, least)?;
+        fix::clear_leftovers(&job.paths, analysis.skipped.iter().map(|skipped| &*skipped.path));
+        let repair = repair(job, analysis, least);
         repair.rewrite.write()?;
         (fixed, analysis) = (Some(repair.fixed), repair.after);
     }
 
     let remark = rewrite.map(|rewrite| write_baseline(rewrite, job, &mut analysis)).transpose()?;
-    let stale = baselined::stale(job, &analysis);
+    let mut stale = std::mem::take(&mut analysis.baseline.unmatched);
+    let was_checked = baselined::coverage(&job.paths, &job.project, &analysis.broken);
+    stale.retain(|(key, _)| was_checked(key));
+    drop(was_checked);
     let mut results = summary::results(analysis, fixed, least, &stale);
     results.remarks.extend(remark);
     args.output.print(&results)?;
     Ok(args.output.outcome(&results.findings))
 }
 
-fn show_diff(job: Job, analysis: Analysis, least: Safety) -> Result<Outcome> {
-    let repair = repair(job, analysis, least)?;
+fn show_diff(job: &mut Job, analysis: Analysis, least: Safety) -> Result<Outcome> {
+    let repair = repair(job, analysis, least);
     output::print_exactly(&repair.rewrite.diff())?;
     let (fixed, left) = (counted(repair.fixed, "finding"), repair.after.findings.len());
     let advice = summary::advice(&repair.after, least);
@@ -141,24 +108,13 @@ fn show_diff(job: Job, analysis: Analysis, least: Safety) -> Result<Outcome> {
 }
 
 /// Moves the findings into the baseline, and says so.
-fn write_baseline(rewrite: Rewrite, job: Job, analysis: &mut Analysis) -> Result<String> {
+fn write_baseline(rewrite: Rewrite, job: &Job, analysis: &mut Analysis) -> Result<String> {
     let (path, findings) = (location::shown(rewrite.path), std::mem::take(&mut analysis.findings));
     analysis.baseline.known = findings.len();
     let found = findings.iter().map(|(finding, _)| finding);
-    let kept = rewrite.write(found, baselined::coverage(job, analysis))?;
+    let kept =
+        rewrite.write(found, baselined::coverage(&job.paths, &job.project, &analysis.broken))?;
     let kept =
         if kept > 0 { format!(", and kept {kept} that this run did not check") } else { "".into() };
     Ok(format!("Wrote {} to {}{kept}.", counted(findings.len(), "finding"), path.display()))
-}
-
-pub fn show_skipped(skipped: &[Skipped], paths: &[PathBuf]) {
-    let mut skipped = [skipped, &ignored(paths)].concat();
-    skipped.sort_by(|a, b| a.path.cmp(&b.path));
-    for skipped in skipped {
-        anstream::eprintln!(
-            "skipped {}: {}",
-            one_line(&skipped.path.to_string_lossy()),
-            skipped.why
-        );
-    }
 }

@@ -1,17 +1,22 @@
 //! Finds judges in source code and checks the order of their fields.
 //!
-//! `project` finds files, `languages` turn them into `syntax`, `resolve` joins their names,
-//! `shapes` and `prompt` give fields, `flow` shows what reaches a model, and `rules` judge it.
+//! `files` finds files, `prefilter` says which lack a word, `languages` turn the others into
+//! `syntax`, `resolve` joins their names, `shapes` gives fields, `flow` shows what reaches a model,
+//! `judges` gathers those, and `rules` judge them.
 
-mod allow;
 mod analysis;
 mod baselined;
 mod command;
+mod files;
 mod fix;
 mod flow;
+mod input;
+mod job;
 mod judges;
 mod languages;
 mod list;
+mod panics;
+mod prefilter;
 mod project;
 mod repair;
 mod resolve;

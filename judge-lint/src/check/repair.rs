@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::analysis::{Analysis, Job};
+use super::analysis::Analysis;
 use super::fix::{Fix, Plan, Rewrite};
+use super::job::Job;
 use crate::finding::{Finding, Safety};
 
 /// One fix can bring another fault to light, as when a reordered schema is sent right by accident.
@@ -27,10 +27,10 @@ fn identity(finding: &Finding) -> Identity {
 }
 
 /// Makes each fix that is at least as safe as `least`. If one does not take, starts again without it.
-pub fn repair(job: Job, before: Analysis, least: Safety) -> Result<Repair> {
+pub fn repair(job: &mut Job, before: Analysis, least: Safety) -> Repair {
     let mut choice = Choice { least, given_up: FxHashSet::default() };
     loop {
-        let attempt = Attempt::run(job, &before, &choice)?;
+        let attempt = Attempt::run(job, &before, &choice);
         let known = choice.given_up.len();
         choice.given_up.extend(attempt.failures(&before, least));
         if choice.given_up.len() > known {
@@ -41,7 +41,7 @@ pub fn repair(job: Job, before: Analysis, least: Safety) -> Result<Repair> {
         for (_, plan) in after.findings.iter_mut().filter(|(_, plan)| plan.taken(least).is_some()) {
             *plan = Plan::Declined("the changed judge did not pass the check".into());
         }
-        return Ok(Repair { after, fixed, rewrite: attempt.rewrite });
+        return Repair { after, fixed, rewrite: attempt.rewrite };
     }
 }
 
@@ -74,7 +74,7 @@ struct Attempt {
 }
 
 impl Attempt {
-    fn run(job: Job, before: &Analysis, choice: &Choice) -> Result<Self> {
+    fn run(job: &mut Job, before: &Analysis, choice: &Choice) -> Self {
         let mut attempt = Attempt::default();
         for _ in 0..MAX_PASSES {
             let (mut changes, mut groups) = (Vec::new(), FxHashSet::default());
@@ -88,9 +88,9 @@ impl Attempt {
                 break;
             }
             attempt.rewrite.add(&changes);
-            attempt.after = Some(job.analyse(&attempt.rewrite.texts)?);
+            attempt.after = Some(job.analyse(&attempt.rewrite.texts));
         }
-        Ok(attempt)
+        attempt
     }
 
     /// The findings that are still there though acted on, or whose fix broke a file.

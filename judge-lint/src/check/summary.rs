@@ -4,6 +4,7 @@ use serde_json::{Map, json};
 
 use super::analysis::Analysis;
 use super::fix::Plan;
+use super::judges::Unchecked;
 use crate::baseline::Key;
 use crate::finding::{Finding, Safety};
 use crate::location;
@@ -34,6 +35,10 @@ pub fn results(
         _ => format!(": {} and {}", counted(errors, "error"), counted(warnings, "warning")),
     };
     let in_baseline = if known > 0 { format!(", with {known} in the baseline") } else { "".into() };
+    let open = match analysis.unchecked.len() {
+        0 => String::new(),
+        count => format!(" {count} unchecked; see `judge-lint list`."),
+    };
     let fixed = fixed.unwrap_or(0);
     let mut remarks = stale_remarks(stale);
     if fixed > 0 {
@@ -47,7 +52,10 @@ pub fn results(
         "warnings": warnings,
         "fixed": fixed,
     });
-    let mut json = Map::from_iter([("summary".to_owned(), summary)]);
+    let mut json = Map::from_iter([
+        ("unchecked".to_owned(), analysis.unchecked.iter().map(Unchecked::to_json).collect()),
+        ("summary".to_owned(), summary),
+    ]);
     if known > 0 || !stale.is_empty() {
         let entry = |(Key { path, rule, subject }, count): &(Key, usize)| {
             let path = location::shown(path);
@@ -56,7 +64,7 @@ pub fn results(
         let stale: Vec<_> = stale.iter().map(entry).collect();
         json.insert("baseline".into(), json!({"known": known, "stale": stale}));
     }
-    let last_line = format!("{checked}{faults}{in_baseline}.{advice}");
+    let last_line = format!("{checked}{faults}{in_baseline}.{open}{advice}");
     Results { findings, table: String::new(), json, remarks, last_line }
 }
 
@@ -90,6 +98,7 @@ fn checked(analysis: &Analysis) -> String {
         {
             format!("Checked {files}")
         }
+        0 if analysis.files == 0 => "Found no file to check".to_owned(),
         0 => format!("No judges found in {files}"),
         judges => format!("Checked {} in {files}", counted(judges, "judge")),
     }

@@ -10,10 +10,10 @@ use serde::{Deserialize, Deserializer};
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
 use super::patterns::Pattern;
-use crate::explain::known_rule;
 use crate::finding::Place;
 use crate::location;
 use crate::rule::Severity;
+use crate::rule::known_rule;
 use crate::source::Source;
 use crate::suggest::suggestion;
 
@@ -23,12 +23,19 @@ const HOSTS: &[(&str, &[&[&str]])] = &[
     ("pyproject.toml", &[&["tool"]]),
     ("Cargo.toml", &[&["workspace", "metadata"], &["package", "metadata"]]),
 ];
+const NPM_FILE: &str = "package.json";
 const TABLE_NAMES: [&str; 2] = ["judge-lint", "judge_lint"];
 
 pub struct ConfigFile {
     /// Its folder, which its paths and patterns start from.
     pub root: PathBuf,
     pub settings: Settings,
+}
+
+#[derive(Deserialize)]
+struct Package {
+    #[serde(rename = "judge-lint", alias = "judge_lint")]
+    settings: Option<Settings>,
 }
 
 #[derive(Default, Deserialize)]
@@ -77,14 +84,24 @@ pub fn nearest(starts: &[PathBuf]) -> Result<Vec<ConfigFile>> {
     let (mut found, mut searched) = (Vec::new(), FxHashSet::default());
     for start in starts {
         let folders = start.ancestors().skip(usize::from(!start.is_dir()));
-        let names = || [OWN_FILE].into_iter().chain(HOSTS.iter().map(|host| host.0));
-        let mut candidates = folders
-            .take_while(|folder| searched.insert(*folder))
-            .flat_map(|folder| names().map(|name| folder.join(name)))
-            .filter(|path| path.is_file());
-        found.extend(candidates.find_map(|path| read(&path).transpose()).transpose()?);
+        let mut unsearched = folders.take_while(|folder| searched.insert(*folder));
+        found.extend(unsearched.find_map(|folder| in_folder(folder).transpose()).transpose()?);
     }
     Ok(found)
+}
+
+pub fn in_folder(folder: &Path) -> Result<Option<ConfigFile>> {
+    let mut files = names().map(|name| folder.join(name)).filter(|path| path.is_file());
+    files.find_map(|path| read(&path).transpose()).transpose()
+}
+
+/// The files that may hold a config. In one folder the first wins.
+fn names() -> impl Iterator<Item = &'static str> {
+    [OWN_FILE].into_iter().chain(HOSTS.iter().map(|host| host.0)).chain([NPM_FILE])
+}
+
+pub fn is_config_file(path: &Path) -> bool {
+    path.file_name().is_some_and(|own| names().any(|name| own == name))
 }
 
 pub fn named(path: &Path) -> Result<ConfigFile> {
@@ -96,18 +113,25 @@ fn read(path: &Path) -> Result<Option<ConfigFile>> {
     let bytes = fs::read(path).with_context(|| format!("cannot read {}", shown.display()))?;
     let source = Source::new(shown, encoding_rs::UTF_8.decode(&bytes).0.into_owned());
     let host = HOSTS.iter().find(|(name, _)| path.ends_with(name));
+    let is_npm = path.ends_with(NPM_FILE);
     // Another tool's file is none of our business unless it names us.
-    if host.is_some() && !TABLE_NAMES.iter().any(|name| source.text.contains(name)) {
+    if (host.is_some() || is_npm) && !TABLE_NAMES.iter().any(|name| source.text.contains(name)) {
         return Ok(None);
     }
-    let settings = match host {
-        Some((_, parents)) => hosted(&source.text, parents),
-        None => toml::from_str(&source.text).map(Some),
+    let failed =
+        |offset, message: &str| anyhow!("{}: {}", Place::at(&source, offset), reworded(message));
+    let in_toml =
+        |error: toml::de::Error| failed(error.span().map_or(0, |at| at.start), error.message());
+    let in_json = |error: serde_json::Error| {
+        let (message, line) = (error.to_string(), source.line_range(error.line()));
+        let offset = (line.start + error.column().saturating_sub(1)).min(line.end);
+        failed(offset, message.rsplit_once(" at line ").map_or(&message, |(words, _)| words))
     };
-    let settings = settings.map_err(|error| {
-        let place = Place::at(&source, error.span().map_or(0, |span| span.start));
-        anyhow!("{place}: {}", reworded(error.message()))
-    })?;
+    let settings = match host {
+        Some((_, parents)) => hosted(&source.text, parents).map_err(in_toml)?,
+        None if is_npm => serde_json::from_str::<Package>(&source.text).map_err(in_json)?.settings,
+        None => Some(toml::from_str(&source.text).map_err(in_toml)?),
+    };
     Ok(settings.map(|settings| ConfigFile { root: location::folder_of(path), settings }))
 }
 

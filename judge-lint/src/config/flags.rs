@@ -9,13 +9,13 @@ use serde::de::value::{Error, StrDeserializer};
 use super::Config;
 use super::file::{self, ConfigFile, RuleName};
 use super::patterns::{Pattern, Patterns};
-use crate::explain::known_rule;
 use crate::location;
 use crate::rule::Severity;
+use crate::rule::known_rule;
 
 const HEADING: &str = "Config";
 
-#[derive(clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 pub struct ConfigArgs {
     /// Read this config file, instead of looking upward for one
     #[arg(long, value_name = "FILE", help_heading = HEADING)]
@@ -26,10 +26,10 @@ pub struct ConfigArgs {
 }
 
 /// For the commands that report findings in files.
-#[derive(clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 pub struct LintArgs {
     #[command(flatten)]
-    file: ConfigArgs,
+    pub(super) file: ConfigArgs,
     /// Skip these paths, in place of the config's `exclude`
     #[arg(long, value_name = "PATTERN", help_heading = HEADING)]
     exclude: Vec<Pattern>,
@@ -48,7 +48,11 @@ impl ConfigArgs {
         Config::new(self.files(&starts(paths))?)
     }
 
-    fn files(&self, starts: &[PathBuf]) -> Result<Vec<ConfigFile>> {
+    pub(super) fn is_searching(&self) -> bool {
+        self.config.is_none() && !self.isolated
+    }
+
+    pub(super) fn files(&self, starts: &[PathBuf]) -> Result<Vec<ConfigFile>> {
         match &self.config {
             Some(path) => Ok(vec![file::named(path)?]),
             None if self.isolated => Ok(Vec::new()),
@@ -60,7 +64,15 @@ impl ConfigArgs {
 impl LintArgs {
     pub fn load(&self, paths: &[PathBuf]) -> Result<Config> {
         let starts = starts(paths);
-        let mut files = self.file.files(&starts)?;
+        self.overriding(self.file.files(&starts)?, &starts)
+    }
+
+    /// The settings of these files, with the flags over them.
+    pub(super) fn overriding(
+        &self,
+        mut files: Vec<ConfigFile>,
+        starts: &[PathBuf],
+    ) -> Result<Config> {
         if !self.exclude.is_empty() {
             files.iter_mut().for_each(|file| file.settings.exclude.clear());
         }
@@ -69,6 +81,7 @@ impl LintArgs {
             // A config that is named governs paths outside its own folder too.
             config.layers.iter_mut().for_each(|layer| layer.reach.clear());
         }
+        config.flags = self.clone();
         config.flagged = self.rule.iter().copied().collect();
 
         let lines = [&self.exclude[..], &self.extend_exclude].concat();
@@ -98,9 +111,8 @@ fn is_above(folder: &Path, path: &Path) -> bool {
 }
 
 /// Where to look upward from.
-fn starts(paths: &[PathBuf]) -> Vec<PathBuf> {
-    let mut starts: Vec<_> =
-        paths.iter().filter_map(|path| dunce::canonicalize(path).ok()).collect();
+pub(super) fn starts(paths: &[PathBuf]) -> Vec<PathBuf> {
+    let mut starts: Vec<_> = paths.iter().map(|path| location::absolute(path)).collect();
     if starts.is_empty() {
         starts.push(location::absolute(".".as_ref()));
     }

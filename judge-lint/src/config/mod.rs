@@ -1,7 +1,8 @@
-//! Settings from `judge-lint.toml`, or from a table in `pyproject.toml` or `Cargo.toml`.
+//! Settings from `judge-lint.toml`, or from a table in `pyproject.toml`, `Cargo.toml` or `package.json`.
 
 mod file;
 mod flags;
+mod nearest;
 mod patterns;
 
 use std::path::{Component, Path, PathBuf};
@@ -9,10 +10,11 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::Result;
 use judge_order::{Role, Vocabulary};
 
+pub use self::file::is_config_file;
 use self::file::{ConfigFile, RuleName, Severities};
 pub use self::flags::{ConfigArgs, LintArgs};
+pub use self::nearest::Configs;
 use self::patterns::Patterns;
-use crate::baseline::Baseline;
 use crate::finding::Finding;
 use crate::location;
 use crate::rule::{Rule, Severity};
@@ -27,12 +29,10 @@ pub struct Config {
     /// Judges, by name, that give the verdict first on purpose.
     pub allowed: Vec<String>,
     pub pedantic: bool,
-    /// Files that are passed by name get no more attention than those found in a folder.
-    pub force_exclude: bool,
+    /// What chose its files and overrode them.
+    pub flags: LintArgs,
     /// The baselines that the config files name.
-    pub baseline_files: Vec<PathBuf>,
-    /// Findings that `check` neither reports nor fixes.
-    pub baseline: Baseline,
+    baseline_files: Vec<PathBuf>,
     /// One for each config file, the innermost first.
     layers: Vec<Layer>,
     /// From the command line, which wins over every file.

@@ -121,8 +121,12 @@ fn read_schema(path: &Path, config: &Config) -> Result<Declaration> {
     );
     let stem = || path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let place = Place::line(path.to_owned(), 1);
+    let name = schema.name.unwrap_or_else(stem);
     Ok(Declaration {
-        name: schema.name.unwrap_or_else(stem),
+        short_name: name.clone(),
+        sent_names: vec![name.clone()],
+        is_prompt: false,
+        name,
         place,
         fields: schema.fields,
         allowed: false,

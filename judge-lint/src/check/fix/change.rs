@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::writable;
-use crate::check::project::{Attention, Doc};
+use crate::check::project::Doc;
 use crate::check::syntax::{Permutation, Span, permute};
 use crate::source::Source;
 
@@ -29,7 +29,7 @@ impl Change {
     /// An edit whose spans count in the text of the file's module, if that file may be changed.
     pub fn in_module(doc: Doc, edit: Edit) -> Result<Self, String> {
         writable::check(doc)?;
-        let (parsed, is_checked) = (doc.parsed, doc.file.attention != Attention::Context);
+        let (parsed, is_checked) = (doc.parsed, doc.file.is_checked());
         let edit = match edit {
             Edit::Permute(permutation) => Edit::Permute(permutation.map(|at| parsed.in_file(at))),
             Edit::Replace(span, text) => Edit::Replace(parsed.in_file(&span), text),

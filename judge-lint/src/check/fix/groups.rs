@@ -45,7 +45,7 @@ impl Groups {
 pub fn cold<'p>(judge: &Judge<'p>) -> Vec<Cold<'p>> {
     let mut all = Vec::new();
     for template in &judge.templates {
-        let case = Case::new(judge, template, &judge.at.doc.project.config.vocabulary);
+        let case = Case::new(judge, template, &judge.at.doc.config().vocabulary);
         all.extend(case.shape.cold().map(|pair| {
             let (verdict, meeting) =
                 (case.origin(pair.verdict), case.meeting(pair.verdict, pair.basis));

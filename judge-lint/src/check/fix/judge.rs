@@ -39,8 +39,8 @@ struct Planner<'a, 'p> {
 
 /// All that it takes for a judge to reach the model reasoning first.
 pub fn repair<'p>(judge: &Judge<'p>, has_schema: bool) -> Share<'p> {
-    let vocabulary = &judge.at.doc.project.config.vocabulary;
-    let mut faults = rules::faults(judge, vocabulary);
+    let vocabulary = &judge.at.doc.config().vocabulary;
+    let mut faults = rules::faults(judge);
     faults.retain(|fault| is_order_fault(fault.finding.rule.name, &fault.remedy));
     let cases: Vec<_> = judge.templates.iter().map(|it| Case::new(judge, it, vocabulary)).collect();
     let cold = || cases.iter().filter(|case| case.shape.is_cold());
@@ -79,7 +79,7 @@ pub fn repair<'p>(judge: &Judge<'p>, has_schema: bool) -> Share<'p> {
 
 /// Stops a sorter that happens to leave the order right, so that the reply stays as it is.
 pub fn secure<'p>(judge: &Judge<'p>, sorting: &Sorting<'p>) -> Share<'p> {
-    let case = Case::new(judge, &judge.templates[0], &judge.at.doc.project.config.vocabulary);
+    let case = Case::new(judge, &judge.templates[0], &judge.at.doc.config().vocabulary);
     let mut share = Share::default();
     match stop_sorting(&case, sorting, &mut share.objections) {
         Ok(changes) if !changes.is_empty() => share.changes = changes,

@@ -10,10 +10,9 @@ use super::change::Change;
 use super::groups::{self, Groups};
 use super::judge::{self, Share, is_order_fault};
 use super::{Fix, Objections, Plan, verify};
-use crate::check::analysis::Reported;
 use crate::check::flow::sorters::{Sorting, Undo};
 use crate::check::judges::Judge;
-use crate::check::project::Attention;
+use crate::check::rules::Reported;
 use crate::check::rules::{Case, Remedy, is_sent_right};
 use crate::finding::{Finding, Place};
 
@@ -99,7 +98,7 @@ fn draft(
     for (judge, share) in shares.into_iter().enumerate() {
         let Some(share) = share else { continue };
         let draft = drafts.entry(groups.of(judge)).or_default();
-        let is_turned_off = judges[judge].at.doc.file.attention != Attention::Context
+        let is_turned_off = judges[judge].at.doc.file.is_checked()
             && !share.changes.is_empty()
             && !faulty.contains(&judge)
             && !cold[judge].is_empty()
@@ -125,7 +124,7 @@ fn refuse_unsound(judges: &[Judge], drafts: &mut FxHashMap<usize, Draft>) {
         }
     }
     let files =
-        project.files.iter().filter_map(|file| Some((file, by_file.remove(&file.absolute)?)));
+        project.files().iter().filter_map(|file| Some((file, by_file.remove(&file.absolute)?)));
     let unsound = files.collect::<Vec<_>>().into_par_iter().flat_map_iter(|(file, fixes)| {
         verify::unsound(project.doc(file), &fixes.into_iter().collect::<Vec<_>>())
     });
@@ -167,7 +166,7 @@ pub fn keep_needed_sorting(findings: &mut [(Finding, Plan)]) {
 }
 
 fn hides_fault<'p>(judge: &Judge<'p>, sorting: &Sorting<'p>) -> bool {
-    let vocabulary = &judge.at.doc.project.config.vocabulary;
+    let vocabulary = &judge.at.doc.config().vocabulary;
     let mut cases = judge.templates.iter().map(|template| Case::new(judge, template, vocabulary));
     cases.any(|case| is_sent_right(&case, sorting))
 }

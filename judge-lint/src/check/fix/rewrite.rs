@@ -13,7 +13,7 @@ use similar::{Algorithm, TextDiff};
 use tempfile::TempPath;
 
 use super::change::{self, Change};
-use crate::check::project::Overlay;
+use crate::check::files::Overlay;
 use crate::output::printable;
 use crate::source::Source;
 

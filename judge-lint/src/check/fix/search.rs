@@ -1,17 +1,18 @@
 //! What planning asks of the rest of the project. A file is parsed only if it has the word sought.
 
+use crate::check::files::File;
 use crate::check::flow;
 use crate::check::judges::Judge;
-use crate::check::project::{Expr, File, Project};
-use crate::check::resolve::Symbol;
+use crate::check::project::{Expr, Project};
+use crate::check::resolve::{self, Symbol};
 use crate::check::syntax::{Dispatch, ExprKind};
 
 /// A member's name that more files have is as common as `run`.
 const MAX_NAMESAKES: usize = 16;
 
 /// The uses of a file's own name in other files. `value` is what the name holds.
-pub fn outside_uses<'p>(symbol: Symbol<'p>, value: Expr) -> Vec<Expr<'p>> {
-    symbol.outside_uses(matches!(value.kind(), ExprKind::Import { .. }), false)
+pub fn outside_uses<'p>(symbol: Symbol<'p>, _value: Expr) -> Vec<Expr<'p>> {
+    if symbol.is_plain_import() { Vec::new() } else { symbol.references(resolve::uses) }
 }
 
 /// Each `owner.name` that may mean this member of a class, as an owner's type is often unknown.
@@ -47,12 +48,7 @@ pub fn member_uses(symbol: Symbol<'_>) -> Vec<Expr<'_>> {
 }
 
 fn files_with<'p>(near: Symbol<'p>, word: &str) -> Vec<&'p File> {
-    let (project, language) = (near.doc.project, near.doc.file.language);
-    project
-        .files
-        .iter()
-        .filter(|file| file.language == language && project.may_use(file, word))
-        .collect()
+    near.doc.files_with(&[word])
 }
 
 fn class_name(member: Symbol<'_>) -> &str {
@@ -84,17 +80,17 @@ pub fn bodies(call: Expr<'_>) -> Vec<Expr<'_>> {
 }
 
 pub fn class_member<'p>(class: Expr<'p>, name: &str) -> Option<Symbol<'p>> {
-    class.class_member(name, 8)
+    class.class_member(name)
 }
 
 /// Whether a call asks a model for a reply.
 pub fn is_request(call: Expr) -> bool {
-    flow::is_request(call)
+    flow::sinks::is_request(call)
 }
 
 /// Each call or map through which a judge is known to get to a model.
 pub fn sent_at<'p>(judge: &Judge<'p>) -> impl Iterator<Item = Expr<'p>> {
-    judge.sent_at().into_iter()
+    judge.reaches.iter().map(|reach| reach.at)
 }
 
 /// Where a schema that goes to Gemini is sent to another provider too.
@@ -103,7 +99,7 @@ pub fn other_than_gemini<'p>(_judge: &Judge<'p>) -> Option<Expr<'p>> {
 }
 
 pub fn has_code(project: &Project) -> bool {
-    project.files.iter().any(|file| !file.language.is_data())
+    project.files().iter().any(|file| !file.language.is_data())
 }
 
 /// The expressions that are written within another.

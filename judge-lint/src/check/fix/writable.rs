@@ -28,7 +28,7 @@ pub fn check(doc: Doc) -> Result<(), String> {
         () if parsed.is_lossy => "is not valid UTF-8",
         () if parsed.module.error.is_some() => "has a syntax error",
         () if is_generated(parsed.text()) => "is generated, so change what it is made from",
-        () if doc.project.config.excludes(&file.absolute, false) => "is excluded by the config",
+        () if doc.config().excludes(&file.absolute, false) => "is excluded by the config",
         () => return check_file(&file.absolute, &file.path),
     };
     Err(format!("{} {why}", file.path.display()))

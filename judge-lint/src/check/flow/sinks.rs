@@ -1,59 +1,20 @@
-//! The places where code hands a schema to a model. Names are matched in any case style.
+//! Whether code hands a schema, a prompt or a request on. Names are matched in any case style.
 
-use crate::check::project::{Expr, same_name};
+use std::sync::LazyLock;
 
-/// What else must be true before a name counts as a sink.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Needs {
-    Nothing,
-    /// The file deals with models, and the call is no web route or tool.
-    ModelFile,
-    /// It stands in a call that has a model, a prompt or messages.
-    ModelCall,
-    /// It stands beside the name or description of a tool.
-    Tool,
-}
+use regex::Regex;
+use rustc_hash::FxHashMap;
 
-/// Keywords, keys and attributes whose value is the reply's schema; also as builder methods.
-const KEYS: &[(Needs, &str)] = &[
-    (
-        Needs::Nothing,
-        "response_format text_format guided_json response_json_schema structured_output \
-         structured_outputs function_declarations output_pydantic pydantic_object",
-    ),
-    (
-        Needs::ModelFile,
-        "response_model response_schema response_cls output_type output_cls output_class \
-         output_model output_schema output_format output_json output_config \
-         schema_cls structured_model structured_output_model pydantic_schema",
-    ),
-    (Needs::ModelCall, "schema json_schema format response_type result_type target_type signature"),
-    (
-        Needs::Tool,
-        "parameters input_schema parameters_json_schema params_json_schema args_schema tools functions",
-    ),
-];
-
-/// Functions and generic types that take the reply's type as an argument.
-const CALLS: &[(Needs, &str)] = &[
-    (
-        Needs::Nothing,
-        "zod_response_format zod_text_format zod_output_format from_zod_schema pydantic_output_parser \
-         baml_function native_output prompted_output tool_output generate_object outlines.json \
-         generate.json",
-    ),
-    (
-        Needs::ModelFile,
-        "extractor extract complete_async run_async generate a_generate agenerate generate_async \
-         create_structured chat achat complete acomplete json_output_parser generator marvin.cast",
-    ),
-    (Needs::Tool, "bind_tools pydantic_function_tool convert_to_openai_tool add_tool"),
-];
+use super::foreign::{has_word, only_looks};
+use super::libraries::{MODEL_WORDS, Needs, ROWS, Row, Sink, Taken};
+use crate::check::project::{Doc, Expr, same_name};
+use crate::check::syntax::ExprKind;
 
 /// Calls that send a request, so that their result is a reply.
 const REQUESTS: &str = "create acreate parse stream chat completion acompletion generate_content generate_object \
                         stream_object generate_text stream_text invoke ainvoke converse create_chat_completion \
                         generate agenerate a_generate output.object output.array";
+const SURE_REQUESTS: &str = "responses.create responses.parse messages.create messages.parse model.generate model.a_generate";
 const REQUEST_KEYS: &str = "messages prompt system system_prompt instructions contents llm create_prompt max_tokens temperature";
 /// Calls whose `response_model` or `outputSchema` describes what code, or a person, returns.
 const SERVED: &str = "get post put patch delete route api_route add_api_route state_graph tool create_tool \
@@ -70,31 +31,86 @@ fn lists(list: &str, name: &str) -> bool {
 }
 
 /// Whether a list names this call, by its last name or its last two.
-pub(super) fn lists_call(list: &str, call: Expr) -> bool {
+fn lists_call(list: &str, call: Expr) -> bool {
     let name = call.last_name();
-    lists(list, name)
-        || call
-            .receiver()
-            .is_some_and(|receiver| lists(list, &format!("{}.{name}", receiver.last_name())))
+    let owner = call.receiver().map_or("", Expr::last_name);
+    let is_it = |listed: &str| match listed.split_once('.') {
+        Some((first, last)) => same_name(first, owner) && same_name(last, name),
+        None => same_name(listed, name),
+    };
+    list.split_ascii_whitespace().any(is_it)
 }
 
 fn has_key(holder: Expr, list: &str) -> bool {
     holder.entries().iter().any(|entry| entry.name().is_some_and(|name| lists(list, name)))
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Sink {
-    Format,
-    Tool,
-    Prompt,
+impl<'p> Doc<'p> {
+    /// The imports, names and single-word strings of its code. Comments and prose are no evidence.
+    fn vocabulary(self) -> impl Iterator<Item = &'p str> {
+        let of_exprs = self.exprs().filter_map(|expr| match expr.kind() {
+            ExprKind::Import { module, .. } => Some(&**module),
+            ExprKind::Name { name, .. } | ExprKind::Member(_, name) => Some(&**name),
+            _ => expr.text().filter(|text| !text.contains(' ')),
+        });
+        let module = self.module();
+        let declared = module.writes.iter().filter_map(|write| module.written_name(write));
+        of_exprs.chain(declared).chain(module.star_imports.iter().map(|module| &**module))
+    }
+
+    /// Whether an import or a name in its code holds one of `parts`.
+    pub fn names(self, parts: &[&str]) -> bool {
+        self.vocabulary().any(|name| parts.iter().any(|part| name.contains(part)))
+    }
+
+    /// Names such as `output_type` and `extract` mean a model only in such a file.
+    pub fn deals_with_models(self) -> bool {
+        static WORDS: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(&format!("(?i-u){MODEL_WORDS}")).expect("a fixed pattern"));
+        let has_request = || self.exprs().any(|it| it.is_call() && lists_call(SURE_REQUESTS, it));
+        *self
+            .parsed
+            .deals_with_models
+            .get_or_init(|| self.vocabulary().any(|name| WORDS.is_match(name)) || has_request())
+    }
 }
 
-fn sink(needs: Needs) -> Sink {
-    if needs == Needs::Tool { Sink::Tool } else { Sink::Format }
+/// The rows that list `name`, for the language of `at`.
+fn rows(taken: Taken, name: &str, at: Expr) -> impl Iterator<Item = &'static Row> + use<> {
+    fn folded(name: &str) -> String {
+        name.chars()
+            .filter(|it| !matches!(it, '_' | '-'))
+            .map(|it| it.to_ascii_lowercase())
+            .collect()
+    }
+    static BY_NAME: LazyLock<FxHashMap<String, Vec<&Row>>> = LazyLock::new(|| {
+        let mut by_name = FxHashMap::<_, Vec<_>>::default();
+        for row in ROWS {
+            row.names
+                .split_ascii_whitespace()
+                .for_each(|it| by_name.entry(folded(it)).or_default().push(row));
+        }
+        by_name
+    });
+    let (named, language) =
+        (BY_NAME.get(&folded(name)).into_iter().flatten().copied(), at.doc.file.language);
+    named.filter(move |row| {
+        row.taken == taken && (row.languages.is_empty() || row.languages.contains(&language))
+    })
 }
 
-fn is_configured(name: &str, at: Expr) -> bool {
-    at.doc.project.config.sinks.iter().any(|sink| same_name(sink, name))
+fn call_rows(call: Expr) -> impl Iterator<Item = &'static Row> + use<> {
+    let qualified = format!("{}.{}", call.receiver().map_or("", Expr::last_name), call.last_name());
+    rows(Taken::ByCall, &qualified, call).chain(rows(Taken::ByCall, call.last_name(), call))
+}
+
+/// Whether the table or the config has a call's name, whatever else the name needs.
+pub fn is_listed(call: Expr) -> bool {
+    is_configured(call.last_name(), call) || call_rows(call).next().is_some()
+}
+
+pub fn is_configured(name: &str, at: Expr) -> bool {
+    at.doc.config().sinks.iter().any(|sink| same_name(sink, name))
 }
 
 /// Whether the key `name` of the map or call `holder` takes a schema.
@@ -102,24 +118,21 @@ pub fn keyed(name: &str, holder: Expr) -> Option<Sink> {
     if is_configured(name, holder) {
         return Some(Sink::Format);
     }
-    let needs = KEYS.iter().find(|(_, names)| lists(names, name))?.0;
+    let row = rows(Taken::ByKey, name, holder).next()?;
     let call = holder.ancestors().take(2).find(|outer| outer.is_call());
     let is_served = || {
         let has_input = holder.entry("input_schema").is_some()
             && !has_key(holder, REQUEST_KEYS)
             && holder.entry("model").is_none();
-        call.is_some_and(|call| lists_call(SERVED, call))
-            || has_key(holder, SERVED_KEYS)
-            || has_input
+        call.is_some_and(serves) || has_key(holder, SERVED_KEYS) || has_input
     };
-    let is_met = match needs {
+    let is_met = match row.needs {
         Needs::Nothing => true,
-        Needs::ModelFile => {
-            !is_served() && (holder.doc.parsed.talks_to_models() || is_in_request(holder))
-        }
-        Needs::ModelCall => is_in_request(holder) || is_format_wrapper(holder),
+        Needs::Named(parts) => holder.doc.names(parts),
+        Needs::Models => !is_served() && (holder.doc.deals_with_models() || is_in_request(holder)),
+        Needs::Request => is_in_request(holder) || is_format_wrapper(holder),
         Needs::Tool if lists("tools functions", name) => {
-            is_in_request(holder) || holder.doc.parsed.talks_to_models()
+            is_in_request(holder) || holder.doc.deals_with_models()
         }
         Needs::Tool => {
             let is_tool_call = call.is_some_and(|call| {
@@ -132,7 +145,7 @@ pub fn keyed(name: &str, holder: Expr) -> Option<Sink> {
                     && (has_key(holder, "description strict") || name != "parameters")
         }
     };
-    is_met.then_some(sink(needs))
+    is_met.then_some(row.sink)
 }
 
 /// `{"type": "json_schema", ...}`, or the `{"name", "strict", "schema"}` inside one.
@@ -146,50 +159,74 @@ fn is_in_request(holder: Expr) -> bool {
         let is_named_request =
             outer.is_call() && (lists_call(REQUESTS, outer) || outer.last_name() == "Agent");
         has_key(outer, REQUEST_KEYS)
-            || (is_named_request || has_key(outer, "model")) && outer.doc.parsed.talks_to_models()
+            || (is_named_request || has_key(outer, "model")) && outer.doc.deals_with_models()
     })
 }
 
 /// Whether setting an attribute or key of this name hands over a schema.
 pub fn assigned(name: &str, value: Expr) -> Option<Sink> {
     let name = name.trim_start_matches('_').trim_start_matches("get");
-    let needs = KEYS.iter().find(|(_, names)| lists(names, name)).map(|row| row.0);
-    match needs {
-        _ if is_configured(name, value) => Some(Sink::Format),
-        Some(Needs::Nothing) => Some(Sink::Format),
-        Some(needs @ (Needs::ModelFile | Needs::Tool)) if value.doc.parsed.talks_to_models() => {
-            Some(sink(needs))
-        }
-        _ => None,
+    if is_configured(name, value) {
+        return Some(Sink::Format);
+    }
+    rows(Taken::ByKey, name, value).find(|row| is_met(row, value.doc)).map(|row| row.sink)
+}
+
+/// Whether a file gives a row what it needs, where there is no call around the name to go by.
+fn is_met(row: &Row, doc: Doc) -> bool {
+    match row.needs {
+        Needs::Nothing => true,
+        Needs::Models | Needs::Tool => doc.deals_with_models(),
+        Needs::Named(parts) => doc.names(parts),
+        Needs::Request => false,
     }
 }
 
 /// Whether a call, or a generic type, takes the reply's schema as an argument.
-pub fn called(call: Expr) -> Option<Sink> {
-    let name = call.last_name();
-    let lower = name.to_lowercase();
-    let setter = || assigned(lower.trim_start_matches("with").trim_start_matches("set"), call);
-    if call.doc.file.language.is_compiled() && !is_configured(name, call) {
-        return super::sdks::called(call).or_else(setter);
-    }
-    if is_configured(name, call)
-        || lower.contains("structured")
-            && !["pars", "support", "log"].iter().any(|word| lower.contains(word))
-        || lower.contains("generate_with_schema")
-    {
+///
+/// If its body `is_in_sight` that decides, since many a `generate` only parses the reply.
+pub fn called(call: Expr, is_in_sight: bool) -> Option<Sink> {
+    if is_configured(call.last_name(), call) {
         return Some(Sink::Format);
     }
-    match CALLS.iter().find(|(_, names)| lists_call(names, call)).map(|row| row.0) {
-        Some(Needs::ModelFile) => call.doc.parsed.talks_to_models().then_some(Sink::Format),
-        Some(needs) => Some(sink(needs)),
-        None => setter(),
-    }
+    let is_sure = |row: &&Row| !is_in_sight || row.needs == Needs::Nothing;
+    let listed = call_rows(call).filter(is_sure).find(|row| is_met(row, call.doc));
+    let name = call.last_name().to_lowercase();
+    let setter = || assigned(name.trim_start_matches("with").trim_start_matches("set"), call);
+    let unknown = || (!is_in_sight && is_unknown_client(call)).then_some(Sink::Format);
+    listed.map(|row| row.sink).or_else(setter).or_else(unknown)
+}
+
+/// A client from a library that we do not know: `llm.ask_structured(T)`, or `llm.ask(prompt, T)`.
+fn is_unknown_client(call: Expr) -> bool {
+    // A Go pointer beside a prompt is most often only where the reply is decoded to.
+    let is_type_argument = !call.is_call() || !call.doc.file.language.is_compiled();
+    let asks = is_type_argument
+        && has_word(call, "ask generate chat complete completion prompt extract classify")
+        && is_given_prompt(call.call().filter(|_| !call.is_call()).unwrap_or(call));
+    let other_senses = "parse parser log logger logging task data error result content supports";
+    (asks || has_word(call, "structured"))
+        && !has_word(call, other_senses)
+        && call.doc.deals_with_models()
+}
+
+pub fn is_given_prompt(call: Expr) -> bool {
+    call.entries().iter().any(|entry| names_prompt(call.at(entry.value).last_name()))
+}
+
+pub fn has_request_keys(call: Expr) -> bool {
+    has_key(call, REQUEST_KEYS)
+}
+
+/// Whether a call takes a type to describe what code, or a person, returns.
+pub fn serves(call: Expr) -> bool {
+    lists_call(SERVED, call)
 }
 
 /// `@app.post("/path", ...)` and its kin.
 pub fn is_route(call: Expr) -> bool {
     let path = call.argument(0).and_then(Expr::text);
-    lists_call(SERVED, call) && path.is_some_and(|path| path.is_empty() || path.starts_with('/'))
+    serves(call) && path.is_some_and(|path| path.is_empty() || path.starts_with('/'))
 }
 
 pub fn is_request(call: Expr) -> bool {
@@ -209,10 +246,8 @@ pub fn names_prompt(name: &str) -> bool {
 /// Whether the key `name` of `holder` (or, for `None`, an argument of it) is read by a model.
 pub fn takes_prompt(name: Option<&str>, holder: Expr) -> bool {
     let callee = holder.last_name().to_lowercase();
-    let is_message = || {
-        has_key(holder, "role")
-            || callee.ends_with("message") && holder.doc.parsed.talks_to_models()
-    };
+    let is_message =
+        || has_key(holder, "role") || callee.ends_with("message") && holder.doc.deals_with_models();
     match name {
         Some(name) => {
             names_prompt(name)
@@ -221,14 +256,14 @@ pub fn takes_prompt(name: Option<&str>, holder: Expr) -> bool {
         None => {
             let is_asked = lists_call(REQUESTS, holder) && callee != "parse"
                 || lists("user system prompt preamble", &callee);
-            is_message() || is_asked && holder.doc.parsed.talks_to_models()
+            is_message() || is_asked && holder.doc.deals_with_models()
         }
     }
 }
 
 /// Whether the key `name` of `holder` (or, for `None`, an argument of it) is an HTTP body.
 pub fn takes_body(name: Option<&str>, holder: Expr) -> bool {
-    let is_logged = holder.ancestors().take(3).any(super::call_names::is_dead_end);
+    let is_logged = holder.ancestors().take(3).any(only_looks);
     !is_logged && name.map_or_else(|| lists_call(SENDERS, holder), |name| lists(BODY_KEYS, name))
 }
 

@@ -1,102 +1,95 @@
 //! Follows a value into a variable or out of a function, and on to their uses.
 
-use super::{CALL, Carried, Follower, Sink, Trail, sinks, sorters};
+use super::claims::Claim;
+use super::follower::{Detour, Follower, Goal, passes_type_on};
+use super::trail::{Carried, Trail, Wrapping};
+use super::{Sink, sinks, sorters};
 use crate::check::languages::Language;
 use crate::check::project::Expr;
-use crate::check::resolve::Symbol;
-use crate::check::syntax::{ExprKind, Op};
-
-const MAX_EXPORTS: usize = 4;
-
-/// The last words in the names of classes that a program runs on, which every other file imports.
-const MACHINERY: &[&str] = &[
-    "Event", "Request", "Config", "Params", "Context", "Metric", "Agent", "Span", "Trace", "Body",
-    "Block",
-];
-
-fn is_machinery(value: Expr) -> bool {
-    value.class().is_some_and(|class| MACHINERY.iter().any(|word| class.name.ends_with(word)))
-}
+use crate::check::resolve::{self, Symbol};
+use crate::check::syntax::{ExprKind, Op, Write};
 
 impl<'p> Follower<'p> {
-    pub(super) fn written(&mut self, mut trail: Trail<'p>, write: usize) {
+    pub(super) fn written(&mut self, mut trail: Trail<'p>, write: &'p Write) {
         let (here, module) = (trail.at, trail.at.module());
-        let write = &module.writes[write];
-        let (Some(var), Some(name), Op::Assign | Op::Append) =
-            (write.var, module.written_name(write), write.op)
+        let (Some(symbol), Some(name), Op::Assign | Op::Append) =
+            (here.symbol(), module.written_name(write), write.op)
         else {
             return;
         };
-        let is_attribute =
-            !write.path.is_empty() || module.scope(module.var(var).scope).class.is_some();
+        let is_attribute = !write.path.is_empty() || symbol.class_name().is_some();
         let is_own_name = here.class().is_some() || matches!(here.kind(), ExprKind::Import { .. });
         let span = write.span.start..here.span().end.clamp(write.span.start, write.span.end);
         // In `body["response_format"]["schema"] = ...`, the sink is not the last key.
-        let outer =
-            write.path.iter().map(|key| &**key).find(|key| sinks::assigned(key, here).is_some());
-        let name = outer.unwrap_or(name);
+        let keys = write.path.iter().map(|key| &**key);
+        let name = keys.clone().find(|key| sinks::assigned(key, here).is_some()).unwrap_or(name);
         if let Some(sink) = sinks::assigned(name, here).filter(|_| is_attribute && !is_own_name) {
-            self.reach(&trail, sink, name, here, span);
-            trail.is_request = true;
+            trail.is_request |= self.reach(&mut trail, sink, name, here, span);
         } else if trail.is_text() && sinks::names_prompt(name) && !is_own_name {
-            self.reach(&trail, Sink::Prompt, name, here, span);
+            self.reach(&mut trail, Sink::Prompt, name, here, span);
         }
-        trail.keys.extend(write.path.iter().rev().map(|key| &**key));
+        // `schema["properties"] = fields` puts them in the map that the variable started with.
+        let first = module.writes_of(symbol.var).next().map(|first| here.at(first.value));
+        if !write.path.is_empty()
+            && first.is_some_and(|first| first.class().is_none() && self.held_by(&trail, first))
+        {
+            return;
+        }
+        trail.wrappings.extend(keys.rev().map(Wrapping::Key));
         for user in module.users(write) {
             self.go(trail.clone(), here.at(user));
         }
-        self.export(trail, Symbol { doc: here.doc, var });
+        // Whoever takes an import on from here was found along with it.
+        if !symbol.is_plain_import() {
+            self.export(trail, symbol);
+        }
     }
 
     /// Goes on wherever a variable is used from outside its scope.
     fn export(&mut self, mut trail: Trail<'p>, symbol: Symbol<'p>) {
-        let is_import = matches!(trail.at.kind(), ExprKind::Import { .. });
-        let is_spent = match trail.carried {
-            // Whether a prompt is sent only tips a close call, which is not worth a search.
-            Carried::Prose => return,
-            // A Python class keeps its order in any SDK, so a sink is the end of its way.
-            Carried::Type => {
-                trail.at.doc.file.language == Language::Python
-                    && (trail.is_request || is_machinery(trail.at))
-            }
-            _ => false,
-        };
-        // Inside a callee, only the instance that was given the value holds it.
-        let stays =
-            is_spent || trail.exports >= MAX_EXPORTS && !is_import || !trail.callers.is_empty();
-        if !self.exported.insert((symbol, trail.carried, trail.sorting.is_some())) {
+        trail.callers.clear();
+        if !self.exported.insert((symbol, trail.outlook())) {
             return;
         }
-        trail.exports += usize::from(!is_import);
-        trail.callers.clear();
-        let users = match stays {
-            true => symbol.uses_in([symbol.doc]),
-            false => symbol.outside_uses(is_import, trail.carried == Carried::Type),
-        };
-        users.into_iter().for_each(|user| self.go(trail.clone(), user));
+        let is_type = trail.carried == Carried::Type && trail.is_bare();
+        for user in symbol.references(if is_type { passes_type_on } else { resolve::uses }) {
+            self.go(trail.clone(), user);
+        }
+        if let Some(owner) =
+            symbol.owner().filter(|_| self.goal == Goal::Model && !trail.is_owner())
+        {
+            if is_type && owner.has_foreign_base() {
+                self.claims.add(&mut trail.clone(), Claim::Escape(owner));
+            }
+            if !trail.is_text() && !owner.doc.file.language.is_compiled() {
+                let held = trail.wrapped(Wrapping::Member(&symbol.variable().name));
+                self.detours.push_back(Detour::Instances(held, owner));
+            }
+        }
     }
 
     pub(super) fn returned(&mut self, mut trail: Trail<'p>, function: Expr<'p>) {
-        let heading = function.doc.written(&function.span()).lines().next().unwrap_or_default();
-        if self.returns_data(&trail, heading) {
+        let Some(declared) = function.function() else { return };
+        if self.returns_data(&trail, function) {
             return;
         }
-        if let Some(call) = trail.callers.pop() {
+        if let Some((call, _)) = trail.callers.pop_if(|(_, entered)| *entered == function) {
             return self.go(trail, call);
         }
-        let is_route = heading.starts_with('@')
-            && [".route(", ".get(", ".post("].iter().any(|verb| heading.contains(verb));
-        if is_route
-            && trail.is_request
-            && !trail.is_text()
-            && function.doc.parsed.text().contains("flask")
-        {
-            let trail = trail.clone().sorted_by(sorters::flask(trail.at));
-            self.reach(&trail, Sink::Format, "a route's reply", trail.at, trail.at.span());
+        let is_route = declared.decorators.iter().any(|&it| sinks::is_route(function.at(it)));
+        if is_route && trail.is_request && !trail.is_text() && function.doc.names(&["flask"]) {
+            let (mut sent, at) = (trail.clone().sorted_by(sorters::flask(trail.at)), trail.at);
+            self.reach(&mut sent, Sink::Format, "a route's reply", at, at.span());
         }
-        if !(heading.starts_with('@') && heading.ends_with("property")) {
-            trail.keys.push(CALL);
-        }
-        self.go(trail, function);
+        self.go(if declared.is_getter { trail } else { trail.wrapped(Wrapping::Result) }, function);
+    }
+
+    /// In Go a value stands for its type, but one that is returned as such is only data from there on.
+    fn returns_data(&self, trail: &Trail, function: Expr) -> bool {
+        let heading = function.doc.written(&function.span()).lines().next().unwrap_or_default();
+        let mut words = heading.split(|letter: char| !letter.is_alphanumeric());
+        function.doc.file.language == Language::Go
+            && trail.carried == Carried::Type
+            && self.start.class().is_some_and(|class| words.any(|word| word == class.name))
     }
 }

@@ -4,17 +4,16 @@ use judge_order::{Field, Hint, Kind, Role, Shape, words};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::{Evidence, Judge, Template, name_of, seeds};
+use super::{Evidence, Found, Judge, Template, Unchecked, name_of, seeds};
 use crate::check::flow::sorters::{self, Sorting};
-use crate::check::flow::{self, Carried, Flow, Sink};
+use crate::check::flow::{self, Carried, Flow, Goal, Sink};
 use crate::check::languages::Language;
-use crate::check::project::{Expr, Project};
+use crate::check::panics;
+use crate::check::project::Expr;
 use crate::check::shapes::{Fields, Origin};
 use crate::check::syntax::ExprKind;
 use crate::prompt;
 
-/// How many declarations deep a judge's reasoning may be nested or inherited.
-const MAX_ROUNDS: usize = 8;
 /// As many as the most generous provider takes. The rule compares fields pairwise.
 const MAX_FIELDS: usize = 5000;
 /// A larger schema file describes a report or a config, unless code is seen to send it.
@@ -26,89 +25,115 @@ const JUDGING: &[&str] = &[
     "classifier", "guardrail",
 ];
 
-pub fn find<'p>(project: &'p Project<'p>) -> Vec<Judge<'p>> {
-    let mut round: Vec<_> = project.suspects().flat_map_iter(seeds::of).collect();
-    let languages: Vec<_> = round
-        .iter()
-        .map(|seed| seed.doc.file.language)
-        .collect::<FxHashSet<_>>()
-        .into_iter()
-        .collect();
-    project.index_mentions(|language| {
-        languages.iter().any(|seed| *seed == language || seed.is_data())
-    });
-
-    let mut seen: FxHashSet<_> = round.iter().copied().collect();
-    let mut judges = Vec::new();
-    for _ in 0..MAX_ROUNDS {
-        let followed: Vec<_> = round.into_par_iter().with_max_len(1).map(examine).collect();
-        let (found, holders): (Vec<_>, Vec<_>) = followed.into_iter().unzip();
-        judges.extend(found.into_iter().flatten());
-        round = holders
-            .into_iter()
-            .flatten()
-            .filter(|holder| seen.insert(*holder) && seeds::may_hold_reply(*holder))
-            .collect();
+/// Follows each seed, then each declaration that takes one in, until there are no more.
+pub fn find<'p>(found: &mut Found<'p>) {
+    let seeds =
+        |&doc| panics::contain(|| seeds::of(doc).collect::<Vec<_>>()).map_err(|why| (doc, why));
+    let mut round = Vec::new();
+    for outcome in found.suspects.par_iter().map(seeds).collect::<Vec<_>>() {
+        outcome.map_or_else(|failure| found.failures.push(failure), |seeds| round.extend(seeds));
     }
-    judges
+    let mut seen: FxHashSet<_> = round.iter().copied().collect();
+    while !round.is_empty() {
+        let follow = |at: Expr<'p>| {
+            let mut holders = Vec::new();
+            (Found::of(at.doc, || examine(at, &mut holders)), holders)
+        };
+        let followed: Vec<_> =
+            std::mem::take(&mut round).into_par_iter().with_max_len(1).map(follow).collect();
+        for (more, holders) in followed {
+            found.absorb(more);
+            round.extend(holders.into_iter().filter(|holder| seen.insert(*holder)));
+        }
+    }
 }
 
-/// The judge that a declaration is, if it is one; and the declarations that are built on it.
-fn examine(at: Expr<'_>) -> (Option<Judge<'_>>, Vec<Expr<'_>>) {
-    let config = at.doc.project.config;
-    // Following these would parse most of a large program, as nearly everything holds one.
-    if at.class().is_some_and(|class| class.has_no_schema)
-        && config.judges.is_empty()
-        && config.sinks.is_empty()
-    {
-        return (None, Vec::new());
-    }
-    let form = match () {
+/// Whether a declaration has reasoning or evidence, of its own or from others.
+pub fn has_basis(at: Expr) -> bool {
+    let fields = at.fields();
+    let shape = Shape::new(&fields[..fields.len().min(MAX_FIELDS)], &at.doc.config().vocabulary);
+    shape.nodes().iter().any(|node| node.is(Role::Reasoning) || node.is(Role::Evidence))
+        || at.doc.config().wants_advice()
+}
+
+/// The judge that a declaration is, if it is one. Gives `holders` the declarations built on it.
+fn examine<'p>(at: Expr<'p>, holders: &mut Vec<Expr<'p>>) -> Found<'p> {
+    let (config, mut found) = (at.doc.config(), Found::default());
+    let is_configured = !config.judges.is_empty() || !config.sinks.is_empty();
+    let carried = match () {
+        () if at.class().is_some_and(|class| class.has_no_schema) && !is_configured => {
+            return found;
+        }
         () if at.is_schema_literal() => Carried::Schema,
         () if at.is_declaration() => Carried::Type,
-        () => Carried::Example,
+        () if seeds::is_sample(at) => Carried::Example,
+        // The fields of a declaration, set apart from it.
+        () => {
+            *holders = flow::follow(at, Carried::Schema, Goal::Holders).holders;
+            return found;
+        }
     };
-    let mut flow = flow::follow(at, form);
-    let holders = std::mem::take(&mut flow.holders);
-    (judge(at, form, flow, !holders.is_empty()), holders)
-}
+    let (fields, is_whole) = at.fields_within_limits();
+    let is_whole = is_whole && Field::count(&fields) <= MAX_FIELDS;
+    let read = if Field::count(&fields) <= MAX_FIELDS { &fields[..] } else { &[] };
+    let shape = Shape::new(read, &config.vocabulary);
+    let is_judge = shape.pairs().next().is_some() || config.wants_advice() && names_verdict(&shape);
+    if !is_judge && is_whole && shape.with_role(Role::Reasoning).next().is_none() {
+        return found;
+    }
+    let mut flow =
+        flow::follow(at, carried, if is_judge || !is_whole { Goal::Model } else { Goal::Holders });
+    *holders = std::mem::take(&mut flow.holders);
 
-fn judge<'p>(at: Expr<'p>, form: Carried, flow: Flow<'p>, is_part: bool) -> Option<Judge<'p>> {
-    let config = at.doc.project.config;
     let name = name_of(at);
-    let declared =
-        at.class().and_then(|class| class.reaches_model).filter(|_| !flow.gets_reasoning);
-    let declared = declared.or(config.judges.contains(&name).then_some("the config names it"));
-    let reach = flow.reaches.iter().min_by_key(|reach| reach.sink == Sink::Tool);
-    let may_show_itself =
-        form == Carried::Schema && !flow.validates && !is_part || name.ends_with("ResponseFormat");
-    if declared.is_none() && reach.is_none() && !may_show_itself {
-        return None;
-    }
-
-    let fields = Some(at.fields()).filter(|fields| Field::count(fields) <= MAX_FIELDS)?;
-    let shape = Shape::new(&fields, &config.vocabulary);
-    let evidence = match (declared, reach) {
-        (Some(why), _) => Evidence::Itself(why),
-        (None, Some(reach)) if reach.sink != Sink::Tool || is_judging_tool(at, &name, &shape) => {
-            Evidence::Reaches(Box::new(reach.clone()))
+    let evidence =
+        evidence(at, &name, &shape, &flow, carried == Carried::Schema && holders.is_empty());
+    found.unchecked.extend(match (&evidence, flow.escape) {
+        (Some(_), _) if !is_whole => Unchecked::too_large(at, &name),
+        (None, Some(call)) if shape.is_cold() && flow.reaches.is_empty() => {
+            Unchecked::escaped(at, &name, call)
         }
-        (None, None) if names_verdict(&shape) && shows_itself(at, &name) => {
-            Evidence::Itself("its name or text shows it to be a reply format")
-        }
-        _ => return None,
-    };
-    if shape.pairs().next().is_none() && !(config.wants_advice() && names_verdict(&shape)) {
-        return None;
-    }
+        (None, None) if shape.is_cold() && flow.is_cut_short => Unchecked::too_far(at, &name),
+        _ => None,
+    });
+    let Some(evidence) = evidence.filter(|_| is_judge) else { return found };
     let has_ordering = has_property_ordering(&fields);
     let sortings = if has_ordering { Vec::new() } else { sortings(&shape, &flow) };
-    let gemini = flow
-        .reaches
-        .into_iter()
-        .find(|reach| reach.for_gemini && form == Carried::Schema && !has_ordering);
-    let form = (form == Carried::Example).then_some(prompt::Form::Json);
-    Some(Judge { name, at, templates: vec![Template { form, fields }], evidence, sortings, gemini })
+    let mut to_gemini = flow.reaches.iter().filter(|reach| reach.for_gemini);
+    let gemini = to_gemini.next().filter(|_| carried == Carried::Schema && !has_ordering).cloned();
+    let form = (carried == Carried::Example).then_some(prompt::Form::Json);
+    let templates = vec![Template { form, fields }];
+    found.judges.push(Judge {
+        sortings,
+        gemini,
+        ..Judge::new(at, templates, evidence, flow.reaches)
+    });
+    found
+}
+
+/// Why a model is taken to write it. `stands_alone` says that it is a schema and part of no other.
+fn evidence<'p>(
+    at: Expr<'p>,
+    name: &str,
+    shape: &Shape<Origin>,
+    flow: &Flow<'p>,
+    stands_alone: bool,
+) -> Option<Evidence<'p>> {
+    let declared =
+        at.class().and_then(|class| class.reaches_model).filter(|_| !flow.gets_reasoning);
+    let is_configured = at.doc.config().judges.iter().any(|judge| judge == name);
+    let may_show_itself = stands_alone && !flow.validates || name.ends_with("ResponseFormat");
+    let reach = flow.reaches.iter().min_by_key(|reach| reach.sink == Sink::Tool);
+    match (declared.or(is_configured.then_some("the config names it")), reach) {
+        (Some(why), _) => Some(Evidence::Itself(why)),
+        (None, Some(reach)) if reach.sink != Sink::Tool || is_judging_tool(at, name, shape) => {
+            Some(Evidence::Reaches(Box::new(reach.clone())))
+        }
+        (None, None) if may_show_itself && names_verdict(shape) && shows_itself(at, name) => {
+            Some(Evidence::Itself("its name or text shows it to be a reply format"))
+        }
+        _ => None,
+    }
 }
 
 fn names_verdict(shape: &Shape<Origin>) -> bool {
@@ -138,12 +163,12 @@ fn shows_itself(at: Expr, name: &str) -> bool {
         && depth <= 2
         && at.key().is_none_or(|key| key.to_lowercase().contains("schema"));
     match at.class() {
-        Some(_) => at.doc.file.language == Language::Python && at.doc.parsed.talks_to_models(),
+        Some(_) => at.doc.file.language == Language::Python && at.doc.deals_with_models(),
         None if is_data => {
             is_whole_file && speaks_of_judging(at, &format!("{name} {}", at.doc.file.stem()))
         }
         None => {
-            at.doc.parsed.talks_to_models()
+            at.doc.deals_with_models()
                 && !at.doc.is_test(at.span().start)
                 && (is_reply || speaks_of_judging(at, name))
         }

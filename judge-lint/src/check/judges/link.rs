@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use judge_order::{Role, Shape, Vocabulary};
+use judge_order::{Role, Shape};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -10,8 +10,8 @@ use super::Judge;
 use crate::check::project::Expr;
 
 /// For each judge, the index of the one that leads its group: its schema, or else itself.
-pub fn link(judges: &[Judge], vocabulary: &Vocabulary) -> Vec<usize> {
-    let signatures: Vec<_> = judges.par_iter().map(|judge| signature(judge, vocabulary)).collect();
+pub fn link(judges: &[Judge]) -> Vec<usize> {
+    let signatures: Vec<_> = judges.par_iter().map(signature).collect();
     let keys: Vec<_> = judges.iter().map(keys).collect();
     let mut schemas = FxHashMap::<_, Vec<usize>>::default();
     for (index, judge) in judges.iter().enumerate().filter(|(_, judge)| !judge.is_prompt()) {
@@ -49,10 +49,10 @@ pub fn link(judges: &[Judge], vocabulary: &Vocabulary) -> Vec<usize> {
 }
 
 /// The names of its verdicts and reasoning, in no order and any case style.
-fn signature(judge: &Judge, vocabulary: &Vocabulary) -> Vec<Vec<String>> {
+fn signature(judge: &Judge) -> Vec<Vec<String>> {
     let mut names = Vec::new();
     for template in judge.templates.iter().take(1) {
-        let shape = Shape::new(&template.fields, vocabulary);
+        let shape = Shape::new(&template.fields, &judge.at.doc.config().vocabulary);
         let first = |role| {
             shape.with_role(role).map(|index| judge_order::words(&shape.field(index).name)).min()
         };
@@ -97,10 +97,12 @@ fn folders<'p>(judge: &Judge<'p>) -> impl Iterator<Item = &'p Path> + use<'p> {
     })
 }
 
-/// Where a prompt is imported, by its own name or by its file's.
+/// Where a prompt is named, by its own name or by its file's.
 fn importing_folders<'p>(prompt: &Judge<'p>) -> impl Iterator<Item = &'p Path> + use<'p> {
-    let importers = prompt.at.doc.project.importing(&prompt.name, prompt.at.doc.file);
-    importers.into_iter().filter_map(|importer| importer.absolute.parent())
+    let (doc, is_data) = (prompt.at.doc, prompt.at.doc.file.language.is_data());
+    let naming =
+        if is_data { Vec::new() } else { doc.files_with(&[&prompt.name, doc.file.stem()]) };
+    naming.into_iter().filter_map(|file| file.absolute.parent())
 }
 
 fn distance(prompt: &Judge, schema: &Judge) -> usize {

@@ -1,30 +1,54 @@
 //! The declarations and prompts that set the order of a model's reply.
 
 mod declared;
+mod formats;
 mod link;
 mod prompts;
+mod records;
 mod seeds;
+mod unchecked;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
+use super::files::{Attention, File};
 use super::flow::Reach;
 use super::flow::sorters::Sorting;
-use super::project::{Expr, Project};
+use super::panics;
+use super::project::{Doc, Expr, Project};
 use super::shapes::Fields;
-use super::syntax::Span;
+use super::syntax::{ALLOW_MARK, Span};
 use crate::prompt::Form;
 
+pub use formats::NAMES as TELLING_NAMES;
 pub use link::link;
 pub use prompts::spell;
-pub use seeds::hint;
+pub use unchecked::Unchecked;
+
+/// What a project holds.
+#[derive(Default)]
+pub struct Found<'p> {
+    /// In the order of the files.
+    pub judges: Vec<Judge<'p>>,
+    pub unchecked: Vec<Unchecked>,
+    /// The files that may hold a judge.
+    pub suspects: Vec<Doc<'p>>,
+    /// The files over which we panicked, and with what.
+    pub failures: Vec<(Doc<'p>, String)>,
+}
 
 pub struct Judge<'p> {
+    /// What a person would call it, which others may share.
     pub name: String,
+    /// `name`, or where another judge has that too, with its file and then its number there.
+    pub own_name: String,
     /// The declaration, or the string that holds the prompt.
     pub at: Expr<'p>,
     /// One for a declaration; for a prompt, each time that it spells the reply out.
     pub templates: Vec<Template<'p>>,
     pub evidence: Evidence<'p>,
+    /// Every way in which it gets to a model, the nearest first.
+    pub reaches: Vec<Reach<'p>>,
     /// What may reorder it on its way to the model.
     pub sortings: Vec<Sorting<'p>>,
     /// Where it is handed to Gemini in a form that needs `propertyOrdering`.
@@ -43,20 +67,122 @@ pub enum Evidence<'p> {
     Itself(&'static str),
 }
 
-/// Every judge, in the order of the files.
-pub fn find<'p>(project: &'p Project<'p>) -> Vec<Judge<'p>> {
-    let (mut judges, prompts) = rayon::join(
-        || declared::find(project),
-        || project.suspects().flat_map_iter(prompts::find).collect::<Vec<_>>(),
-    );
-    judges.extend(prompts);
-    judges.sort_by_key(|judge| {
-        (judge.at.doc.file.path.as_os_str(), judge.at.span().start, judge.at.id)
+/// Looks at the whole project whatever part is checked, so that a file's findings never depend on that.
+pub fn find(project: &Project) -> Found<'_> {
+    let mut found = Found::default();
+    let mut checked = project.files().iter().filter(|file| file.is_checked());
+    if checked.any(|file| file.attention != Attention::Named || may_get_findings(project, file)) {
+        found.suspects = project.suspects(may_hold_judge);
+        declared::find(&mut found);
+        let docs = found.suspects.par_iter().with_max_len(1);
+        let in_files: Vec<_> = docs.map(|&doc| Found::of(doc, || in_file(doc))).collect();
+        in_files.into_iter().for_each(|more| found.absorb(more));
+    }
+    found.judges.sort_by_key(|judge| {
+        (judge.at.doc.file.absolute.as_os_str(), judge.at.span().start, judge.at.id)
     });
-    judges
+    name_apart(&mut found.judges);
+    found.unchecked.extend(Unchecked::of_skipped(&project.skipped()));
+    let named = project.files().iter().filter(|file| file.attention == Attention::Named);
+    found.unchecked.extend(named.filter_map(|file| Unchecked::unparsed(project.doc(file))));
+    found.unchecked.sort();
+    found.unchecked.dedup();
+    found
+}
+
+/// This decides from an excerpt whether a file is parsed whole.
+fn may_hold_judge(doc: Doc) -> bool {
+    seeds::of(doc).next().is_some()
+        || formats::may_be_unread(doc)
+        || prompts::may_hold_one(doc)
+        || doc.parsed.text().contains(ALLOW_MARK)
+}
+
+/// If no named file may, the rest of the project need not be read.
+fn may_get_findings(project: &Project, file: &File) -> bool {
+    let doc = project.doc(file);
+    // A declaration may have all that makes it a judge from other files.
+    let takes_a_basis_in = |at: Expr| at.is_declaration() && declared::has_basis(at);
+    project.is_suspect(file, may_hold_judge)
+        || panics::contain(|| doc.exprs().any(takes_a_basis_in)).unwrap_or(true)
+}
+
+fn in_file(doc: Doc<'_>) -> Found<'_> {
+    let mut found = prompts::find(doc);
+    found.unchecked.extend(formats::unread(doc));
+    found
+}
+
+impl<'p> Found<'p> {
+    /// What `work` finds, or else its panic as a failure of `doc`.
+    fn of(doc: Doc<'p>, work: impl FnOnce() -> Self) -> Self {
+        panics::contain(work)
+            .unwrap_or_else(|why| Found { failures: vec![(doc, why)], ..Found::default() })
+    }
+
+    fn absorb(&mut self, more: Self) {
+        self.judges.extend(more.judges);
+        self.unchecked.extend(more.unchecked);
+        self.failures.extend(more.failures);
+    }
+}
+
+fn name_apart(judges: &mut [Judge]) {
+    let qualifiers: [fn(&Judge, usize) -> String; 2] = [
+        |judge, _| {
+            format!(
+                "{}::{}",
+                judge.at.doc.project.tree.inside_project(judge.at.doc.file),
+                judge.name
+            )
+        },
+        |judge, number| format!("{}#{number}", judge.own_name),
+    ];
+    for qualified in qualifiers {
+        let mut sharing = FxHashMap::<_, Vec<usize>>::default();
+        // A judge without reasoning is found only under `--pedantic`, which must rename no other.
+        for (index, judge) in judges.iter().enumerate() {
+            let key = (judge.at.doc.file.root, judge.own_name.clone(), judge.has_reasoning());
+            sharing.entry(key).or_default().push(index);
+        }
+        for namesakes in sharing.into_values().filter(|all| all.len() > 1) {
+            for (index, number) in namesakes.into_iter().zip(1..) {
+                judges[index].own_name = qualified(&judges[index], number);
+            }
+        }
+    }
 }
 
 impl<'p> Judge<'p> {
+    fn new(
+        at: Expr<'p>,
+        templates: Vec<Template<'p>>,
+        evidence: Evidence<'p>,
+        reaches: Vec<Reach<'p>>,
+    ) -> Self {
+        let name = name_of(at);
+        Judge {
+            own_name: name.clone(),
+            name,
+            at,
+            templates,
+            evidence,
+            reaches,
+            sortings: Vec::new(),
+            gemini: None,
+        }
+    }
+
+    fn has_reasoning(&self) -> bool {
+        let shape = |it: &Template| {
+            judge_order::Shape::new(&it.fields, &self.at.doc.config().vocabulary)
+                .pairs()
+                .next()
+                .is_some()
+        };
+        self.templates.iter().any(shape)
+    }
+
     /// The call, map or value through which it gets to a model.
     pub fn sent_at(&self) -> Option<Expr<'p>> {
         match &self.evidence {
@@ -104,4 +230,15 @@ pub fn name_of(expr: Expr) -> String {
         .or_else(|| expr.ancestors().take(3).find_map(titled))
         .or_else(|| holder.map(str::to_owned))
         .unwrap_or_else(|| expr.doc.file.stem().to_owned())
+}
+
+/// A declaration's name, then the keys that lead to it, which tell apart the prompts of one catalogue.
+pub fn address(declaration: Expr) -> String {
+    let name = name_of(declaration);
+    if declaration.class().is_some() {
+        return name;
+    }
+    let mut parts: Vec<_> = declaration.ancestors().filter_map(Expr::key).chain([&*name]).collect();
+    parts.reverse();
+    parts.join(".")
 }

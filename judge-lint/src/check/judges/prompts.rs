@@ -2,8 +2,8 @@
 
 use judge_order::{Field, Shape};
 
-use super::{Evidence, Judge, Template, name_of};
-use crate::check::flow::{self, Carried};
+use super::{Evidence, Found, Judge, Template, Unchecked, records};
+use crate::check::flow::{self, Carried, Goal};
 use crate::check::languages::Language;
 use crate::check::project::{Doc, Expr};
 use crate::check::shapes::Origin;
@@ -15,11 +15,47 @@ const MIN_BYTES: usize = 20;
 /// Constants that splice each other can spell out a text of any size.
 const MAX_PIECES: usize = 5000;
 
-pub fn find(doc: Doc<'_>) -> Vec<Judge<'_>> {
-    if !doc.file.may_hold_prompts() {
-        return Vec::new();
+pub fn find(doc: Doc<'_>) -> Found<'_> {
+    let mut found = Found::default();
+    for (start, text) in strings(doc) {
+        if prompt::is_cut_short(&text.value) {
+            found.unchecked.extend(Unchecked::too_long(start));
+        }
+        found.judges.extend(read(start, &text));
     }
-    doc.exprs().filter(|expr| starts_string(*expr)).filter_map(read).collect()
+    found
+}
+
+/// Whether a string is a prompt if it is sent, or may be a part of one that is put together elsewhere.
+pub fn may_hold_one(doc: Doc) -> bool {
+    let is_in_constant = |start: Expr| {
+        start.symbol().is_some_and(|it| is_constant(&it.variable().name))
+            && !doc.file.language.is_data()
+    };
+    let splices_constant = |start: Expr| {
+        match start.kind() {
+        ExprKind::Concat(parts) => parts.iter().any(|&part| {
+            matches!(start.at(part).kind(), ExprKind::Name { name, var: None, .. } if is_constant(name))
+        }),
+        _ => false,
+    }
+    };
+    strings(doc).any(|(start, text)| {
+        (is_in_constant(start) || splices_constant(start))
+            && text.value.contains(char::is_whitespace)
+            || prompt::is_cut_short(&text.value)
+            || !templates(start, &text, true).is_empty()
+    })
+}
+
+/// Each string that has a word for reasoning, as its code puts it together.
+fn strings(doc: Doc<'_>) -> impl Iterator<Item = (Expr<'_>, Text)> {
+    let has_word = move |text: &str| text.len() >= MIN_BYTES && doc.project.telling.is_in(text);
+    let may_have_word =
+        move |start: &Expr| start.text().is_none_or(has_word) || appended(*start).next().is_some();
+    let starts = doc.exprs().filter(|expr| starts_string(*expr)).filter(may_have_word);
+    let in_use = starts.filter(|start| !records::is_recorded(*start));
+    in_use.map(|start| (start, spell(start))).filter(move |(_, text)| has_word(&text.value))
 }
 
 /// The pieces in `"\n".join([...])` or `[...].join("\n")`.
@@ -138,47 +174,42 @@ fn names(start: Expr) -> String {
     [key, call, holder, file].into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
-fn read(start: Expr<'_>) -> Option<Judge<'_>> {
-    let (doc, vocabulary) = (start.doc, &start.doc.project.config.vocabulary);
-    if start.text().is_some_and(|text| text.len() < MIN_BYTES) && appended(start).next().is_none() {
-        return None;
-    }
-    let text = spell(start);
-    if text.value.len() < MIN_BYTES || !doc.project.skimmer.names_a_basis(&text.value) {
-        return None;
-    }
+/// The formats that a string asks for. `is_sent` says that it gets to a model.
+fn templates(start: Expr, text: &Text, is_sent: bool) -> Vec<prompt::Template> {
+    let (doc, config) = (start.doc, start.doc.config());
     let is_file = doc.file.language == Language::Text;
-    let name = if is_file { doc.file.path.to_string_lossy().into_owned() } else { names(start) };
-    let reaches = flow::follow(start, Carried::Prose).reaches;
-    // A name such as `prompt` is for the reader to weigh; only a call shows that it is sent.
-    let reach = reaches.into_iter().find(|reach| {
-        matches!(reach.at.kind(), ExprKind::Call(..) | ExprKind::Map(..))
-            && !doc.file.language.is_data()
-    });
+    let name = if is_file { doc.project.tree.inside_project(doc.file) } else { names(start) };
     let is_test = doc.is_test(start.span().start);
-    let setting = Setting { name: &name, is_sent: reach.is_some() && !is_test, is_test, is_file };
-    let mut templates = prompt::read(&text.value, &setting, vocabulary);
-    if !doc.project.config.wants_advice() {
-        templates.retain(|it| Shape::new(&it.fields, vocabulary).pairs().next().is_some());
+    let is_sent = is_sent && !is_test && !doc.file.language.is_data();
+    let setting = Setting { name: &name, is_sent, is_test, is_file };
+    let mut templates = prompt::read(&text.value, &setting, &config.vocabulary);
+    if !config.wants_advice() {
+        templates.retain(|it| Shape::new(&it.fields, &config.vocabulary).pairs().next().is_some());
     }
-    let templates: Vec<_> = templates
-        .into_iter()
-        .map(|template| Template {
-            form: Some(template.form),
-            fields: placed(template.fields, &text, start),
-        })
-        .collect();
-    let evidence = reach
-        .map(Box::new)
-        .map_or(Evidence::Itself("it is a prompt that spells out the reply"), Evidence::Reaches);
-    (!templates.is_empty()).then(|| Judge {
-        name: name_of(start),
-        at: start,
-        templates,
-        evidence,
-        sortings: Vec::new(),
-        gemini: None,
-    })
+    templates
+}
+
+fn read<'p>(start: Expr<'p>, text: &Text) -> Option<Judge<'p>> {
+    let if_sent = Some(templates(start, text, true)).filter(|all| !all.is_empty())?;
+    let mut reaches = flow::follow(start, Carried::Prose, Goal::Model).reaches;
+    // A name such as `prompt` is for the reader to weigh; only a call shows that it is sent.
+    reaches.retain(|reach| {
+        matches!(reach.at.kind(), ExprKind::Call(..) | ExprKind::Map(..))
+            && !reach.at.doc.file.language.is_data()
+    });
+    let (asked, evidence) = match reaches.first() {
+        Some(reach) => (if_sent, Evidence::Reaches(Box::new(reach.clone()))),
+        None => (
+            templates(start, text, false),
+            Evidence::Itself("it is a prompt that spells out the reply"),
+        ),
+    };
+    let placed = |it: prompt::Template| Template {
+        form: Some(it.form),
+        fields: placed(it.fields, text, start),
+    };
+    let templates: Vec<_> = asked.into_iter().map(placed).collect();
+    (!templates.is_empty()).then(|| Judge::new(start, templates, evidence, reaches))
 }
 
 fn placed<'p>(fields: Vec<Field<Spans>>, text: &Text, start: Expr<'p>) -> Vec<Field<Origin<'p>>> {
@@ -187,9 +218,9 @@ fn placed<'p>(fields: Vec<Field<Spans>>, text: &Text, start: Expr<'p>) -> Vec<Fi
         let key = text.locate(&field.data.key, source);
         let origin = Origin { key, member: field.data.member, via: vec![start] };
         Field {
-            description: field.description,
             optional: field.optional,
             mark: field.mark,
+            description: field.description,
             children: placed(field.children, text, start),
             ..Field::with_data(field.name, field.kind, origin)
         }

@@ -1,97 +1,128 @@
-//! Picks the declarations that are worth following to a model.
+//! Picks the declarations that are worth following, each by its own text alone.
 
-use judge_order::{Hint, Role, Vocabulary};
+use judge_order::{Hint, Role};
 
-use crate::check::languages::Language;
-use crate::check::project::{Attention, Doc, Expr, is_given_as_format, python_class, same_name};
-use crate::check::syntax::ExprKind;
+use crate::check::project::{Doc, Expr, same_name};
+use crate::check::shapes;
+use crate::check::syntax::{Class, ExprKind};
 
 /// What providers call a model's own thinking in their API types, which every client declares.
+/// Like a remark, such a field is reasoning only beside a verdict.
 const THINKING: &[&str] = &[
     "reasoning_content", "reasoning_items", "reasoning_details", "thinking_blocks",
-    "thinking_config", "thinking_budget", "thought_signature", "thought_signatures",
-    "include_thoughts", "include_reasoning",
+    "thought_signatures", "include_thoughts", "include_reasoning",
 ];
 
-/// What a name suggests about a field in source code.
-pub fn hint(name: &str, vocabulary: &Vocabulary) -> Hint {
-    match vocabulary.read(name).hint {
-        Hint::Reasoning if THINKING.iter().any(|known| same_name(known, name)) => Hint::None,
-        hint => hint,
+/// The classes and maps that name a reasoning field, or a verdict and something for it to rest on.
+pub fn of(doc: Doc<'_>) -> impl Iterator<Item = Expr<'_>> {
+    doc.exprs().filter(move |&expr| match expr.kind() {
+        ExprKind::Class(class) => is_telling_class(expr, class),
+        ExprKind::Map(..) => lists_fields(expr) || is_sample(expr),
+        // A builder, or a struct that stands for the properties.
+        ExprKind::Call(..) if expr.doc.file.language.is_compiled() && expr.is_declaration() => {
+            Roles::of(doc, expr.fields().iter().map(|it| (&*it.name, &*it.description))).tell(doc)
+        }
+        _ => false,
+    })
+}
+
+#[derive(Default)]
+struct Roles {
+    reasoning: bool,
+    other_basis: bool,
+    verdict: bool,
+}
+
+impl Roles {
+    /// Of fields, by their names and descriptions.
+    fn of<'a>(doc: Doc, fields: impl Iterator<Item = (&'a str, &'a str)> + Clone) -> Self {
+        let (mut roles, telling) = (Roles::default(), &doc.project.telling);
+        if !fields.clone().any(|(name, text)| telling.is_in(name) || telling.is_in(text)) {
+            return roles;
+        }
+        for (name, description) in fields {
+            match doc.config().vocabulary.read_described(name, description).hint {
+                Hint::Reasoning if THINKING.iter().any(|it| same_name(it, name)) => {
+                    roles.other_basis = true
+                }
+                Hint::Reasoning | Hint::Marked(Role::Reasoning) => roles.reasoning = true,
+                Hint::Evidence | Hint::Remark | Hint::Marked(Role::Evidence) => {
+                    roles.other_basis = true
+                }
+                Hint::Verdict | Hint::Marked(Role::Verdict) => roles.verdict = true,
+                _ => {}
+            }
+        }
+        roles
+    }
+
+    fn tell(&self, doc: Doc) -> bool {
+        self.reasoning || self.verdict && (self.other_basis || doc.config().wants_advice())
     }
 }
 
-/// The declarations of a file that name a reasoning field, and its maps of sample values.
-pub fn of(doc: Doc<'_>) -> Vec<Expr<'_>> {
-    let config = doc.project.config;
-    // A named file's verdict may rest on reasoning that is declared somewhere else.
-    let takes_verdicts = config.wants_advice() || doc.file.attention == Attention::Named;
-    let is_telling = |names: &mut dyn Iterator<Item = &str>, is_sample: bool| {
-        let hints: Vec<_> = names.map(|name| hint(name, &config.vocabulary)).collect();
-        let has = |wanted: &[Hint]| hints.iter().any(|hint| wanted.contains(hint));
-        let has_reasoning = has(&[Hint::Reasoning, Hint::Marked(Role::Reasoning)]);
-        let has_verdict = has(&[Hint::Verdict, Hint::Marked(Role::Verdict)]);
-        let has_other_basis = has(&[Hint::Evidence, Hint::Remark, Hint::Marked(Role::Evidence)]);
-        match is_sample {
-            true => has_reasoning && has_verdict,
-            false => has_reasoning || has_verdict && (takes_verdicts || has_other_basis),
-        }
+fn is_telling_class(at: Expr, class: &Class) -> bool {
+    let is_choice = |ty| shapes::built_in(at.at(ty)).is_some_and(|kind| kind.is_choice());
+    // A boolean or a number is never reasoning, though it may be the verdict.
+    let may_count = |name: &str, ty: Option<_>| {
+        !ty.is_some_and(is_choice) || at.doc.config().vocabulary.read(name).hint != Hint::Reasoning
     };
-    let is_seed = |expr: &Expr| match expr.class() {
-        Some(class)
-            if class.reaches_model.is_some()
-                || config.judges.iter().any(|name| **name == *class.name) =>
-        {
-            true
-        }
-        Some(class) => {
-            let written = doc.written(&expr.span());
-            let is_statement = doc.file.language == Language::Python
-                && (written.starts_with("class ") || written.starts_with('@'));
-            is_telling(&mut class.fields.iter().map(|field| &*field.name), false)
-                && (takes_verdicts
-                    || !is_statement
-                    || python_class::may_be_reply(written, &config.vocabulary)
-                    || is_given_as_format(doc.parsed.text(), &class.name))
-        }
-        None if let Some(listed) = expr
-            .entry("properties")
-            .map(|entry| expr.at(entry.value))
-            .filter(|listed| matches!(listed.kind(), ExprKind::Map(..))) =>
-        {
-            is_telling(&mut listed.members().iter().filter_map(|member| member.name), false)
-                && expr.is_declaration()
-        }
-        None if expr.is_declaration() => {
-            is_telling(&mut expr.fields().iter().map(|field| field.name.as_str()), false)
-        }
-        None => {
-            is_sample(*expr)
-                && is_telling(&mut expr.entries().iter().filter_map(|entry| entry.name()), true)
-        }
-    };
-    doc.exprs().filter(is_seed).collect()
+    let fields = class.fields.iter().filter(|field| may_count(&field.name, field.ty));
+    class.reaches_model.is_some()
+        || at.doc.config().judges.iter().any(|name| *name == class.name)
+        || Roles::of(at.doc, fields.map(|field| (&*field.name, &*field.description))).tell(at.doc)
 }
 
-fn is_sample(map: Expr) -> bool {
+/// The `properties` of a schema or the shape of a Zod object, in its place or set apart.
+fn lists_fields(map: Expr) -> bool {
+    let named = map.entries().iter().filter_map(|entry| Some((entry.name()?, entry.value)));
+    let added = map.later_writes().filter_map(|(key, write)| Some((key?, write.value)));
+    let members: Vec<_> = named.chain(added).map(|(name, id)| (name, map.at(id))).collect();
+    let described = members.iter().map(|&(name, value)| (name, description(value)));
+    Roles::of(map.doc, described).tell(map.doc)
+        && (map.parent().is_some_and(Expr::is_declaration)
+            || map
+                .write()
+                .is_some_and(|write| write.path.last().is_some_and(|key| key == "properties"))
+            || members.iter().all(|&(_, value)| may_be_schema(value)))
+}
+
+/// From `{"description": …}` or `.describe(…)`.
+fn description(schema: Expr<'_>) -> &str {
+    let mut chain = std::iter::successors(Some(schema), |link| link.receiver());
+    let described = chain.find(|link| link.last_name() == "describe").and_then(|it| it.argument(0));
+    let keyed = || Some(schema.at(schema.entry("description")?.value));
+    described.or_else(keyed).and_then(Expr::text).unwrap_or_default()
+}
+
+/// `{"type": "string"}`, `z.string()`, `(str, ...)` for `create_model`, or a constant for one.
+fn may_be_schema(value: Expr) -> bool {
+    let origin = std::iter::successors(Some(value), |link| link.receiver()).last().unwrap_or(value);
+    match value.kind() {
+        ExprKind::Name { name, .. } => {
+            name.starts_with(char::is_uppercase) || name.ends_with("chema")
+        }
+        ExprKind::List(items) => {
+            items.first().is_some_and(|&ty| shapes::built_in(value.at(ty)).is_some())
+        }
+        _ => {
+            ["type", "$ref", "enum"].iter().any(|key| value.entry(key).is_some())
+                || origin.last_name() == "z"
+        }
+    }
+}
+
+/// A map of plain values that could show a model what to write.
+pub fn is_sample(map: Expr) -> bool {
     let is_literal = |value: Expr| {
-        matches!(
-            value.kind(),
-            ExprKind::Text(_) | ExprKind::Number(_) | ExprKind::Bool(_) | ExprKind::List(_)
-        )
+        use ExprKind::{Bool, List, Number, Text};
+        matches!(value.kind(), Text(_) | Number(_) | Bool(_) | List(_))
     };
-    matches!(map.kind(), ExprKind::Map(entries, _) if entries.len() > 1 && entries.iter().all(|entry| is_literal(map.at(entry.value))))
-        && !map.doc.file.language.is_data()
+    let names = || map.entries().iter().filter_map(|entry| Some((entry.name()?, "")));
+    !map.doc.file.language.is_data()
+        && map.entries().iter().all(|entry| is_literal(map.at(entry.value)))
+        && !map.parent().is_some_and(Expr::is_declaration)
+        && matches!(Roles::of(map.doc, names()), Roles { reasoning: true, verdict: true, .. })
+        && !lists_fields(map)
         && !map.doc.is_test(map.span().start)
-}
-
-/// Whether a declaration that holds or extends a seed could be a reply itself.
-pub fn may_hold_reply(holder: Expr) -> bool {
-    let is_data = || {
-        holder.doc.file.language != Language::Python
-            || python_class::is_data(holder.doc.written(&holder.span()))
-    };
-    holder.class().is_none_or(|class| {
-        is_data() && python_class::may_all_be_filled_in(class.fields.iter().map(|it| &*it.name))
-    })
 }

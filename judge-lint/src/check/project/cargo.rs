@@ -6,7 +6,8 @@ use std::sync::{Arc, Mutex};
 use rustc_hash::FxHashMap;
 use toml::{Table, Value};
 
-use super::{Doc, File, Project};
+use super::{Doc, Project, locked};
+use crate::check::files::File;
 
 pub const FEATURE: &str = "preserve_order";
 /// Crates that turn the feature on so that their users' schemas keep their order.
@@ -16,7 +17,11 @@ const DEV: &str = "dev-dependencies";
 
 /// The manifests and lock files read so far; `None` where there is none that parses.
 #[derive(Default)]
-pub struct Manifests(Mutex<FxHashMap<PathBuf, Option<Arc<Table>>>>);
+pub struct Manifests {
+    tables: Mutex<FxHashMap<PathBuf, Option<Arc<Table>>>>,
+    /// By a file's position.
+    crates: Mutex<FxHashMap<usize, Option<Arc<(String, PathBuf)>>>>,
+}
 
 pub struct Build {
     pub manifest: PathBuf,
@@ -48,22 +53,22 @@ impl Doc<'_> {
     }
 }
 
-impl Project<'_> {
+impl Project {
     /// The name by which other crates use the one that a file is in, and that crate's folder.
-    pub fn crate_of<'f>(&self, file: &'f File) -> Option<&'f (String, PathBuf)> {
+    pub fn crate_of(&self, file: &File) -> Option<Arc<(String, PathBuf)>> {
         let find = || {
             let (manifest, mut path) =
                 self.nearest_table(file.absolute.parent()?, "Cargo.toml", "package")?;
             let named = |section| manifest.get(section)?.get("name")?.as_str();
             path.pop();
-            Some(Box::new((named("lib").or(named("package"))?.replace('-', "_"), path)))
+            Some(Arc::new((named("lib").or(named("package"))?.replace('-', "_"), path)))
         };
-        file.own_crate.get_or_init(find).as_deref()
+        locked(&self.memo.manifests.crates).entry(self.position(file)).or_insert_with(find).clone()
     }
 
     /// The nearest file of this name, in or above a folder, that has `key`.
     fn nearest_table(&self, folder: &Path, name: &str, key: &str) -> Option<(Arc<Table>, PathBuf)> {
-        let mut known = self.manifests.0.lock().expect("reading a manifest does not panic");
+        let mut known = locked(&self.memo.manifests.tables);
         folder.ancestors().map(|outer| outer.join(name)).find_map(|path| {
             let read = || Some(Arc::new(self.text(&path)?.parse().ok()?));
             let table = known.entry(path.clone()).or_insert_with(read).clone()?;
@@ -73,7 +78,7 @@ impl Project<'_> {
 }
 
 struct Crate<'p> {
-    project: &'p Project<'p>,
+    project: &'p Project,
     manifest: PathBuf,
     package: Arc<Table>,
     workspace: Option<(Arc<Table>, PathBuf)>,
@@ -90,7 +95,7 @@ fn asks_for_feature(entry: &Value) -> bool {
 }
 
 impl<'p> Crate<'p> {
-    fn around(project: &'p Project<'p>, folder: &Path) -> Option<Self> {
+    fn around(project: &'p Project, folder: &Path) -> Option<Self> {
         let (package, manifest) = project.nearest_table(folder, "Cargo.toml", "package")?;
         let workspace = project.nearest_table(folder, "Cargo.toml", "workspace");
         let lock = project.nearest_table(folder, "Cargo.lock", "package").map(|found| found.0);

@@ -2,13 +2,15 @@
 
 use std::hash::{Hash, Hasher};
 
-use super::{File, Parsed, Project};
-use crate::check::syntax::{Class, Entry, ExprId, ExprKind, Module, Span};
+use super::Project;
+use crate::check::files::{File, Parsed};
+use crate::check::syntax::{Class, Entry, ExprId, ExprKind, Function, Module, Parent, Span, Write};
+use crate::config::Config;
 use crate::finding::{Label, Place};
 
 #[derive(Clone, Copy)]
 pub struct Doc<'p> {
-    pub project: &'p Project<'p>,
+    pub project: &'p Project,
     pub file: &'p File,
     pub parsed: &'p Parsed,
 }
@@ -21,7 +23,7 @@ pub struct Expr<'p> {
 
 impl PartialEq for Doc<'_> {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self.file, other.file)
+        std::ptr::eq(self.parsed, other.parsed)
     }
 }
 
@@ -29,13 +31,18 @@ impl Eq for Doc<'_> {}
 
 impl Hash for Doc<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        std::ptr::hash(self.file, state);
+        std::ptr::hash(self.parsed, state);
     }
 }
 
 impl<'p> Doc<'p> {
     pub fn module(self) -> &'p Module {
         &self.parsed.module
+    }
+
+    /// The settings that govern it.
+    pub fn config(self) -> &'p Config {
+        &self.project.configs.all()[self.file.config]
     }
 
     pub fn at(self, id: ExprId) -> Expr<'p> {
@@ -64,21 +71,7 @@ impl<'p> Doc<'p> {
 
     /// Whether only tests run the code at this offset.
     pub fn is_test(self, offset: usize) -> bool {
-        let names_tests = |part: &std::ffi::OsStr| {
-            let words = judge_order::words(&part.to_string_lossy());
-            let is_test_word = |word: &String| {
-                matches!(
-                    word.as_str(),
-                    "test" | "tests" | "spec" | "conftest" | "testdata" | "mocks"
-                )
-            };
-            words.first().is_some_and(is_test_word) && words.len() == 1
-                || words.first().is_some_and(|first| first == "test")
-                    && self.file.path.ends_with(part)
-                || self.file.path.ends_with(part)
-                    && words.iter().rev().nth(1).is_some_and(is_test_word)
-        };
-        self.file.path.iter().any(names_tests)
+        self.project.tree.is_test(self.file)
             || self.module().test_code.iter().any(|span| span.contains(&offset))
     }
 }
@@ -130,6 +123,32 @@ impl<'p> Expr<'p> {
     pub fn class(self) -> Option<&'p Class> {
         match self.kind() {
             ExprKind::Class(class) => Some(class),
+            _ => None,
+        }
+    }
+
+    pub fn function(self) -> Option<&'p Function> {
+        match self.kind() {
+            ExprKind::Function(function) => Some(function),
+            _ => None,
+        }
+    }
+
+    pub fn callee(self) -> Option<Expr<'p>> {
+        self.module().callee(self.id).map(|id| self.at(id))
+    }
+
+    /// The call that calls it, with or without type arguments.
+    pub fn call(self) -> Option<Expr<'p>> {
+        let parent = self.parent()?;
+        let is_base = matches!(parent.kind(), ExprKind::Generic(base, _) if *base == self.id);
+        if is_base { parent.call() } else { Some(parent).filter(|it| it.callee() == Some(self)) }
+    }
+
+    /// The statement that puts it in a variable.
+    pub fn write(self) -> Option<&'p Write> {
+        match self.module()[self.id].parent {
+            Parent::Write(write) => Some(&self.module().writes[write]),
             _ => None,
         }
     }

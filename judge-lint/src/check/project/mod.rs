@@ -1,182 +1,146 @@
 //! The files under check and around them, each parsed only if something needs it.
 
 pub mod cargo;
-mod compiled;
-mod field_text;
-mod file;
 mod handles;
-mod index;
-mod mentions;
-mod names;
-pub mod python_class;
-mod python_imports;
-mod python_reach;
-mod python_text;
-mod python_uses;
-mod read;
-pub mod script_imports;
-mod script_text;
-mod skim;
-mod walk;
-mod word_search;
+mod scan;
+mod search;
 
 use std::path::{Path, PathBuf};
-use std::sync::{OnceLock, mpsc};
-use std::thread;
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use anyhow::Result;
-use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use file::{Attention, File, Parsed};
 pub use handles::{Doc, Expr, same_name};
-pub use mentions::CODE;
-use python_imports::last_names;
-pub use python_imports::parent;
-pub use python_uses::is_given_as_format;
-pub use read::Overlay;
-use read::read;
-pub use walk::{Skipped, ignored};
+pub use search::Question;
 
-use super::languages::Language;
-use crate::config::Config;
-use index::Index;
-use skim::Skimmer;
+use super::files::{File, Overlay, Parsed, Tree, read};
+use super::prefilter::Telling;
+use super::syntax::{VarId, Word};
+use crate::config::Configs;
+use scan::Scan;
 
-pub struct Project<'a> {
-    pub config: &'a Config,
-    pub skimmer: Skimmer<'a>,
-    pub files: Vec<File>,
-    pub skipped: Vec<Skipped>,
-    overlay: &'a Overlay,
+pub struct Project {
+    pub configs: Configs,
+    pub tree: Tree,
+    pub telling: Telling,
+    /// The prefilter is off: every file is parsed whole.
     parses_all: bool,
-    /// Each file by the last name of its module, and by the last two.
-    by_ending: Index,
-    /// The Go and C# files, by the name of their folder.
-    by_folder: Index,
-    /// The files of each language, by the names that they may take from others.
-    by_mention: [OnceLock<Index>; mentions::CODE.len()],
-    passed_on: python_reach::Answers,
-    /// The folders with an `__init__.py`.
+    overlay: Overlay,
+    /// One for each file.
+    known: Vec<Known>,
+    scan: OnceLock<Scan>,
+    /// The files that have changed since the scan.
+    changed: FxHashSet<usize>,
+    /// Each file's position, by the last name of its module.
+    by_stem: FxHashMap<Word, Vec<usize>>,
+    /// The folders that a file such as `__init__.py` stands for.
     packages: FxHashSet<String>,
-    pub manifests: cargo::Manifests,
+    pub memo: Memo,
 }
 
-impl<'a> Project<'a> {
-    /// Finds the files and parses those that may hold a judge, or all of them if `parse_all`.
-    pub fn open(
-        paths: &[PathBuf],
-        config: &'a Config,
-        overlay: &'a Overlay,
-        parse_all: bool,
-    ) -> Result<Self> {
-        let (found, to_skim) = mpsc::channel();
-        let (skimmer, mut skimmed, skipped) = thread::scope(|scope| {
-            let walk = scope.spawn(move || walk::checked(paths, config, &found));
-            let skimmer = Skimmer::new(config);
-            let skim = |(argument, mut file): (usize, File)| {
-                let skipped_as = file.skim(&skimmer, overlay, parse_all);
-                (Box::new(file), argument, skipped_as)
-            };
-            let skimmed: Vec<_> = to_skim.into_iter().par_bridge().map(skim).collect();
-            (skimmer, skimmed, walk.join().expect("the walk does not panic"))
-        });
-        let (mut files, mut skipped) = (Vec::with_capacity(skimmed.len()), skipped?);
-        skimmed.par_sort_unstable_by(|a, b| (a.0.key(), a.1).cmp(&(b.0.key(), b.1)));
-        skimmed.dedup_by(|a, b| a.0.key() == b.0.key());
-        for (file, _, skipped_as) in skimmed {
-            match skipped_as {
-                Some(why) => skipped.push(Skipped { path: file.path, why }),
-                None => files.push(*file),
-            }
+/// What has been worked out from one file's text alone.
+#[derive(Default)]
+struct Known {
+    parsed: OnceLock<Box<Parsed>>,
+    is_suspect: OnceLock<bool>,
+    /// By a question's address and its word.
+    answers: Mutex<FxHashMap<(usize, Word), bool>>,
+}
+
+/// What has been worked out from several files, and so goes stale when any of them changes.
+#[derive(Default)]
+pub struct Memo {
+    manifests: cargo::Manifests,
+    /// What a name stands for in a folder or file, with its qualifier: a file and its variable.
+    pub definitions: Mutex<FxHashMap<(usize, String, Option<String>), Option<(usize, VarId)>>>,
+}
+
+/// A panic elsewhere leaves a memo as good as it was.
+pub fn locked<T>(memo: &Mutex<T>) -> MutexGuard<'_, T> {
+    memo.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// What to open a project for.
+pub struct Request<'a> {
+    pub paths: &'a [PathBuf],
+    /// One of `paths` that need not be on disk.
+    pub unsaved: Option<&'a Path>,
+    /// Names that get a file parsed, beside the words of the vocabulary.
+    pub telling_names: Vec<&'static str>,
+    pub parse_all: bool,
+}
+
+impl Project {
+    /// Finds the files, and reads none yet.
+    pub fn open(request: Request, mut configs: Configs) -> Result<Self> {
+        let tree = Tree::find(request.paths, request.unsaved, &mut configs)?;
+        let mut by_stem = FxHashMap::<Word, Vec<usize>>::default();
+        for (position, file) in tree.files.iter().enumerate() {
+            by_stem.entry(file.stem().into()).or_default().push(position);
         }
-        let (by_ending, by_folder, by_mention, passed_on, packages, manifests) = Default::default();
-        let mut project = Project {
-            config,
-            skimmer,
-            files,
-            skipped,
-            overlay,
-            parses_all: parse_all,
-            by_ending,
-            by_folder,
-            by_mention,
-            passed_on,
-            packages,
-            manifests,
-        };
-        if project.files.iter().any(|file| file.is_suspect || !file.classes.is_empty()) {
-            project.widen(paths);
-            project.suspect_passed_on();
-        }
-        Ok(project)
+        let roots = tree.files.iter().filter(|file| file.is_package_root());
+        Ok(Project {
+            telling: Telling::new(configs.all(), request.telling_names),
+            parses_all: request.parse_all,
+            overlay: Overlay::default(),
+            known: tree.files.iter().map(|_| Known::default()).collect(),
+            scan: OnceLock::new(),
+            changed: FxHashSet::default(),
+            by_stem,
+            packages: roots.map(|file| file.module.clone()).collect(),
+            memo: Memo::default(),
+            configs,
+            tree,
+        })
     }
 
-    /// Adds the rest of the projects that `paths` lie in, so that names resolve as they would
-    /// in a check of the whole.
-    fn widen(&mut self, paths: &[PathBuf]) {
-        let context = walk::context(paths, &self.files, self.config);
-        self.files.extend(context);
-        let files = self.files.iter();
-        let endings = files.clone().zip(0..).flat_map(|(file, at)| {
-            let [_, folder, stem] = last_names("", &file.module);
-            [["", stem], [folder, stem]].map(|ending| (index::hash(ending), at))
-        });
-        self.by_ending = Index::new(endings);
-        let shares_folder = |file: &File| matches!(file.language, Language::Go | Language::CSharp);
-        let sharing = files.clone().zip(0..).filter(|(file, _)| shares_folder(file));
-        self.by_folder =
-            Index::new(sharing.map(|(file, at)| (index::hash(file.folder_name()), at)));
-        let roots =
-            files.filter(|file| file.is_package_root() && file.language == Language::Python);
-        self.packages = roots.map(|file| file.module.clone()).collect();
+    /// From now on, reads these texts in place of their files.
+    pub fn set_overlay(&mut self, overlay: &Overlay) {
+        let old = std::mem::replace(&mut self.overlay, overlay.clone());
+        let paths = overlay.keys().chain(old.keys());
+        paths.filter(|&path| overlay.get(path) != old.get(path)).for_each(|path| self.forget(path));
+    }
+
+    /// Drops all that rests on the text of a file, which has changed.
+    pub fn forget(&mut self, absolute: &Path) {
+        self.memo = Memo::default();
+        if let Some(position) = self.tree.position(absolute) {
+            self.known[position] = Known::default();
+            self.changed.extend(self.scan.get().map(|_| position));
+        }
+    }
+
+    pub fn files(&self) -> &[File] {
+        &self.tree.files
+    }
+
+    pub fn position(&self, file: &File) -> usize {
+        self.files().element_offset(file).expect("every file is the project's")
+    }
+
+    fn known(&self, file: &File) -> &Known {
+        &self.known[self.position(file)]
     }
 
     pub fn doc<'p>(&'p self, file: &'p File) -> Doc<'p> {
-        let parsed = file
-            .parsed
-            .get_or_init(|| read(&file.absolute, self.overlay, |contents| file.parse(contents)));
-        Doc { project: self, file, parsed }
+        let parse = || Box::new(read(&file.absolute, &self.overlay, |text| file.parse(text)));
+        Doc { project: self, file, parsed: self.known(file).parsed.get_or_init(parse) }
     }
 
-    pub fn suspects(&self) -> impl ParallelIterator<Item = Doc<'_>> {
-        let suspects: Vec<_> = self.files.iter().filter(|file| file.is_suspect).collect();
-        suspects.into_par_iter().with_max_len(1).map(|file| self.doc(file))
-    }
-
-    /// The files whose module's path ends in `path`, each with the part before that.
-    pub fn ending_in(&self, path: &str) -> impl Iterator<Item = (&File, &str)> {
-        let [_, folder, stem] = last_names("", path);
-        let files = self.by_ending.get(index::hash([folder, stem])).map(|at| &self.files[at]);
-        files.filter_map(move |file| Some((file, file.module.strip_suffix(path)?)))
-    }
-
-    /// The Go or the C# files in any folder of this name.
-    pub fn in_folders_named(
-        &self,
-        name: &str,
-        language: Language,
-    ) -> impl Iterator<Item = &File> + use<'_> {
-        let files = self.by_folder.get(index::hash(name)).map(|at| &self.files[at]);
-        files.filter(move |file| file.language == language)
+    /// The files beside `from` whose module's path ends in `path`, each with the part before that.
+    pub fn ending_in(&self, from: &File, path: &str) -> impl Iterator<Item = (&File, &str)> {
+        let named = self.by_stem.get(path.rsplit('/').next().unwrap_or(path)).into_iter().flatten();
+        let own = named.map(|&at| &self.files()[at]).filter(|file| file.root == from.root);
+        own.filter_map(move |file| Some((file, file.module.strip_suffix(path)?)))
     }
 
     pub fn is_package(&self, folder: &str) -> bool {
         self.packages.contains(folder)
     }
 
-    /// Hands a file's text to `look`, without keeping it. One that cannot be read is empty.
-    fn peek<T>(&self, file: &File, look: impl FnOnce(&str) -> T) -> T {
-        match file.parsed.get() {
-            Some(parsed) => look(&parsed.source.text),
-            None => read(&file.absolute, self.overlay, |contents| {
-                look(contents.as_ref().map_or("", |contents| &contents.text))
-            }),
-        }
-    }
-
     /// The text of any file, such as a manifest.
     pub fn text(&self, absolute: &Path) -> Option<String> {
-        read(absolute, self.overlay, |contents| Some(contents.ok()?.text.into_owned()))
+        read(absolute, &self.overlay, |contents| Some(contents.ok()?.text.into_owned()))
     }
 }

@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
-use crate::check::languages::Language;
-use crate::check::project::script_imports::{self, Target};
-use crate::check::project::{Doc, File, parent};
+use super::Symbol;
+use crate::check::files::{File, parent};
+use crate::check::languages::{Imports, Language};
+use crate::check::project::Doc;
+use crate::check::syntax::ScopeId;
 
 /// How many folders two paths share.
 pub(super) fn closeness(a: &Path, b: &Path) -> usize {
@@ -14,16 +16,40 @@ pub(super) fn closeness(a: &Path, b: &Path) -> usize {
 }
 
 impl<'p> Doc<'p> {
+    /// A name at the top of this file, its own or one that star imports bring.
+    pub(super) fn exported(self, name: &str) -> Option<Symbol<'p>> {
+        let (mut docs, mut read) = (vec![self], 0);
+        while let Some(&doc) = docs.get(read) {
+            if let Some(var) = doc.module().var_in(ScopeId::MODULE, name) {
+                return Some(Symbol { doc, var });
+            }
+            for star in doc.module().star_imports.iter().filter_map(|module| doc.imported(module)) {
+                docs.extend((!docs.contains(&star)).then_some(star));
+            }
+            read += 1;
+        }
+        None
+    }
+
+    /// What `name` means in the module or package that this file calls `module`.
+    pub(super) fn in_module(self, module: &str, name: &str) -> Option<Symbol<'p>> {
+        match self.file.language.imports_by_path() {
+            true => self.imported(module)?.exported(name),
+            false => self.nearest_definition(name, Some(module)),
+        }
+    }
+
     /// The file behind a Python or JavaScript import.
     pub(super) fn imported(self, module: &str) -> Option<Doc<'p>> {
         self.imported_file(module).map(|file| self.project.doc(file))
     }
 
-    pub(super) fn imported_file(self, module: &str) -> Option<&'p File> {
+    pub fn imported_file(self, module: &str) -> Option<&'p File> {
         let folder = self.file.folder();
-        match self.file.language {
-            Language::Python => self.python_module(folder, module),
-            _ => self.script_module(folder, module),
+        match self.file.language.imports() {
+            Imports::DottedModules => self.python_module(folder, module),
+            Imports::FilePaths => self.script_module(folder, module),
+            _ => None,
         }
     }
 
@@ -39,10 +65,17 @@ impl<'p> Doc<'p> {
     }
 
     fn script_module(self, folder: &str, module: &str) -> Option<&'p File> {
-        let module = match script_imports::target(folder, module) {
-            Target::Whole(path) => return self.nearest_module(&path, str::is_empty),
-            Target::Unrooted(module) => module,
-        };
+        let extension = Language::of(Path::new(module)).and_then(|_| module.rsplit_once('.'));
+        let module = extension.map_or(module, |(stem, _)| stem);
+        let module = module.strip_suffix("/index").unwrap_or(module);
+        if module.starts_with('.') {
+            let path = module.split('/').fold(folder.to_owned(), |path, part| match part {
+                "" | "." => path,
+                ".." => parent(&path).to_owned(),
+                name => format!("{path}/{name}"),
+            });
+            return self.nearest_module(&path, str::is_empty);
+        }
         // An alias such as `@/lib/x`, or a package of the same workspace, names the end of a path.
         let path = &module[module.find('/')?..];
         self.nearest_module(path, |_| true)
@@ -52,9 +85,9 @@ impl<'p> Doc<'p> {
     /// The closest module whose path ends in `path`, below a folder that `is_root` accepts.
     fn nearest_module(self, path: &str, is_root: impl Fn(&str) -> bool) -> Option<&'p File> {
         let language = self.file.language;
-        let named = self.project.ending_in(path).filter_map(|(file, root)| {
-            let is_importable = file.language == language
-                || language == Language::JavaScript && file.language.is_data();
+        let named = self.project.ending_in(self.file, path).filter_map(|(file, root)| {
+            let is_importable = file.language.imports() == language.imports()
+                || language.imports() == Imports::FilePaths && file.language.is_data();
             (is_importable && is_root(root)).then_some(file)
         });
         named.max_by_key(|file| {

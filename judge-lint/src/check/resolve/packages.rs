@@ -1,12 +1,12 @@
 //! Finds a name in the languages whose imports name packages and not files.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 
 use super::Symbol;
 use super::modules::closeness;
-use crate::check::languages::Language;
-use crate::check::project::{Doc, File, same_name};
+use crate::check::files::File;
+use crate::check::languages::Imports;
+use crate::check::project::{Doc, locked, same_name};
 use crate::check::syntax::{ExprKind, ScopeId};
 
 impl<'p> Doc<'p> {
@@ -17,40 +17,48 @@ impl<'p> Doc<'p> {
         name: &str,
         qualifier: Option<&str>,
     ) -> Option<Symbol<'p>> {
-        let (project, question) = (self.project, (name.to_owned(), qualifier.map(str::to_owned)));
-        let answers = || self.parsed.definitions.lock().expect("no holder panics");
-        if let Some(&known) = answers().get(&question) {
-            return known.map(|(at, var)| Symbol { doc: project.doc(&project.files[at]), var });
+        let project = self.project;
+        let question = (project.position(self.file), name.to_owned(), qualifier.map(str::to_owned));
+        let known = locked(&project.memo.definitions).get(&question).copied();
+        if let Some(known) = known {
+            return known.map(|(at, var)| Symbol { doc: project.doc(&project.files()[at]), var });
         }
-        let found = match self.file.language {
-            Language::Java | Language::CSharp => self
+        let found = match self.file.language.imports() {
+            Imports::Packages | Imports::Namespaces => self
                 .in_declared_package(name, qualifier)
                 .or_else(|| self.imported_member(name, qualifier)),
-            _ => self.in_folder(name, qualifier),
+            Imports::Folders | Imports::Crates | Imports::Global => self.in_folder(name, qualifier),
+            Imports::DottedModules | Imports::FilePaths | Imports::Data => None,
         };
-        let place =
-            |found: Symbol| Some((project.files.element_offset(found.doc.file)?, found.var));
-        answers().insert(question, found.and_then(place));
+        let place = found.map(|found| (project.position(found.doc.file), found.var));
+        locked(&project.memo.definitions).insert(question, place);
         found
     }
 
     /// Keeps the files that are in this one's package, or that name that package.
-    pub(super) fn keep_in_sight(self, name: &str, files: &mut Vec<&File>) {
-        let names = |file: &File, package: &str| self.project.has_mention(file, package);
-        let package = &*self.module().package;
-        match self.file.language {
-            Language::Go => files.retain(|file| {
-                file.is_beside(self.file)
-                    || name.starts_with(char::is_uppercase) && names(file, package)
-            }),
-            Language::Java => {
-                files.retain(|file| package.split_terminator('.').all(|part| names(file, part)))
+    pub(super) fn keep_in_sight(self, name: &str, files: &mut Vec<&'p File>) {
+        let (package, own_crate) = (&*self.module().package, || self.project.crate_of(self.file));
+        let naming = match self.file.language.imports() {
+            Imports::Folders if name.starts_with(char::is_uppercase) => {
+                self.files_with(&[name, package])
             }
-            Language::Rust if let Some((own, folder)) = self.project.crate_of(self.file) => {
-                files.retain(|file| file.absolute.starts_with(folder) || names(file, own));
+            Imports::Folders => Vec::new(),
+            Imports::Packages if !package.is_empty() => self.files_with(&[name, package]),
+            Imports::Crates if let Some(own) = own_crate() => {
+                let naming = self.files_with(&[name, &own.0]);
+                return files.retain(|it| it.absolute.starts_with(&own.1) || holds(&naming, it));
             }
-            _ => {}
-        }
+            _ => return,
+        };
+        files.retain(|file| file.is_beside(self.file) || holds(&naming, file));
+    }
+
+    /// What each of `files` declares as `name` at its top.
+    fn declared_among(self, files: Vec<&'p File>, name: &str) -> impl Iterator<Item = Symbol<'p>> {
+        let declares = |doc: Doc, name: &str| doc.declared(name).is_some();
+        let wanted =
+            files.into_iter().filter(move |file| self.project.answer(file, name, declares));
+        wanted.filter_map(move |file| self.project.doc(file).declared(name))
     }
 
     /// A name that this file declares at its top, and does not merely import.
@@ -61,7 +69,7 @@ impl<'p> Doc<'p> {
 
     /// Java and C# files state their package, wherever they lie.
     fn in_declared_package(self, name: &str, qualifier: Option<&str>) -> Option<Symbol<'p>> {
-        let (own, is_java) = (self.module(), self.file.language == Language::Java);
+        let (own, is_java) = (self.module(), self.file.language.imports() == Imports::Packages);
         let fit = |package: &str| match qualifier {
             Some(qualifier) => package.ends_with(qualifier).then_some(0),
             None if *own.package == *package => Some(usize::MAX),
@@ -72,14 +80,16 @@ impl<'p> Doc<'p> {
             // A `global using` in some other file may bring it.
             None => (!is_java).then_some(0),
         };
-        // Only a Java type's own package can see it in a file of another name.
-        let may_be_seen = |file: &&File| {
-            !is_java || file.stem() == name || file.folder_name() == self.file.folder_name()
-        };
-        let files = self.project.defining(name, self.file.language).filter(may_be_seen);
-        let found = files.map(|file| self.project.doc(file)).filter_map(|doc| {
-            let near = closeness(&doc.file.absolute, &self.file.absolute);
-            Some((fit(&doc.module().package)?, near, doc.declared(name)?))
+        let mut files = self.files_with(&[name]);
+        // A type is nearly always in the file of its name, and Java shows no other to other packages.
+        let is_named = |file: &&File| file.stem() == name;
+        if files.iter().any(is_named) {
+            files.retain(is_named);
+        }
+        files.retain(|file| !is_java || is_named(file) || file.is_beside(self.file));
+        let found = self.declared_among(files, name).filter_map(|symbol| {
+            let near = closeness(&symbol.doc.file.absolute, &self.file.absolute);
+            Some((fit(&symbol.doc.module().package)?, near, symbol))
         });
         found.max_by_key(|&(fit, near, _)| (fit, near)).map(|found| found.2)
     }
@@ -89,51 +99,37 @@ impl<'p> Doc<'p> {
         let wildcards = self.module().star_imports.iter().filter(|_| qualifier.is_none());
         qualifier.into_iter().chain(wildcards.map(|path| &**path)).find_map(|path| {
             let (package, class) = path.rsplit_once('.')?;
-            self.in_declared_package(class, Some(package))?.assigned(None)?.class_member(name, 2)
+            self.in_declared_package(class, Some(package))?.assigned(None)?.class_member(name)
         })
     }
 
     /// Go, Rust and BAML, where a file's path gives its package.
     fn in_folder(self, name: &str, qualifier: Option<&str>) -> Option<Symbol<'p>> {
-        let (language, folder) = (self.file.language, self.file.absolute.parent()?);
+        let (language, folder) = (self.file.language.imports(), self.file.absolute.parent()?);
         let wildcards = self.module().star_imports.iter().map(|module| &**module);
         let packages: Vec<_> =
             qualifier.map_or_else(|| wildcards.collect(), |qualifier| vec![qualifier]);
         let fit = |file: &File| match language {
-            Language::Baml => Some(0),
-            Language::Go if qualifier.is_none() && file.is_beside(self.file) => Some(usize::MAX),
+            Imports::Global => Some(0),
+            Imports::Folders if qualifier.is_none() && file.is_beside(self.file) => {
+                Some(usize::MAX)
+            }
             _ => packages.iter().filter_map(|package| self.package_fit(package, file)).max(),
         };
-        let files: Vec<_> = match language {
-            Language::Go => self.go_files_with(name, &packages),
-            _ => self.project.defining(name, language).collect(),
-        };
-        let mut files: Vec<_> =
-            files.into_iter().filter_map(|file| Some((fit(file)?, file))).collect();
+        let files = self.files_with(&[name]).into_iter();
+        let mut files: Vec<_> = files.filter_map(|file| Some((fit(file)?, file))).collect();
         files.sort_by_cached_key(|&(fit, file)| {
-            let is_plain = language != Language::Go || self.project.has_definition(file, name);
-            Reverse((fit, is_plain, closeness(&file.absolute, folder)))
+            let is_test = self.project.tree.is_test(file);
+            Reverse((fit, !is_test, closeness(&file.absolute, folder)))
         });
-        files.into_iter().find_map(|(_, file)| self.project.doc(file).declared(name))
-    }
-
-    /// The files that mention `name` in a folder that is named as this one, one above it or one of
-    /// `packages`. Definitions would not do, as those in `const ( ... )` follow no keyword.
-    fn go_files_with(self, name: &str, packages: &[&str]) -> Vec<&'p File> {
-        let above = self.file.folder_names().take(if packages.is_empty() { 1 } else { usize::MAX });
-        let named = packages.iter().filter_map(|package| package.rsplit('/').next());
-        let folders: BTreeSet<_> = above.chain(named).collect();
-        let files = folders
-            .into_iter()
-            .flat_map(|folder| self.project.in_folders_named(folder, Language::Go));
-        files.filter(|file| self.project.has_mention(file, name)).collect()
+        self.declared_among(files.into_iter().map(|(_, file)| file).collect(), name).next()
     }
 
     /// How well a file's path fits a package's name; `None` if that is some other package.
     fn package_fit(self, package: &str, file: &File) -> Option<usize> {
         let parts: Vec<_> = package.split([':', '/']).filter(|part| !part.is_empty()).collect();
         let names = || file.folder_names();
-        if file.language == Language::Go {
+        if file.language.imports() == Imports::Folders {
             let shared = names().zip(parts.iter().rev()).take_while(|(a, b)| a == *b).count();
             return (shared > 0 || self.is_go_root(package, file)).then_some(shared);
         }
@@ -144,7 +140,7 @@ impl<'p> Doc<'p> {
             "crate" | "super" | "self" => own == other,
             _ => {
                 (own == other || other.is_none()) && in_path(first)
-                    || other.is_some_and(|(name, _)| name == first)
+                    || other.is_some_and(|other| other.0 == first)
             }
         };
         is_possible.then(|| parts.iter().filter(|part| in_path(part)).count())
@@ -159,4 +155,9 @@ impl<'p> Doc<'p> {
             text.split_whitespace().skip_while(|word| *word != "module").nth(1) == Some(package)
         })
     }
+}
+
+/// Whether a list that is in the project's order has a file.
+fn holds(files: &[&File], file: &File) -> bool {
+    files.binary_search_by_key(&std::ptr::from_ref(file), |it| std::ptr::from_ref(*it)).is_ok()
 }

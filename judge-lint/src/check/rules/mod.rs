@@ -1,5 +1,6 @@
 //! The rules of `check`, one a file. Each sees a judge's shape and gives faults.
 
+mod allow;
 mod late_evidence;
 mod missing_property_ordering;
 mod missing_reasoning;
@@ -8,19 +9,19 @@ pub mod order_by_accident;
 mod paraphrased_evidence;
 mod sorted_schema;
 pub mod unreadable_input;
-pub mod unused_allow;
+mod unused_allow;
 pub mod verdict_first;
 
 use judge_order::{Field, Pair, Role, Shape, Vocabulary};
 
-use super::baselined;
 use super::flow::sorters::Sorting;
-use super::judges::{Evidence, Judge, Template, heading};
+use super::judges::{Evidence, Judge, Template, address, heading};
 use super::project::Expr;
 use super::shapes::Origin;
 use crate::finding::{Finding, Label};
 use crate::rule::Rule;
 
+pub use allow::Allows;
 pub use sorted_schema::is_sent_right;
 
 pub static RULES: &[&Rule] = &[
@@ -65,6 +66,12 @@ pub struct Fault<'p> {
     pub remedy: Remedy<'p>,
 }
 
+/// A fault that is reported, with the index of its judge.
+pub struct Reported<'p> {
+    pub judge: usize,
+    pub fault: Fault<'p>,
+}
+
 /// What `--fix` would have to do.
 pub enum Remedy<'p> {
     None,
@@ -74,7 +81,8 @@ pub enum Remedy<'p> {
 }
 
 /// Every fault of a judge, the weightiest rule first.
-pub fn faults<'p>(judge: &Judge<'p>, vocabulary: &Vocabulary) -> Vec<Fault<'p>> {
+pub fn faults<'p>(judge: &Judge<'p>) -> Vec<Fault<'p>> {
+    let vocabulary = &judge.at.doc.config().vocabulary;
     let cases: Vec<_> =
         judge.templates.iter().map(|template| Case::new(judge, template, vocabulary)).collect();
     CHECKS.iter().flat_map(|check| cases.iter().flat_map(check)).collect()
@@ -153,8 +161,7 @@ impl<'a, 'p> Case<'a, 'p> {
 
         let mut finding =
             Finding { labels: labels.clone(), ..Finding::new(rule, labels[0].place(), message) };
-        finding.subject =
-            format!("{}: {}", baselined::address(declaration), self.shape.field(first.0).name);
+        finding.subject = format!("{}: {}", address(declaration), self.shape.field(first.0).name);
         match &self.judge.evidence {
             Evidence::Reaches(reach) => {
                 let text = match declaration == self.judge.at {

@@ -2,7 +2,7 @@ use std::path::Path;
 
 use judge_order::Hint;
 
-use crate::check::project::{Attention, Doc};
+use crate::check::project::Doc;
 use crate::finding::{Finding, Place};
 use crate::rule::{Rule, Severity};
 
@@ -26,9 +26,12 @@ pub fn of_file(doc: Doc, has_findings: bool) -> Option<Finding> {
         }
         None => return None,
     };
+    (text.is_empty() || may_hold_judge(doc)).then(|| failed(doc, offset, why))
+}
+
+pub fn failed(doc: Doc, offset: usize, why: &str) -> Finding {
     let message = format!("this file may hold a judge, but could not be read in full: {why}");
-    (doc.file.attention == Attention::Named || text.is_empty() || may_hold_judge(doc))
-        .then(|| Finding::new(&RULE, doc.place(&(offset..offset)), message))
+    Finding::new(&RULE, doc.place(&(offset..offset)), message)
 }
 
 pub fn of_folder(path: &Path) -> Finding {
@@ -39,15 +42,15 @@ pub fn of_folder(path: &Path) -> Finding {
 fn may_hold_judge(doc: Doc) -> bool {
     let text = doc.parsed.text().to_lowercase();
     let names = |hint| {
-        doc.project
-            .config
+        doc.config()
             .vocabulary
             .words_for(hint)
             .iter()
             .any(|word| word.len() > 4 && text.contains(word))
     };
-    let declares = ["basemodel", "\"properties\"", "z.object", "jsonschema"]
-        .iter()
-        .any(|word| text.contains(word));
-    names(Hint::Reasoning) && (doc.parsed.talks_to_models() || declares && names(Hint::Verdict))
+    // What did not parse has only its text to go by.
+    let signs = ["basemodel", "\"properties\"", "z.object", "jsonschema", "prompt", "llm", "judge"];
+    names(Hint::Reasoning)
+        && (doc.deals_with_models()
+            || signs.iter().any(|it| text.contains(it)) && names(Hint::Verdict))
 }

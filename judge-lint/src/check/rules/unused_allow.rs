@@ -1,5 +1,5 @@
 use super::RULES;
-use crate::check::allow::Allow;
+use super::allow::Allow;
 use crate::check::project::Doc;
 use crate::finding::Finding;
 use crate::rule::{Rule, Severity};
@@ -14,7 +14,7 @@ Delete it, or move it onto or just above the declaration that it was meant for."
 };
 
 pub fn finding(doc: Doc, allow: &Allow) -> Option<Finding> {
-    let config = doc.project.config;
+    let config = doc.config();
     let (message, help) = match RULES.iter().find(|rule| allow.names(rule.name)) {
         // Advice that is not being checked may still be allowed.
         Some(rule) if rule.default == Severity::Off && !config.pedantic => return None,

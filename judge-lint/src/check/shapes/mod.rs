@@ -9,9 +9,10 @@ use std::cell::{Cell, RefCell};
 use judge_order::{Field, Kind};
 
 pub use literal::{DEFINITIONS, Member};
+pub use types::built_in;
 
 use super::project::Expr;
-use super::syntax::{ExprKind, Span};
+use super::syntax::{COMPUTED, ExprKind, Span};
 
 /// Types that refer to each other can spell out a tree of any size.
 const MAX_STEPS: usize = 40_000;
@@ -47,6 +48,7 @@ struct Reader<'p> {
     /// The declarations being read, so that a cycle ends.
     open: RefCell<Vec<Expr<'p>>>,
     steps: Cell<usize>,
+    is_cut_short: Cell<bool>,
     /// How many `$ref`s have led out of the schema.
     outer_refs: Cell<usize>,
 }
@@ -68,7 +70,13 @@ impl<'p> Expr<'p> {
     }
 
     pub fn fields(self) -> Fields<'p> {
-        Reader::default().read(self).fields
+        self.fields_within_limits().0
+    }
+
+    /// With whether those are all of them.
+    pub fn fields_within_limits(self) -> (Fields<'p>, bool) {
+        let reader = Reader::default();
+        (reader.read(self).fields, !reader.is_cut_short.get())
     }
 
     /// The members of a map or the keywords of a call, after spreads and later changes.
@@ -100,6 +108,7 @@ impl<'p> Reader<'p> {
         self.steps.set(self.steps.get() + 1);
         let is_repeated = |expr| self.open.borrow().contains(&expr);
         if self.steps.get() > MAX_STEPS || self.open.borrow().len() > MAX_DEPTH {
+            self.is_cut_short.set(true);
             return Type::of(Kind::Unknown);
         }
         if let Some(kind) = types::built_in(written) {
@@ -146,7 +155,7 @@ impl<'p> Reader<'p> {
     fn spread(&self, member: Member<'p>) -> Fields<'p> {
         let is_shape = member.value.last_name() == "shape";
         let read = self.read(member.value.receiver().filter(|_| is_shape).unwrap_or(member.value));
-        if member.is_spread { read.fields } else { vec![read.field("*", member.origin)] }
+        if member.is_spread { read.fields } else { vec![read.field(COMPUTED, member.origin)] }
     }
 }
 

@@ -17,6 +17,8 @@ pub use typed::{CONSTRUCTOR, Dispatch};
 
 /// The variable that holds the whole of a data file, as a JS default import would have it.
 pub const DOCUMENT: &str = "default";
+/// What opens a comment that speaks to us.
+pub const ALLOW_MARK: &str = "judge-lint:";
 /// Stands in a key for what is computed at run time: `<each>_reason` for `f"{name}_reason"`.
 pub const COMPUTED: &str = "<each>";
 

@@ -41,16 +41,21 @@ impl Module {
         })
     }
 
-    /// The name of the innermost class around a scope.
-    pub fn class_around(&self, from: ScopeId) -> Option<&str> {
-        self.outward(from).find_map(|scope| self.scope(scope).class.as_deref())
+    /// The type written for a field of the class that has this scope.
+    pub fn member_type(&self, class: ScopeId, name: &str) -> Option<ExprId> {
+        self.scope(class).types.get(name).copied()
     }
 
-    /// Each member called `name`, with the name of its class.
-    pub fn members_named(&self, name: &str) -> impl Iterator<Item = (&str, VarId)> {
-        self.scopes
-            .iter()
-            .filter_map(move |scope| Some((scope.class.as_deref()?, *scope.vars.get(name)?)))
+    /// The name of the innermost class around a scope, and the scope that declares it.
+    pub fn class_around(&self, from: ScopeId) -> Option<(&str, ScopeId)> {
+        let mut outward = self.outward(from).map(|scope| self.scope(scope));
+        outward.find_map(|scope| Some((scope.class.as_deref()?, scope.parent?)))
+    }
+
+    /// The member called `name` of each class.
+    pub fn members_named(&self, name: &str) -> impl Iterator<Item = VarId> {
+        let classes = self.scopes.iter().filter(|scope| scope.class.is_some());
+        classes.filter_map(move |scope| scope.vars.get(name).copied())
     }
 }
 

@@ -29,7 +29,7 @@ pub fn reorder(
     outlines: &[Vec<Field>],
     orders: &[Order],
 ) -> Result<Vec<Permutation>, String> {
-    let (text, vocabulary) = (judges::spell(string), &string.doc.project.config.vocabulary);
+    let (text, vocabulary) = (judges::spell(string), &string.doc.config().vocabulary);
     let (mut moves, mut taken) = (Vec::new(), Vec::<Span>::new());
     let is_reply = |form| {
         let is_own = |order: &Order| order.form == Some(form) && order.holder() == string;
@@ -72,7 +72,7 @@ pub fn reorder(
 /// The words of a text that put a verdict ahead of its reasoning, in quotes.
 pub fn left_cold(string: Expr, text: &str, orders: &[Order]) -> Option<String> {
     const SHOWN: usize = 60;
-    let objects = prompt::objects(text, &string.doc.project.config.vocabulary);
+    let objects = prompt::objects(text, &string.doc.config().vocabulary);
     let listed =
         objects.iter().find(|(_, fields)| orders.iter().any(|order| order.is_broken_by(fields)));
     let listed = listed.and_then(|(_, fields)| {

@@ -209,6 +209,6 @@ fn has_own_order(class: Expr, count: usize) -> bool {
 /// Whether a name is the `self` of a method of this class.
 fn is_own_instance(owner: Expr, class: &str) -> bool {
     let value = owner.value();
-    matches!(owner.kind(), ExprKind::Name { scope, .. } if owner.module().class_around(*scope) == Some(class))
+    matches!(owner.kind(), ExprKind::Name { scope, .. } if owner.module().class_around(*scope).is_some_and(|(name, _)| name == class))
         && (value.last_name() == class || value.class().is_some())
 }

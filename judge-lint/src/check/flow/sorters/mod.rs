@@ -229,7 +229,7 @@ pub fn of_template<'p>(render: Expr<'p>, name: &str) -> Option<Sorting<'p>> {
     let named = render
         .doc
         .project
-        .files
+        .files()
         .iter()
         .filter(|_| text.len() < 200 && !text.contains('{'))
         .find(|file| file.absolute.ends_with(text));
@@ -247,7 +247,7 @@ pub fn of_template<'p>(render: Expr<'p>, name: &str) -> Option<Sorting<'p>> {
 
 /// A column of an ORM class that PostgreSQL stores as `jsonb`.
 pub fn of_column<'p>(class: Expr<'p>, name: &str) -> Option<Sorting<'p>> {
-    let symbol = class.class_member(name, 4)?;
+    let symbol = class.class_member(name)?;
     let write = symbol.doc.module().writes_of(symbol.var).next()?;
     let (column, written) = (symbol.doc.at(write.value), symbol.doc.written(&write.span));
     let help = "store the schema in a `json` or `text` column";

@@ -31,6 +31,13 @@ impl Builder {
                 ([_, value], Some(key)) if INSERTS.contains(&&**method) => {
                     Some((Op::Assign, Some(key), value.value))
                 }
+                // Zod's `extend` takes a map, and makes a new object.
+                ([value], _)
+                    if method == "extend"
+                        && matches!(self[value.value].kind, ExprKind::Map(..)) =>
+                {
+                    None
+                }
                 ([value], _) if APPENDS.contains(&&**method) => {
                     Some((Op::Append, None, value.value))
                 }

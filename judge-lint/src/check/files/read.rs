@@ -23,8 +23,12 @@ pub struct Contents<'a> {
 }
 
 impl Contents<'_> {
+    pub fn is_parsable(&self) -> bool {
+        self.text.len() <= MAX_PARSED_BYTES
+    }
+
     pub fn if_parsable(self) -> io::Result<Self> {
-        if self.text.len() > MAX_PARSED_BYTES { Err(too_large()) } else { Ok(self) }
+        if self.is_parsable() { Ok(self) } else { Err(too_large()) }
     }
 }
 

@@ -2,11 +2,15 @@
 
 use memchr::memmem;
 
-use super::languages::Language;
-use super::project::{Doc, Expr};
-use super::syntax::{ExprKind, Parent, Span};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-pub const MARK: &str = "judge-lint:";
+use super::{unused_allow, verdict_first};
+use crate::check::judges::{Judge, name_of};
+use crate::check::languages::Language;
+use crate::check::project::{Doc, Expr, same_name};
+use crate::check::syntax::{ALLOW_MARK as MARK, ExprKind, Parent, Span};
+use crate::finding::Finding;
+
 const COMMENT_OPENERS: &[&str] =
     &["#", "//", "/*", "*", "<!--", "{#", "{#-", "{{!", "{{/*", "\"$comment\": \""];
 
@@ -19,7 +23,7 @@ pub struct Allow<'p> {
 }
 
 /// The suppressions of a file, in order.
-pub fn find(doc: Doc<'_>) -> Vec<Allow<'_>> {
+fn find(doc: Doc<'_>) -> Vec<Allow<'_>> {
     let text = doc.parsed.text();
     let mut allows = Vec::new();
     let strings = std::cell::LazyCell::new(|| {
@@ -78,7 +82,7 @@ fn next_code_line_end(text: &str, from: usize) -> usize {
 
 impl Allow<'_> {
     pub fn names(&self, rule: &str) -> bool {
-        super::project::same_name(self.rule, rule)
+        same_name(self.rule, rule)
     }
 
     pub fn touches(&self, extent: &Span) -> bool {
@@ -87,7 +91,7 @@ impl Allow<'_> {
 }
 
 /// The source that a reader takes for the declaration: with the map and statement around it.
-pub fn extent(declaration: Expr) -> Span {
+fn extent(declaration: Expr) -> Span {
     let mut outer = declaration;
     while let Some(parent) = outer.parent().filter(|parent| match parent.kind() {
         ExprKind::Map(entries, _) => {
@@ -106,4 +110,40 @@ pub fn extent(declaration: Expr) -> Span {
         _ => module.entry_of(outer.id).map_or(outer.span(), |entry| entry.span.clone()),
     };
     whole.start.min(outer.span().start)..whole.end.max(outer.span().end)
+}
+
+/// The suppression comments of each file, and which of them were needed.
+#[derive(Default)]
+pub struct Allows<'p> {
+    by_file: FxHashMap<Doc<'p>, Vec<Allow<'p>>>,
+    used: FxHashSet<(Doc<'p>, usize)>,
+}
+
+impl<'p> Allows<'p> {
+    /// Whether a comment, a mark or the config allows a rule on this part of a judge.
+    pub fn cover(&mut self, rule: &str, declaration: Expr<'p>, judge: &Judge<'p>) -> bool {
+        let config = declaration.doc.config();
+        let mut is_allowed = false;
+        for at in [declaration, judge.at] {
+            let allows = self.by_file.entry(at.doc).or_insert_with(|| find(at.doc));
+            let extent = std::cell::LazyCell::new(|| extent(at));
+            for allow in allows.iter().filter(|allow| allow.touches(&extent) && allow.names(rule)) {
+                self.used.insert((at.doc, allow.span.start));
+                is_allowed = true;
+            }
+            is_allowed |= rule == verdict_first::RULE.name
+                && (at.class().is_some_and(|class| class.allows_verdict_first)
+                    || config
+                        .allowed
+                        .iter()
+                        .any(|name| *name == judge.own_name || *name == name_of(at)));
+        }
+        is_allowed
+    }
+
+    pub fn unused(&self, doc: Doc<'p>) -> Vec<Finding> {
+        let unused =
+            find(doc).into_iter().filter(|allow| !self.used.contains(&(doc, allow.span.start)));
+        unused.filter_map(|allow| unused_allow::finding(doc, &allow)).collect()
+    }
 }

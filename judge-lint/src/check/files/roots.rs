@@ -1,0 +1,39 @@
+//! Where the project around a path starts.
+
+use std::path::Path;
+
+use super::skipped::VENDORED;
+
+const MANIFESTS: &[&str] = &[
+    "pyproject.toml", "setup.py", "package.json", "Cargo.toml", "go.mod", "pom.xml",
+    "build.gradle", "build.gradle.kts", "Gemfile", "judge-lint.toml",
+];
+
+pub fn is_repository(folder: &Path) -> bool {
+    folder.join(".git").exists()
+}
+
+/// The repository, else the outermost manifest or Python package, else the folder itself.
+pub fn around(folder: &Path, is_file_named: bool) -> &Path {
+    let shared = [std::env::home_dir(), dunce::canonicalize(std::env::temp_dir()).ok()];
+    let is_own = |outer: &&Path| {
+        outer.parent().is_some()
+            && !shared.iter().flatten().any(|shared| shared == outer)
+            && !VENDORED.iter().any(|name| outer.ends_with(name))
+    };
+    let outward = folder.ancestors().take_while(is_own);
+    let is_marked = |outer: &&Path| {
+        let is_dotnet = |entry: std::fs::DirEntry| {
+            entry.path().extension().is_some_and(|found| found == "csproj" || found == "sln")
+        };
+        MANIFESTS.iter().chain(&["__init__.py"]).any(|name| outer.join(name).exists())
+            || outer.read_dir().is_ok_and(|entries| entries.flatten().any(is_dotnet))
+    };
+    // A file is most likely one of the project that the command runs in.
+    let here = dunce::canonicalize(".").ok().filter(|_| is_file_named);
+    let is_here = |outer: &&Path| Some(*outer) == here.as_deref();
+    let repository = outward.clone().find(|outer| is_repository(outer));
+    repository
+        .or_else(|| outward.filter(|outer| is_here(outer) || is_marked(outer)).last())
+        .unwrap_or(folder)
+}

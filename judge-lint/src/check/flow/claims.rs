@@ -1,0 +1,52 @@
+//! What a name suggests, until the code after it shows more.
+//!
+//! `fetch(url, response_format=Reply)` looks like a sink. If that function is the project's own
+//! and only parses a reply with the type, it is none.
+
+use super::Reach;
+use super::trail::Trail;
+use crate::check::project::Expr;
+
+pub enum Claim<'p> {
+    Reach(Reach<'p>),
+    Escape(Expr<'p>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sequel {
+    Unknown,
+    /// The value was then used to read data.
+    Parses,
+    /// It was then handed to a library, or made into a schema.
+    Sends,
+}
+
+#[derive(Default)]
+pub struct Claims<'p>(Vec<(Claim<'p>, Sequel)>);
+
+impl<'p> Claims<'p> {
+    pub fn add(&mut self, trail: &mut Trail<'p>, claim: Claim<'p>) {
+        trail.claims.push(self.0.len());
+        self.0.push((claim, Sequel::Unknown));
+    }
+
+    pub fn note(&mut self, trail: &Trail, sequel: Sequel) {
+        trail.claims.iter().for_each(|&claim| self.0[claim].1 = sequel.max(self.0[claim].1));
+    }
+
+    pub fn has_reach(&self) -> bool {
+        self.0.iter().any(|it| matches!(it, (Claim::Reach(_), Sequel::Unknown | Sequel::Sends)))
+    }
+
+    /// The reaches and the first escape that nothing has refuted.
+    pub fn settle(self) -> (Vec<Reach<'p>>, Option<Expr<'p>>) {
+        let (mut reaches, mut escape) = (Vec::new(), None);
+        for (claim, _) in self.0.into_iter().filter(|(_, sequel)| *sequel != Sequel::Parses) {
+            match claim {
+                Claim::Reach(reach) => reaches.push(reach),
+                Claim::Escape(call) => escape = escape.or(Some(call)),
+            }
+        }
+        (reaches, escape)
+    }
+}

@@ -1,0 +1,114 @@
+//! What a library's call does with a value, going by its name, as its body is out of sight.
+
+use super::trail::Carried;
+use crate::check::languages::Language;
+use crate::check::project::Expr;
+
+pub(super) fn has_word(call: Expr, words: &str) -> bool {
+    judge_order::words(call.last_name()).iter().any(|word| lists(words, word))
+}
+
+fn lists(words: &str, word: &str) -> bool {
+    words.split_ascii_whitespace().any(|listed| listed.eq_ignore_ascii_case(word))
+}
+
+fn is_named(call: Expr, names: &str) -> bool {
+    lists(names, call.last_name())
+}
+
+pub fn tests_type(call: Expr) -> bool {
+    is_named(call, "isinstance issubclass")
+}
+
+/// It logs, prints, hashes or asserts, and nothing comes back that holds the value.
+pub fn only_looks(call: Expr) -> bool {
+    let names = "debug info warn warning error exception critical trace debugf infof warnf errorf \
+                 fatalf len hash sha256 sha1 md5 sum256 digest hexdigest";
+    let first = judge_order::words(call.last_name()).into_iter().next().unwrap_or_default();
+    is_named(call, names)
+        || lists("log print println printf eprintln pprint echo assert", &first)
+        || first == "expect" && call.doc.file.language != Language::Rust
+}
+
+/// It hashes or signs its argument, or takes it as a key.
+pub fn needs_stable_text(call: Expr) -> bool {
+    let words = "hash sha md blake crc digest hexdigest hmac sign signature checksum fingerprint \
+                 etag cache key get set setdefault has update";
+    [call].into_iter().chain(call.receiver()).any(|it| has_word(it, words))
+}
+
+pub fn reads_key(call: Expr) -> bool {
+    is_named(call, "get pop")
+}
+
+pub fn is_of_a_collection(call: Expr) -> bool {
+    let names = "get pop set put add append extend insert push update setdefault copy deepcopy \
+                 items values entries keys list dict tuple assign freeze map filter find";
+    is_named(call, names)
+}
+
+/// It uses a type to read data, and gives back the data.
+pub fn reads_data(call: Expr) -> bool {
+    let words = "parse validate validator compile load loads unmarshal deserialize decode read \
+                 convert construct from";
+    has_word(call, words) && !makes_schema(call)
+}
+
+/// It checks data against a schema.
+pub fn validates(call: Expr) -> bool {
+    has_word(call, "validate validator compile")
+}
+
+pub fn makes_schema(call: Expr) -> bool {
+    has_word(call, "schema reflect instructions")
+        || matches!(call.last_name(), "FromType" | "Generate" | "For" | "Build")
+            && call.receiver().is_some_and(|maker| has_word(maker, "schema jsonschema"))
+}
+
+/// `schema_json()` and `get_format_instructions()` give the schema as text.
+pub fn prints_schema(call: Expr) -> bool {
+    call.last_name().ends_with("_json") || has_word(call, "instructions")
+}
+
+/// A method of a type that gives back the same fields.
+pub fn modifies(call: Expr) -> bool {
+    let names = "describe meta optional nullable nullish default array strict strip passthrough \
+                 loose catchall required refine superRefine check transform readonly brand openapi \
+                 min max length nonempty build with_instructions";
+    is_named(call, names)
+}
+
+/// It makes a list, an option or a union of a type.
+pub fn wraps_type(call: Expr) -> bool {
+    modifies(call) || is_named(call, "conlist union discriminatedUnion record tuple lazy Field")
+}
+
+pub fn prints(call: Expr) -> bool {
+    has_word(call, "dumps dump stringify pformat marshal serialize encode str pretty vec")
+}
+
+pub fn parses_json(call: Expr) -> bool {
+    has_word(call, "loads parse")
+}
+
+pub fn formats(call: Expr) -> bool {
+    has_word(call, "format formatted sprintf replace substitute join")
+}
+
+/// What comes back holds the text that it was given, as what a constructor makes does.
+pub fn keeps_text(call: Expr) -> bool {
+    let words = "encode decode strip trim dedent indent cleandoc format formatted sprintf join \
+                 replace render substitute template str string bytes reader buffer from loads parse \
+                 partial build append concat text messages";
+    call.last_name().starts_with(char::is_uppercase) || has_word(call, words)
+}
+
+/// Whether a call that we know nothing of could hand a type or schema to a model.
+pub fn may_send(call: Expr, carried: Carried) -> bool {
+    let is_known =
+        is_of_a_collection(call) || wraps_type(call) || makes_schema(call) || prints(call);
+    // A Go value stands for its type, but most that are passed on are only data.
+    let may_be_data = carried == Carried::Example
+        || carried == Carried::Type && call.doc.file.language == Language::Go;
+    !is_known && !may_be_data && !call.doc.is_test(call.span().start)
+}

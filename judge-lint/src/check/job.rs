@@ -1,0 +1,60 @@
+//! An open project, and the threads that work on it.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::analysis::{Analysis, analyse};
+use super::files::Overlay;
+use super::judges::{self, Found, TELLING_NAMES};
+use super::project::{Project, Request};
+use crate::config::Configs;
+
+/// Enough for all but the parsers, which get their own.
+const STACK_BYTES: usize = 16 << 20;
+/// More would gain little, and their stacks would not fit under a limit on address space.
+const MAX_THREADS: usize = 16;
+
+pub struct Job {
+    pub paths: Vec<PathBuf>,
+    pub project: Project,
+    threads: ThreadPool,
+}
+
+impl Job {
+    /// `unsaved` is one of `paths` whose text will come in an overlay.
+    pub fn open(
+        paths: &[PathBuf],
+        unsaved: Option<&Path>,
+        configs: Configs,
+        parse_all: bool,
+    ) -> Result<Self> {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let threads = ThreadPoolBuilder::new()
+            .num_threads(cores.min(MAX_THREADS))
+            .stack_size(STACK_BYTES)
+            .build()?;
+        let request = Request { paths, unsaved, telling_names: TELLING_NAMES.into(), parse_all };
+        let project = threads.install(|| Project::open(request, configs))?;
+        Ok(Job { paths: paths.to_vec(), project, threads })
+    }
+
+    pub fn with_found<T: Send>(
+        &self,
+        then: impl for<'p> FnOnce(&'p Project, &Found<'p>) -> T + Send,
+    ) -> T {
+        self.threads.install(|| then(&self.project, &judges::find(&self.project)))
+    }
+
+    /// Checks the project as it would be with these texts. What no change touches is not read again.
+    pub fn analyse(&mut self, overlay: &Overlay) -> Analysis {
+        self.project.set_overlay(overlay);
+        self.with_found(analyse)
+    }
+
+    /// The process ends soon, which frees the syntax trees far quicker than dropping them.
+    pub fn abandon(self) {
+        std::mem::forget(self);
+    }
+}

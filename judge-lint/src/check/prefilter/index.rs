@@ -1,0 +1,100 @@
+//! Which files have a word.
+
+use super::{Telling, words};
+
+/// How many words a [`Reader`] remembers. Most of a file's words were in the files before it.
+const REMEMBERED: usize = 1 << 16;
+const BUCKETS: usize = 1 << 16;
+
+/// What one pass over a text gives.
+#[derive(Default)]
+pub struct Words {
+    /// Each word's hash, mostly once. A collision costs only a needless look at a file.
+    pub hashes: Box<[u32]>,
+    /// Where the [`Telling`] words stand.
+    pub telling: Vec<usize>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Seen {
+    hash: u64,
+    /// The last text that had it.
+    text: u32,
+    is_telling: bool,
+}
+
+/// Reads one text after another.
+pub struct Reader<'a> {
+    telling: &'a Telling,
+    seen: Vec<Seen>,
+    texts: u32,
+    hashes: Vec<u32>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(telling: &'a Telling) -> Self {
+        Reader { telling, seen: vec![Seen::default(); REMEMBERED], texts: 0, hashes: Vec::new() }
+    }
+
+    pub fn read(&mut self, text: &str) -> Words {
+        let (bytes, mut telling) = (text.as_bytes(), Vec::new());
+        self.texts += 1;
+        self.hashes.clear();
+        words::each(bytes, |mut at| {
+            // An escape runs into the word after it: `\nReason`.
+            if at.len() > 1 && matches!(bytes[..=at.start], [.., b'\\', b'n' | b't' | b'r']) {
+                at.start += 1;
+            }
+            let hash = words::hash(bytes, at.clone());
+            let seen = &mut self.seen[hash as usize % REMEMBERED];
+            if seen.hash != hash {
+                *seen = Seen { hash, text: 0, is_telling: self.telling.is_word(&text[at.clone()]) };
+            }
+            if std::mem::replace(&mut seen.text, self.texts) != self.texts {
+                self.hashes.push((hash >> 32) as u32);
+            }
+            if seen.is_telling {
+                telling.push(at.start);
+            }
+        });
+        Words { hashes: self.hashes[..].into(), telling }
+    }
+}
+
+/// The words of all files, in buckets by their hashes.
+pub struct Index {
+    /// Where each bucket starts in `entries`, and where the last one ends.
+    starts: Vec<u32>,
+    /// A word's hash, and the position of a file that has it.
+    entries: Vec<(u32, u32)>,
+}
+
+impl Index {
+    /// `files` gives [`Words::hashes`] for each file in turn.
+    pub fn new(files: &[Box<[u32]>]) -> Self {
+        let mut starts = vec![0; BUCKETS + 1];
+        files.iter().flatten().for_each(|&hash| starts[hash as usize % BUCKETS] += 1);
+        (1..=BUCKETS).for_each(|bucket| starts[bucket] += starts[bucket - 1]);
+        // Each bucket is filled from its end, which leaves its start behind.
+        let mut entries = vec![(0, 0); starts[BUCKETS] as usize];
+        for (position, hashes) in files.iter().enumerate().rev() {
+            for &hash in hashes {
+                let free = &mut starts[hash as usize % BUCKETS];
+                *free -= 1;
+                entries[*free as usize] = (hash, position as u32);
+            }
+        }
+        Index { starts, entries }
+    }
+
+    /// The positions, in order, of the files that may have the last word of `name`.
+    pub fn files_with(&self, name: &str) -> Vec<usize> {
+        let word = words::last_word(name);
+        let hash = (words::hash(word.as_bytes(), 0..word.len()) >> 32) as u32;
+        let [start, end] = [0, 1].map(|edge| self.starts[hash as usize % BUCKETS + edge] as usize);
+        let entries = self.entries[start..end].iter().filter(|entry| entry.0 == hash);
+        let mut positions: Vec<_> = entries.map(|entry| entry.1 as usize).collect();
+        positions.dedup();
+        positions
+    }
+}
