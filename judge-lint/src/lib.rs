@@ -10,6 +10,7 @@ mod endpoint;
 mod explain;
 mod finding;
 mod location;
+mod memo;
 mod outcome;
 mod output;
 mod own_file;

@@ -88,7 +88,7 @@ impl Call {
         let mut call = match judgment {
             Some(judgment) => Call {
                 name_as_sent: as_sent.map(|sent| sent.name),
-                ..Call::new(output.request.as_ref()?, &judgment.judge, output.tool, arena)?
+                ..Call::new(output.request?, &judgment.judge, output.tool, arena)?
             },
             // An agent that has a judging tool may well call another.
             None => as_sent

@@ -15,8 +15,9 @@ use super::judgment::{
     Asked, AskedSchema, Declarations, Judgment, names_its_verdict, prompt_opening,
 };
 use super::rules::{self, Fault, excerpt, truncated_reply};
-use super::search::{AskedFormat, Certainty, FoundOutput, Identity, Memo, Prompts, Request, hash};
+use super::search::{AskedFormat, Certainty, FoundOutput, Identity, Prompts, Request};
 use crate::config::Config;
+use crate::memo::{Memo, hash};
 use crate::reply::Arena;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -106,13 +107,11 @@ impl<'r> Assessor<'r> {
         prompts: &mut Prompts,
         used: &mut Assessments,
     ) -> Option<Observation> {
-        let FoundOutput { reply, model, tool, certainty, request, is_text, .. } = output;
-        let schema = request
-            .as_ref()
-            .filter(|_| !is_text)
-            .and_then(|request| self.schema(request, *tool, arena));
+        let FoundOutput { reply, model, tool, certainty, request, is_text, .. } = *output;
+        let schema =
+            request.filter(|_| !is_text).and_then(|request| self.schema(request, tool, arena));
         let (schema_key, schema) = schema.unzip();
-        let asked = asked(request.as_ref(), schema.as_deref(), *tool, *is_text);
+        let asked = asked(request, schema.as_deref(), tool, is_text);
         let shape = reply
             .map(|reply| (reply::fingerprint(&reply.json, &FxBuildHasher), reply.fault.is_some()));
         let FoundOutput { is_ordered, is_cut, thought_first, is_prefilled, .. } = *output;
@@ -121,7 +120,7 @@ impl<'r> Assessor<'r> {
             is_cut,
             thought_first,
             is_prefilled,
-            *is_text,
+            is_text,
             asked.is_in_sent_order,
             output.text.is_empty(),
         ];
@@ -131,7 +130,7 @@ impl<'r> Assessor<'r> {
             self.assessed(key, used, || Some(assess_output(output, asked, declarations, config)))?;
 
         let judgment = assessment.judgment();
-        if judgment.is_none() && *certainty < Certainty::OutputKey {
+        if judgment.is_none() && certainty < Certainty::OutputKey {
             return None;
         }
         let faults = schema
@@ -142,7 +141,7 @@ impl<'r> Assessor<'r> {
         let is_listed = self.keep == Keep::Unchecked && judgment.is_none();
         let mut detail =
             (is_listed || !faults.is_empty() || !assessment.faults.is_empty()).then(|| {
-                let replay_from = request.as_ref().and_then(|request| replay_from(request, arena));
+                let replay_from = request.and_then(|request| replay_from(request, arena));
                 Box::new(Detail {
                     excerpt: excerpt::of_output(output),
                     faults,
@@ -156,7 +155,7 @@ impl<'r> Assessor<'r> {
                 Call::answered(output, judgment, as_sent.and_then(|sent| sent.detail?.call), arena);
             detail.get_or_insert_default().call = call;
         }
-        let lacks_request = request.is_none() && *certainty == Certainty::Response;
+        let lacks_request = request.is_none() && certainty == Certainty::Response;
         Some(Observation { assessment: key, identity: output.identity, lacks_request, detail })
     }
 

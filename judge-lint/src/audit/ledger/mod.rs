@@ -14,9 +14,9 @@ use self::table::Table;
 use super::assess::{Assessment, Call, Detail, JudgedOrder, Observation, Subject};
 use super::input::Input;
 use super::rules::{Fault, unreadable_input};
-use super::search::hash;
 use crate::config::Config;
 use crate::finding::Place;
+use crate::memo::hash;
 use crate::rule::Severity;
 
 /// How many places a finding lists without `--all`.

@@ -6,8 +6,8 @@ use std::path::Path;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::hash;
 use crate::audit::input::{Batch, Input, Text};
+use crate::memo::hash;
 use crate::reply::{Arena, Json, json};
 use crate::text_file::lossy;
 

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Certainty, FoundOutput, hash};
+use super::{Certainty, FoundOutput};
+use crate::memo::hash;
 use crate::reply::Json;
 
 /// What recorders put in place of an id, so that every call has the same.

@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use super::pairing::is_sorted_by_recorder;
 use super::position::Position;
 use super::reading::Reading;
-use super::{Identity, Request, Search, copies, hash};
+use super::{Identity, Request, Search, copies};
+use crate::memo::hash;
 use crate::reply::{Body, Ending, Json, KeyOrder, Reply, Response, json};
 
 /// Part of the id of each reply that `record --offline` makes up.
@@ -23,7 +24,7 @@ pub struct FoundOutput<'a> {
     pub response_id: Option<&'a str>,
     pub model: Option<&'a str>,
     pub tool: Option<&'a str>,
-    pub request: Option<Request<'a>>,
+    pub request: Option<&'a Request<'a>>,
     /// The order of its keys is the order that the model wrote them in.
     pub is_ordered: bool,
     pub is_cut: bool,
@@ -66,7 +67,8 @@ impl<'a> Search<'_, 'a> {
         let id = response.id.take().map(|id| self.keep(id)).filter(is_real);
         let request = request
             .or_else(|| self.request_for(position, usize::MAX))
-            .or_else(|| self.echoed_request(position));
+            .or_else(|| self.echoed_request(position))
+            .map(|request| &*self.arena.alloc(request));
         let outputs = response.take_outputs();
         let model = response.model.take().map(|model| self.keep(model));
         for output in outputs {
@@ -80,7 +82,7 @@ impl<'a> Search<'_, 'a> {
                     let reply = Reply::read(text, self.arena, self.vocabulary);
                     Reading { text, reply, ..Reading::default() }
                 }
-                Body::Text(text) => self.read_answer(self.keep(text), request.as_ref(), position),
+                Body::Text(text) => self.read_answer(self.keep(text), request, position),
             };
             let Reading { reply, text, is_text, .. } = reading;
             let is_ordered = match output.order {

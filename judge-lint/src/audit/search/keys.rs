@@ -2,7 +2,7 @@
 
 use judge_order::{Hint, Vocabulary, words};
 
-use super::{Memo, hash};
+use crate::memo::{Memo, hash};
 use crate::reply::Json;
 
 /// Last words of what was sent to a model.

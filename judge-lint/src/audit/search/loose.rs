@@ -147,7 +147,7 @@ impl<'a> Search<'_, 'a> {
             let is_own = request.could_ask_for(reply.json, self.arena)
                 || self.is_for_replay
                     && self.memory.prompts.format(&request, self.vocabulary).is_some();
-            is_own.then_some(request)
+            is_own.then(|| &*self.arena.alloc(request))
         });
         let found = self.found_at(reading, certainty, position);
         self.found.push(FoundOutput { model, request, ..found });

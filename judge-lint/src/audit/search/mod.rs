@@ -7,7 +7,6 @@ mod found;
 mod inspect;
 mod keys;
 mod loose;
-mod memo;
 mod pairing;
 mod position;
 mod reading;
@@ -22,13 +21,13 @@ pub use batches::{Batches, folder_of};
 pub use copies::Identity;
 pub use found::{Certainty, FoundOutput};
 use keys::{Holds, Keys};
-pub use memo::{Memo, hash};
 use position::Position;
 pub use request::{AskedFormat, Enforcement, Prompts, Request, Schema, schema_in_file};
 pub use streams::{Joined, Streams, continues};
 pub use unanswered::LoneRequest;
 
 use crate::reply::json::Member;
+use crate::reply::text::Labels;
 use crate::reply::{Arena, Json, Phase, Response};
 
 /// Values stored as text can nest without end; this is far past any real recording.
@@ -43,6 +42,7 @@ const RECORDING_VERSION: u64 = 1;
 #[derive(Default)]
 pub struct Memory {
     keys: Keys,
+    labels: Labels,
     pub prompts: Prompts,
 }
 

@@ -62,7 +62,7 @@ impl<'a> Search<'_, 'a> {
         }) {
             return as_json;
         }
-        match text::read(text, self.arena, self.vocabulary) {
+        match text::read_with(&mut self.memory.labels, text, self.arena, self.vocabulary) {
             Some(read) if self.is_a_judges(&read, certainty, request, position) => {
                 Reading { reply: Some(read.as_reply()), is_text: true, ..as_json }
             }

@@ -20,6 +20,7 @@ impl<'a> Search<'_, 'a> {
     pub(super) fn find_lone_requests(&mut self, record: Json<'a>) {
         let is_reply = |found: &FoundOutput| {
             found.certainty >= Certainty::OutputKey
+                || found.is_text
                 || found.reply.is_some_and(|reply| reply.names_a_role(self.vocabulary))
         };
         if !self.events.is_empty() || self.found.iter().any(is_reply) {

@@ -3,7 +3,8 @@
 use super::Run;
 use super::job_result::{Entry, JobResult};
 use crate::audit::assess::{Assessor, Keep};
-use crate::audit::search::{FoundOutput, LoneRequest, Memory, Search, folder_of, hash};
+use crate::audit::search::{FoundOutput, LoneRequest, Memory, Search, folder_of};
+use crate::memo::hash;
 use crate::reply::json::LinePattern;
 use crate::reply::{Arena, Response};
 use crate::source::LineCounter;

@@ -1,8 +1,9 @@
 //! Tells a label such as `**Final score:**` from other words before a colon.
 
-use judge_order::{Hint, Vocabulary, words};
+use judge_order::{Hint, Role, Vocabulary, words};
 
 use super::prose::word_count;
+use crate::memo::{Memo, hash};
 use crate::reply::Arena;
 
 const MAX_BYTES: usize = 60;
@@ -29,8 +30,24 @@ pub struct Label<'a> {
     pub names: Names,
 }
 
-/// None for what is too long for a label, or names an id, a count or an input.
-pub fn read<'a>(text: &str, arena: &'a Arena, vocabulary: &Vocabulary) -> Option<Label<'a>> {
+/// The labels that were read before.
+#[derive(Default)]
+pub struct Labels(Memo<Option<(String, Names)>, 4096>);
+
+impl Labels {
+    /// None for what is too long for a label, or names an id, a count or an input.
+    pub(super) fn read<'a>(
+        &mut self,
+        text: &str,
+        arena: &'a Arena,
+        words: &Vocabulary,
+    ) -> Option<Label<'a>> {
+        let (key, names) = self.0.get(hash(text), || read(text, words)).as_ref()?;
+        Some(Label { key: arena.alloc_str(key), names: *names })
+    }
+}
+
+fn read(text: &str, vocabulary: &Vocabulary) -> Option<(String, Names)> {
     let text = undecorated(text);
     let is_in_label = |c: char| c.is_alphanumeric() || " _-'".contains(c);
     if text.len() > MAX_BYTES
@@ -44,19 +61,17 @@ pub fn read<'a>(text: &str, arena: &'a Arena, vocabulary: &Vocabulary) -> Option
     // A first `is` asks a question, as in `Is correct`.
     let asks = words.first().is_some_and(|first| first == "is");
     words.retain(|word| !FILLERS.contains(&word.as_str()) && (asks || word != "is"));
-    let key = &*arena.alloc_str(&words.join("_"));
-    let names = match vocabulary.read(key).hint {
+    let key = words.join("_");
+    let names = match vocabulary.read(&key).hint {
         _ if key.is_empty() => return None,
-        Hint::Verdict | Hint::Marked(judge_order::Role::Verdict) => Names::Verdict,
-        Hint::Reasoning | Hint::Marked(judge_order::Role::Reasoning) => Names::Reasoning,
-        Hint::Evidence | Hint::Remark | Hint::Marked(judge_order::Role::Evidence) => {
-            Names::OtherGrounds
-        }
+        Hint::Verdict | Hint::Marked(Role::Verdict) => Names::Verdict,
+        Hint::Reasoning | Hint::Marked(Role::Reasoning) => Names::Reasoning,
+        Hint::Evidence | Hint::Remark | Hint::Marked(Role::Evidence) => Names::OtherGrounds,
         Hint::Outcome => Names::Outcome,
         Hint::Counter | Hint::Given | Hint::Marked(_) => return None,
         _ => Names::Unknown,
     };
-    Some(Label { key, names })
+    Some((key, names))
 }
 
 /// `1. **Score** (1-5)` gives `Score`.

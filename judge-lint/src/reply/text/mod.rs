@@ -16,6 +16,7 @@ use std::borrow::Cow;
 
 use judge_order::{Shape, Vocabulary, reply};
 
+pub use self::label::Labels;
 use super::{Arena, Json, Reply};
 
 /// A longer text is a document, and no judge's reply.
@@ -46,6 +47,16 @@ pub enum Clarity {
 
 /// None if the text marks no verdict.
 pub fn read<'a>(text: &'a str, arena: &'a Arena, words: &Vocabulary) -> Option<TextReply<'a>> {
+    read_with(&mut Labels::default(), text, arena, words)
+}
+
+/// As [`read`], for many replies with the same `words`.
+pub fn read_with<'a>(
+    labels: &mut Labels,
+    text: &'a str,
+    arena: &'a Arena,
+    words: &Vocabulary,
+) -> Option<TextReply<'a>> {
     if text.len() > MAX_BYTES {
         return None;
     }
@@ -56,7 +67,7 @@ pub fn read<'a>(text: &'a str, arena: &'a Arena, words: &Vocabulary) -> Option<T
         None => ("", text),
     };
     let answer = answer.trim();
-    let mut parts = scan::parts(answer, 0, arena, words);
+    let mut parts = scan::parts(answer, 0, labels, arena, words);
     if !parts.iter().any(|part| part.verdict().is_some()) {
         parts = bare::parts(answer)?;
     }

@@ -1,14 +1,15 @@
 //! Cuts a reply into its parts: verdicts, labelled grounds, and the prose between them.
 
 use judge_order::Vocabulary;
-use memchr::memmem;
+use memchr::{memchr2, memchr3, memmem};
 
 use super::fields::{self, Part, Verdict};
-use super::label::{self, Label, Names};
+use super::label::{self, Label, Labels, Names};
 use super::value::{self, Kind, Value};
 use super::{Clarity, prose};
 use crate::reply::Arena;
 
+const BLOCK_BYTES: usize = 512;
 const MAX_TAG_DEPTH: usize = 6;
 const MAX_TAG_BYTES: usize = 60;
 /// Each tag that is never closed costs a search of the whole text.
@@ -24,6 +25,7 @@ struct Scanner<'a, 'w> {
     text: &'a str,
     arena: &'a Arena,
     words: &'w Vocabulary,
+    labels: &'w mut Labels,
     depth: usize,
     parts: Vec<Part<'a>>,
     /// Where the text that is in no part yet starts.
@@ -38,6 +40,7 @@ struct Scanner<'a, 'w> {
 pub fn parts<'a>(
     text: &'a str,
     depth: usize,
+    labels: &mut Labels,
     arena: &'a Arena,
     words: &Vocabulary,
 ) -> Vec<Part<'a>> {
@@ -46,6 +49,7 @@ pub fn parts<'a>(
         text,
         arena,
         words,
+        labels,
         depth,
         parts,
         open,
@@ -53,10 +57,8 @@ pub fn parts<'a>(
         line_start: 0,
         unclosed_tags: 0,
     };
-    // 0xEF opens the full-width colon.
-    let is_stop = |byte: &u8| matches!(byte, b':' | b'[' | b'<' | b'\n' | 0xEF);
     let mut at = scanner.line(0).unwrap_or(0);
-    while let Some(skipped) = text.as_bytes()[at..].iter().position(is_stop) {
+    while let Some(skipped) = next_stop(&text.as_bytes()[at..]) {
         at += skipped;
         let after = match text.as_bytes()[at] {
             b'\n' => scanner.line(at + 1),
@@ -69,6 +71,15 @@ pub fn parts<'a>(
     }
     scanner.end_prose(text.len());
     scanner.parts
+}
+
+/// The next line end, colon, `[` or `<`. 0xEF opens the full-width colon.
+fn next_stop(bytes: &[u8]) -> Option<usize> {
+    // In blocks, so that neither search runs far past what the other finds.
+    bytes.chunks(BLOCK_BYTES).enumerate().find_map(|(nth, block)| {
+        let stops = [memchr3(b':', b'[', b'<', block), memchr2(b'\n', 0xEF, block)];
+        Some(nth * BLOCK_BYTES + stops.into_iter().flatten().min()?)
+    })
 }
 
 /// Each method looks at one place, and gives the position after what it read there.
@@ -98,7 +109,7 @@ impl<'a> Scanner<'a, '_> {
     }
 
     fn labelled(&mut self, start: usize, name: &str, end: usize) -> Option<usize> {
-        let label = label::read(name, self.arena, self.words)?;
+        let label = self.labels.read(name, self.arena, self.words)?;
         let opens_line = start <= self.line_start;
         let read = value::read(&self.text[end..]);
         let is_alone = |rest: &str| rest.lines().next().is_none_or(|line| line.trim().is_empty());
@@ -159,7 +170,7 @@ impl<'a> Scanner<'a, '_> {
         if self.depth > MAX_TAG_DEPTH || self.unclosed_tags > MAX_UNCLOSED_TAGS {
             return None;
         }
-        let label = label::read(name, self.arena, self.words)?;
+        let label = self.labels.read(name, self.arena, self.words)?;
         let closing = ["</", name, ">"].concat();
         let found = memmem::find(&self.text.as_bytes()[from..], closing.as_bytes());
         self.unclosed_tags += usize::from(found.is_none());
@@ -176,7 +187,12 @@ impl<'a> Scanner<'a, '_> {
     }
 
     /// None for a tag that only wraps or styles what it holds.
-    fn element(&self, label: Label<'a>, content: &'a str, written: &'a str) -> Option<Part<'a>> {
+    fn element(
+        &mut self,
+        label: Label<'a>,
+        content: &'a str,
+        written: &'a str,
+    ) -> Option<Part<'a>> {
         let is_choice = matches!(label.names, Names::Verdict | Names::Outcome);
         // `<b>4</b>` and `<td>4</td>` are HTML.
         let is_verdict =
@@ -191,7 +207,7 @@ impl<'a> Scanner<'a, '_> {
         if label.names == Names::Reasoning {
             return Some(Part::Grounds(label, content));
         }
-        let inner = parts(content, self.depth + 1, self.arena, self.words);
+        let inner = parts(content, self.depth + 1, self.labels, self.arena, self.words);
         match fields::assemble(&inner, "", self.arena) {
             Some(reply) if reply.json.members().len() > 1 => Some(Part::Group(label.key, reply)),
             Some(_) => inner.into_iter().find(|part| part.verdict().is_some()),

@@ -49,23 +49,26 @@ impl<'a> Value<'a> {
 pub fn read(text: &str) -> Option<(Value<'_>, &str)> {
     let text = text.trim_start_matches(|c: char| c.is_whitespace() || c == '*');
     let near = &text[..text.floor_char_boundary(MAX_BYTES)];
-    let line = near.split(['\n', '\r']).next().filter(|line| !line.starts_with("```"))?;
+    let line = near.lines().next().filter(|line| !line.starts_with("```"))?;
     if let Some((inside, _)) = line.strip_prefix("[[").and_then(|rest| rest.split_once("]]")) {
         let value = Value { is_bracketed: true, ..whole(inside)? };
         return Some((value, &text[inside.len() + 4..]));
     }
-    // Most values are one word, and then there is no separator to look for.
-    let end = match line.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
-        true => line.len(),
-        false => first_separator(line).unwrap_or(line.len()),
-    };
+    let end = first_separator(line).unwrap_or(line.len());
     let is_cut_short = end == near.len() && near.len() < text.len();
     (!is_cut_short).then(|| Some((whole(&line[..end])?, &text[end..])))?
 }
 
 fn first_separator(line: &str) -> Option<usize> {
-    let mut starts = line.char_indices().filter(|(_, c)| !c.is_alphanumeric()).map(|(at, _)| at);
-    starts.find(|&at| SEPARATORS.iter().any(|separator| line[at..].starts_with(separator)))
+    // A letter, or a space before any letter but the first of `because`, opens none.
+    let may_open = |&at: &usize| match line.as_bytes()[at..] {
+        [b' ', next, ..] => next == b'b' || !next.is_ascii_alphanumeric(),
+        [byte, ..] => !byte.is_ascii_alphanumeric() && line.is_char_boundary(at),
+        [] => false,
+    };
+    let is_separator =
+        |&at: &usize| SEPARATORS.iter().any(|separator| line[at..].starts_with(separator));
+    (0..line.len()).filter(may_open).find(is_separator)
 }
 
 /// `text` as a value, if it is nothing else.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use judge_order::{Field, Shape, Vocabulary};
 
 use super::Request;
-use crate::audit::search::{Memo, hash};
+use crate::memo::{Memo, hash};
 use crate::prompt::{self, Form};
 
 /// The fields that a prompt asks for, in its order.
