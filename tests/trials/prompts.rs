@@ -86,6 +86,25 @@ fn wording_that_cannot_change_places_must_be_reworded() {
 }
 
 #[test]
+fn wording_that_insists_on_the_old_order_is_refused_and_other_wording_is_left_alone() {
+    let warm = |wording| sent(wording, &["--arms", "reasoning-first"]);
+    for wording in
+        ["The first key must be `verdict`.", "In `reasoning`, justify the verdict above."]
+    {
+        assert!(warm(wording).contains("would still ask for the verdict first"), "{wording}");
+    }
+    for wording in [
+        "Read the passage first, then the answer.",
+        "Your JSON has a verdict (pass or fail) as well as a reasoning field.",
+        "Compare the claim with the source, and give your verdict and reasoning.",
+    ] {
+        assert_eq!(warm(wording), wording);
+    }
+    let inputs = "Verdict: {{ label }}\nReasoning: {{ topic }}\n<verdict>{{ label }}</verdict><reasoning>{{ topic }}</reasoning>";
+    assert_eq!(warm(inputs), inputs.replace("{{ label }}", "pass").replace("{{ topic }}", "loans"));
+}
+
+#[test]
 fn a_list_of_messages_is_sent_as_turns_in_each_api() {
     let messages = json!([
         {"role": "system", "content": "You grade answers."},

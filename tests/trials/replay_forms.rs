@@ -248,3 +248,20 @@ fn a_tracers_row_is_sent_without_what_only_the_tracer_needs() {
     );
     assert!(!project.read("run.jsonl").contains("sk-in-the-log"));
 }
+
+#[test]
+fn a_judge_that_a_server_makes_cold_is_measured_against_one_that_it_cannot() {
+    let optional = json!({"type": "object", "required": ["verdict"],
+        "properties": {"reasoning": {"type": "string"}, "verdict": {"type": "string"}}});
+    let ([written, held], project) = sent(
+        |item| {
+            let mut request = chat(&[("user", item)]);
+            request["response_format"] = json!({"type": "json_schema", "json_schema": {"name": "Grade", "schema": optional}});
+            json!({"request": request, "response": chat_reply(item, COLD)})
+        },
+        |request, arm| request.say([COLD, WARM][arm]),
+    );
+    assert_eq!(written.schema(), &optional);
+    assert_eq!(held.schema()["required"], json!(["reasoning", "verdict"]));
+    assert_eq!(lines(&project.read("run.jsonl"))[0]["run"]["arms"][1], "reasoning-first");
+}

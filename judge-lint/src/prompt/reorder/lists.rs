@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use judge_order::{Field, Vocabulary};
+use judge_order::{Field, Role, Shape, Vocabulary};
 
 use super::{Departure, Members, closest, rank};
 use crate::edit::key_list;
@@ -14,7 +14,7 @@ pub(super) fn departures(text: &str, order: &[Field], vocabulary: &Vocabulary) -
     let lists = lines::blocks(&wording).into_iter().chain(sentence::lists(&wording, vocabulary));
     let departure = |list: Template| {
         let mut moves = Vec::new();
-        collect(text, &list, &list.fields, order, &mut moves);
+        collect(text, &list, &list.fields, order, vocabulary, &mut moves);
         if moves.is_empty() || lead_in::of(&wording, list.span.start) == LeadIn::Other {
             return None;
         }
@@ -31,24 +31,34 @@ fn collect(
     list: &Template,
     fields: &[Field<Spans>],
     order: &[Field],
+    vocabulary: &Vocabulary,
     moves: &mut Vec<(Range<usize>, Option<Members>)>,
 ) {
     let names: Vec<_> = fields.iter().map(|field| field.name.as_str()).collect();
     let wanted = closest(&names, order).1;
-    let mut named: Vec<_> = fields.iter().filter(|it| rank(&it.name, wanted).is_some()).collect();
+    // `Reasoning: {{ reasoning }}` hands the model a text, and asks for none.
+    let asked = fields.iter().filter(|field| field.mark != Some(Role::Other));
+    let mut named: Vec<_> = asked.filter(|field| rank(&field.name, wanted).is_some()).collect();
     if !named.is_sorted_by_key(|field| rank(&field.name, wanted)) {
         let span = named[0].data.key.start..named[named.len() - 1].data.member.end;
+        let as_listed = named.iter().filter_map(|it| wanted.get(rank(&it.name, wanted)?).cloned());
+        let as_listed: Vec<_> = as_listed.collect();
+        let listed = Shape::new(&as_listed, vocabulary);
+        let is_contrary = listed.pairs().next().is_some()
+            && listed.is_cold() != Shape::new(wanted, vocabulary).is_cold();
         named.sort_by_key(|field| rank(&field.name, wanted));
         let keys: Vec<_> = named.iter().map(|field| field.data.key.clone()).collect();
         let members = match list.form {
             Form::Keys => key_list::items(text, &keys),
             _ => labelled(text, fields, &named),
         };
-        moves.push((span, members));
+        if members.is_some() || is_contrary {
+            moves.push((span, members));
+        }
     }
     for field in fields.iter().filter(|field| !field.children.is_empty()) {
         let inner = rank(&field.name, wanted).map_or(order, |at| &wanted[at].children);
-        collect(text, list, &field.children, inner, moves);
+        collect(text, list, &field.children, inner, vocabulary, moves);
     }
 }
 

@@ -4,6 +4,8 @@ mod clauses;
 mod json;
 mod lists;
 mod tags;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 

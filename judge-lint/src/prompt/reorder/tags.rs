@@ -8,7 +8,7 @@ use regex::Regex;
 
 use super::{Departure, closest, rank};
 use crate::pattern::pattern;
-use crate::prompt::Form;
+use crate::prompt::{Form, value};
 
 const MAX_CONTENT_BYTES: usize = 16_000;
 
@@ -45,8 +45,8 @@ fn runs<'a>(text: &'a str, order: &[Field]) -> Vec<Vec<Element<'a>>> {
             &text[opening.end()..text.floor_char_boundary(opening.end() + MAX_CONTENT_BYTES)];
         let closing = format!("</{name}>");
         let Some((content, _)) = reach.split_once(&closing) else { continue };
-        // "Put it in <score> tags" opens nothing.
-        if content.contains(opening.as_str()) {
+        // "Put it in <score> tags" opens nothing, and `<score>{{ score }}</score>` is an input.
+        if content.contains(opening.as_str()) || value::is_interpolation(content) {
             continue;
         }
         let span = opening.start()..opening.end() + content.len() + closing.len();

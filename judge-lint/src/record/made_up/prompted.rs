@@ -6,6 +6,7 @@ use serde_json::{Deserializer, Value, json};
 use super::instance::instance;
 use super::text::SENTENCE;
 use crate::prompt::{self, Form, Setting, Spans};
+use crate::reply::json::strings;
 
 /// The members of a request that hold its prompt, in any API.
 const PROMPT_KEYS: &[&str] =
@@ -53,13 +54,4 @@ fn object(fields: &[Field<Spans>]) -> Value {
         Kind::Text | Kind::Enum | Kind::Unknown => json!(SENTENCE),
     };
     fields.iter().map(|field| (field.name.clone(), value(field))).collect()
-}
-
-fn strings(value: &Value) -> Vec<&str> {
-    match value {
-        Value::String(text) => vec![text],
-        Value::Array(items) => items.iter().flat_map(strings).collect(),
-        Value::Object(members) => members.values().flat_map(strings).collect(),
-        _ => Vec::new(),
-    }
 }

@@ -1,10 +1,14 @@
 //! Makes an arm of the user's own judge, by changing the order in its schema and its wording.
 
+use std::sync::LazyLock;
+
 use anyhow::{Context, Result, bail, ensure};
 use judge_order::{Field, Role, Shape, Vocabulary};
+use regex::Regex;
 use serde_json::{Value, json};
 
 use super::arm::ArmName;
+use crate::pattern::pattern;
 use crate::prompt::{self, Form, Setting};
 use crate::schema;
 use crate::trials::input::same_name;
@@ -12,6 +16,11 @@ use crate::trials::{excerpt, orders};
 
 const QUOTE: &str = "quoted_evidence";
 const QUOTE_MEANING: &str = "the passage of the judged text that bears most on the verdict, copied verbatim, or \"\" if none does";
+
+/// Tells a sentence that sets an order from one that only lists the keys.
+static SPEAKS_OF_PLACE: LazyLock<Regex> = pattern!(
+    r"(?i)(?-u:\b)(?:first|last|then|before|after|above|begin|start|lead|open|end|finish|followed|previous|preceding|already|order)(?-u:\b)|[先上]"
+);
 
 pub struct Reordering<'a> {
     pub arm: ArmName,
@@ -111,6 +120,10 @@ impl Reordering<'_> {
             let reordered = prompt::reorder(&text, order, self.words, is_format);
             (text, unmoved) = (reordered.text, [unmoved, reordered.unmoved].concat());
         }
+        if format.is_reversed && !self.is_cold() {
+            let insisting = self.insisting(&text, format);
+            unmoved.extend(insisting.into_iter().filter(|(_, sentence)| is_format(sentence)));
+        }
         // A list that only names the keys gives way to a schema, and the user's new words stand.
         let binds = |(form, wording): &&(Form, String)| {
             (*form != Form::Keys || format.schema.is_none())
@@ -129,6 +142,21 @@ impl Reordering<'_> {
         }
         let member = format!("\"{QUOTE}\": \"<verbatim quote>\"");
         Ok(prompt::lead_examples_with(&text, &format.led_keys, &member))
+    }
+
+    /// The sentences that keep the verdict first in words, such as "The first key must be score".
+    fn insisting(&self, mut text: &str, format: &ArmFormat) -> Vec<(Form, String)> {
+        let shape = Shape::new(&format.fields, self.words);
+        let Some(pair) = shape.pairs().next() else { return Vec::new() };
+        let [verdict, reasoning] = [pair.verdict, pair.basis].map(|at| &shape.field(at).name);
+        let mut sentences = Vec::new();
+        while let Some(span) = prompt::insists_on_order(text, verdict, reasoning) {
+            let sentence = text[span.clone()].trim();
+            let form = if SPEAKS_OF_PLACE.is_match(sentence) { Form::Prose } else { Form::Keys };
+            sentences.push((form, sentence.to_owned()));
+            text = &text[span.end..];
+        }
+        sentences
     }
 }
 

@@ -5,7 +5,7 @@ use judge_order::reply::{self, Presence, Written};
 use judge_order::{Field, Kind, Role, Shape, Vocabulary};
 use serde_json::Value;
 
-use super::strings;
+use crate::reply::json::strings;
 use crate::schema;
 use crate::trials::orders::{children, holds};
 use crate::trials::run_file::Quotes;

@@ -52,13 +52,3 @@ impl Stage {
         Question { request, sources: prompt.sources, reader: &self.reader }
     }
 }
-
-/// Every string in a value, at any depth.
-fn strings(value: &Value) -> Vec<&str> {
-    match value {
-        Value::String(text) => vec![text],
-        Value::Array(items) => items.iter().flat_map(strings).collect(),
-        Value::Object(members) => members.values().flat_map(strings).collect(),
-        _ => Vec::new(),
-    }
-}

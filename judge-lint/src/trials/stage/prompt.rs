@@ -11,6 +11,7 @@ use serde_json::Value;
 
 use super::messages;
 use crate::endpoint::Message;
+use crate::reply::json::strings;
 use crate::trials::{input, sha256};
 
 const MAX_TEMPLATE: u64 = 1 << 20;
@@ -110,7 +111,7 @@ impl Prompt {
             ensure!(!is_lack, "the prompt names `{lacking}`, which this item lacks");
             bail!("the prompt cannot be filled in: {error}")
         })?;
-        let sources = values.into_values().flat_map(super::strings).map(str::to_owned).collect();
+        let sources = values.into_values().flat_map(strings).map(str::to_owned).collect();
         Ok(Filled { messages, sources })
     }
 }

@@ -26,6 +26,8 @@ pub struct Reader {
     pub tool: Option<String>,
     /// The start that the request gives the reply.
     pub prefill: Option<String>,
+    /// The order is known to be the server's own, and that is what the arm measures.
+    pub takes_any_order: bool,
 }
 
 /// What is taken from a reply.
@@ -49,7 +51,14 @@ impl Question<'_> {
 
 impl Reader {
     pub fn new(stage: &str, expected: Expected, wanted: Wanted) -> Self {
-        Reader { stage: stage.to_owned(), expected, wanted, tool: None, prefill: None }
+        Reader {
+            stage: stage.to_owned(),
+            expected,
+            wanted,
+            tool: None,
+            prefill: None,
+            takes_any_order: false,
+        }
     }
 
     /// The output that holds the judgment, if the model got as far as one.
@@ -81,7 +90,7 @@ impl Reader {
         let written = reply::written(&json)
             .ok_or((Failure::Invalid, "the reply has too many fields".into()))?;
         self.expected.check_present(&written).map_err(invalid)?;
-        if output.order != KeyOrder::Rebuilt {
+        if output.order != KeyOrder::Rebuilt && !self.takes_any_order {
             self.expected
                 .check_order(&written)
                 .map_err(|error| (Failure::Reordered, error.to_string()))?;

@@ -5,7 +5,7 @@ use judge_derive::Provider;
 use judge_order::{Field, Hint, Kind, Role, Shape, Vocabulary, words};
 use serde_json::Value;
 
-use super::strings;
+use crate::reply::json::strings;
 use crate::schema;
 use crate::trials::excerpt;
 use crate::trials::input::{as_text, field};

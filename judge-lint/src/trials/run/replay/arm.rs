@@ -7,8 +7,8 @@ use judge_order::{Field, Vocabulary};
 use serde_json::Value;
 
 use super::recording::Recorded;
+use super::schemas;
 use crate::reply::{Arena, text};
-use crate::schema;
 use crate::trials::conversation::{self, Part};
 use crate::trials::excerpt;
 use crate::trials::input::as_text;
@@ -27,6 +27,8 @@ pub struct ReplayArm<'a> {
     /// The reply's fields, for requests that have no schema.
     pub fields: &'a [Field],
     pub verdict: Option<&'a str>,
+    /// The judge replies in another order than its schema's, as the schema does not hold it to one.
+    pub is_order_lost: bool,
 }
 
 /// In how many requests each statement of a format stands.
@@ -58,6 +60,7 @@ impl ReplayArm<'_> {
         if self.reordering.arm == ArmName::AsWritten {
             let reader =
                 self.reader(call.schema.as_ref(), self.fields, request, call.prefill.clone())?;
+            let reader = Reader { takes_any_order: self.is_order_lost, ..reader };
             return Ok(Replayed { body: request.body.clone(), reader });
         }
         let format = self.format(request)?;
@@ -77,10 +80,16 @@ impl ReplayArm<'_> {
         if let Some((old, new)) = call.schema.as_ref().zip(format.schema.as_ref()) {
             let mut new = new.clone();
             if body.get("contents").is_some() {
-                state_order(&mut new);
+                schemas::state_order(&mut new);
+            }
+            if self.is_order_lost && !self.reordering.is_cold() {
+                schemas::require(
+                    &mut new,
+                    &schemas::optional_reasoning(old, self.reordering.words),
+                );
             }
             ensure!(
-                replace_schema(&mut body, old, &new),
+                schemas::replace(&mut body, old, &new),
                 "the log keeps its schema apart from its request"
             );
         }
@@ -172,43 +181,4 @@ fn example_in_order(example: String, is_cold: bool, words: &Vocabulary) -> Resul
             excerpt(whole, 200)
         )
     })
-}
-
-/// Gemini sorts the fields of a schema that does not state their order.
-fn state_order(schema: &mut Value) {
-    if let Some(properties) = schema["properties"].as_object()
-        && schema::property_ordering(&&*schema).is_none()
-    {
-        schema["propertyOrdering"] = properties.keys().cloned().collect();
-    }
-    for (keyword, inner) in schema.as_object_mut().into_iter().flatten() {
-        match (keyword.as_str(), inner) {
-            ("properties" | "$defs", Value::Object(named)) => {
-                named.values_mut().for_each(state_order)
-            }
-            ("anyOf", Value::Array(options)) => options.iter_mut().for_each(state_order),
-            ("items", items) => state_order(items),
-            _ => {}
-        }
-    }
-}
-
-/// Puts `new` wherever `within` has `old`, be that as an object or as text.
-fn replace_schema(within: &mut Value, old: &Value, new: &Value) -> bool {
-    let is_old_as_text =
-        |text: &str| serde_json::from_str::<Value>(text).is_ok_and(|it| it == *old);
-    let inner: Vec<_> = match within {
-        _ if within == old => {
-            *within = new.clone();
-            return true;
-        }
-        Value::String(text) if text.starts_with('{') && is_old_as_text(text) => {
-            *text = new.to_string();
-            return true;
-        }
-        Value::Array(items) => items.iter_mut().collect(),
-        Value::Object(members) => members.values_mut().collect(),
-        _ => Vec::new(),
-    };
-    inner.into_iter().fold(false, |found, part| replace_schema(part, old, new) | found)
 }

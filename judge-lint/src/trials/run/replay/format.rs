@@ -1,12 +1,14 @@
-//! What a judge with no schema is asked for.
+//! What a judge is asked for if it has no schema, and the order in which it replies.
 
 use std::collections::BTreeMap;
 
 use judge_order::{Field, Shape, Vocabulary, reply};
 
 use super::recording::Recorded;
+use super::schemas;
 use crate::prompt::{self, Setting};
 use crate::reply::{Arena, Reply, text};
+use crate::schema;
 use crate::trials::conversation;
 
 /// Enough calls to tell the judge's own format from a stray reply or a quoted one.
@@ -22,6 +24,23 @@ pub fn fields(requests: &[Recorded], words: &Vocabulary) -> Option<Vec<Field>> {
     (most_common(replied().filter(has_reasoning)))
         .or_else(|| most_common(asked().filter(has_reasoning)))
         .or_else(|| most_common(replied().chain(asked())))
+}
+
+/// Whether most recorded replies depart from the order of a schema that leaves the server free to:
+/// Gemini's without `propertyOrdering`, or one whose reasoning is optional.
+pub fn is_order_lost(requests: &[Recorded], words: &Vocabulary) -> bool {
+    let departs = |request: &Recorded| {
+        let asked = request.call.schema.as_ref()?;
+        let replied = of_reply(request.call.reply.as_deref()?, words)?;
+        let is_cold = Shape::new(&schema::fields(&asked), words).is_cold();
+        let is_free = request.body.get("contents").is_some()
+            && schema::property_ordering(&asked).is_none()
+            || !is_cold && !schemas::optional_reasoning(asked, words).is_empty();
+        let replied = Shape::new(&replied, words);
+        replied.pairs().next().map(|_| is_free && replied.is_cold() != is_cold)
+    };
+    let seen: Vec<_> = requests.iter().take(SAMPLE).filter_map(departs).collect();
+    seen.iter().filter(|&&departs| departs).count() * 2 > seen.len()
 }
 
 fn of_reply(written: &str, words: &Vocabulary) -> Option<Vec<Field>> {

@@ -4,13 +4,14 @@ mod arm;
 mod format;
 mod labels;
 mod recording;
+mod schemas;
 mod sendable;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use judge_order::{Field, Shape, Vocabulary};
+use judge_order::Shape;
 use serde_json::json;
 
 use super::arm::ArmName;
@@ -56,13 +57,19 @@ pub fn run(args: &RunArgs, path: &Path) -> Result<Outcome> {
         false => format::fields(all, words)
             .context("neither the prompts nor the replies show this judge's format")?,
     };
-    let arms = arms(args, &all[0], &fields, words)?;
+    let is_order_lost = format::is_order_lost(all, words);
+    let is_cold = match &all[0].call.schema {
+        Some(schema) => Shape::new(&schema::fields(&schema), words).is_cold() != is_order_lost,
+        None => Shape::new(&fields, words).is_cold(),
+    };
+    let arms = arms(args, &all[0], is_cold)?;
     let compared = &all[..requests.len().max(MIN_COMPARED).min(all.len())];
     let replay_all = |&name: &ArmName| -> Result<Vec<Replayed>> {
         let arm = ReplayArm {
             reordering: args.reordering(name, words),
             fields: &fields,
             verdict: args.verdict.as_deref(),
+            is_order_lost,
         };
         let counts = arm.count_formats(compared);
         let replay = |request: &Recorded| {
@@ -113,28 +120,19 @@ pub fn run(args: &RunArgs, path: &Path) -> Result<Outcome> {
 }
 
 /// Those named, or else the judge as it is and its opposite.
-fn arms(
-    args: &RunArgs,
-    request: &Recorded,
-    fields: &[Field],
-    words: &Vocabulary,
-) -> Result<Vec<ArmName>> {
+fn arms(args: &RunArgs, request: &Recorded, is_cold: bool) -> Result<Vec<ArmName>> {
     if let Some(name) = args.arms.iter().find(|&&name| protocols::steps(name).is_some()) {
         bail!("the {name} arm needs pairs, with --items");
     }
-    let (schema, is_as_sent) = (request.call.schema.as_ref(), request.call.is_in_sent_order);
-    let is_cold = match schema {
-        Some(schema) => Shape::new(&schema::fields(&schema), words).is_cold(),
-        None => Shape::new(fields, words).is_cold(),
-    };
-    if schema.is_some() && !is_as_sent {
+    let may_be_sorted = request.call.schema.is_some() && !request.call.is_in_sent_order;
+    if may_be_sorted {
         eprintln!(
             "warning: the recorder may have sorted this schema, so the order that you send is not known"
         );
     }
     Ok(match is_cold {
         _ if !args.arms.is_empty() => args.arms.clone(),
-        _ if schema.is_some() && !is_as_sent => {
+        _ if may_be_sorted => {
             vec![ArmName::VerdictFirst, ArmName::ReasoningFirst]
         }
         true => vec![ArmName::AsWritten, ArmName::ReasoningFirst],

@@ -119,12 +119,15 @@ fn of_one_route(calls: Vec<Call>, api: Option<Api>) -> Result<(Route, Vec<(Value
 fn distinct(sent: impl Iterator<Item = (Value, Call)>, path: &Path) -> Vec<Recorded> {
     let (mut requests, mut by_hash, mut ids) =
         (Vec::<Recorded>::new(), HashMap::new(), HashSet::new());
+    let mut places = HashMap::new();
     for (body, call) in sent {
         let place = place(&call, path);
         // Scrubbed cassettes give every response one id, and a JSON document may be one line.
-        let numbered = (2..).map(|number| format!("{place}#{number}"));
+        let calls_here: &mut usize = places.entry(place.clone()).or_default();
+        *calls_here += 1;
+        let numbered = (2.max(*calls_here)..).map(|number| format!("{place}#{number}"));
         let own = [call.custom_id.clone(), call.response_id.clone()].into_iter().flatten();
-        let mut candidates = own.clone().chain([place.clone()]).chain(numbered);
+        let mut candidates = own.chain([place.clone()]).chain(numbered);
         let id = candidates
             .find(|id| !id.trim().is_empty() && ids.insert(id.clone()))
             .unwrap_or_default();
