@@ -47,6 +47,17 @@ fn bytes_statuses_and_headers_pass_unchanged() {
 }
 
 #[test]
+fn calls_share_a_connection_to_the_upstream() {
+    let (_project, upstream, session) = start();
+    let mut first = Wire::post(&session.chat_url(), &json!(1));
+    let mut connection = upstream.accept().1;
+    connection.send("HTTP/1.1 200 OK\r\ncontent-length: 2\r\n\r\n{}");
+    first.message();
+    let _second = Wire::post(&session.chat_url(), &json!(2));
+    assert_eq!(connection.message().text(), "2");
+}
+
+#[test]
 fn a_zipped_reply_passes_zipped_and_is_recorded_plain() {
     let (project, upstream, session) = start();
     let mut zipper = GzEncoder::new(Vec::new(), Compression::default());

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
+use ureq::config::ConfigBuilder;
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
+use ureq::typestate::AgentScope;
 
 /// Follows no redirect, which could carry a key elsewhere, and hands back any status as it came.
-/// `timeout` bounds a whole call, body included.
-pub fn agent(is_local: bool, timeout: Option<Duration>) -> ureq::Agent {
+pub fn agent_config(is_local: bool) -> ConfigBuilder<AgentScope> {
     let config = ureq::Agent::config_builder()
         .http_status_as_error(false)
         .max_redirects(0)
@@ -14,9 +15,8 @@ pub fn agent(is_local: bool, timeout: Option<Duration>) -> ureq::Agent {
         .max_idle_connections_per_host(256)
         .user_agent(concat!("judge-lint/", env!("CARGO_PKG_VERSION")))
         .tls_config(TlsConfig::builder().root_certs(trusted_roots()).build())
-        .timeout_connect(Some(Duration::from_secs(15)))
-        .timeout_global(timeout);
-    if is_local { config.proxy(None) } else { config }.build().into()
+        .timeout_connect(Some(Duration::from_secs(15)));
+    if is_local { config.proxy(None) } else { config }
 }
 
 /// Those in `SSL_CERT_FILE` and `SSL_CERT_DIR`, or else the system's, where a company puts its own.

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 use ureq::http::HeaderMap;
 
-use super::{Exchange, Secrets, agent};
+use super::{Exchange, Secrets, agent_config};
 
 const MAX_RESPONSE: u64 = 16 << 20;
 const FIRST_BACKOFF: Duration = Duration::from_millis(500);
@@ -35,7 +35,8 @@ pub struct Client {
 
 impl Client {
     pub fn new(settings: Settings) -> Self {
-        let agent = agent(settings.is_local, Some(settings.timeout));
+        let agent =
+            agent_config(settings.is_local).timeout_global(Some(settings.timeout)).build().into();
         Client {
             settings,
             agent,

@@ -15,7 +15,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 
-pub use agent::agent;
+pub use agent::agent_config;
 pub use api::{Api, Message, chat_format};
 pub use client::Client;
 pub use exchange::{CHECK_KEY, Exchange, is_transient};

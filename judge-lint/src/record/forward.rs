@@ -2,6 +2,7 @@
 
 use std::io::Read;
 use std::sync::OnceLock;
+use std::time::Duration;
 
 use hyper::body::Bytes;
 use hyper::header::{CONTENT_LENGTH, HeaderMap, TRANSFER_ENCODING};
@@ -16,7 +17,11 @@ const HOP_HEADERS: &[&str] = &[
     "connection", "keep-alive", "proxy-connection", "proxy-authorization", "te", "trailer",
     "transfer-encoding", "upgrade", "expect", "host",
 ];
-const CHUNK_BYTES: usize = 16 << 10;
+const CHUNK_BYTES: usize = 4 << 10;
+/// Each connection has two buffers of this size. Node's own limit is half as much.
+const MAX_HEAD_BYTES: usize = 32 << 10;
+/// Many servers close an idle connection after five seconds, and a call sent just then would fail.
+const MAX_IDLE: Duration = Duration::from_secs(4);
 
 /// The connections to other machines, and to this one.
 #[derive(Default)]
@@ -30,8 +35,7 @@ impl Forwarder {
         upstream: &BaseUrl,
         path: &str,
     ) -> Result<Response<ureq::Body>, ureq::Error> {
-        let agent = self.0[usize::from(upstream.is_local)]
-            .get_or_init(|| endpoint::agent(upstream.is_local, None));
+        let agent = self.0[usize::from(upstream.is_local)].get_or_init(|| agent(upstream.is_local));
         let query = request.uri().query().map(|query| format!("?{query}")).unwrap_or_default();
         let url = format!("{}{path}{query}", upstream.origin);
         let mut onward = Request::builder().method(request.method()).uri(url).body(())?;
@@ -39,20 +43,18 @@ impl Forwarder {
 
         let headers = request.headers();
         if headers.contains_key(CONTENT_LENGTH) || headers.contains_key(TRANSFER_ENCODING) {
-            run(agent, onward.map(|()| &request.body()[..]))
+            agent.run(onward.map(|()| &request.body()[..]))
         } else {
-            run(agent, onward)
+            agent.run(onward)
         }
     }
 }
 
 /// Adds no header of ureq's own.
-fn run(
-    agent: &ureq::Agent,
-    request: Request<impl ureq::AsSendBody>,
-) -> Result<Response<ureq::Body>, ureq::Error> {
-    let configured = agent.configure_request(request).user_agent("").accept("").accept_encoding("");
-    agent.run(configured.allow_non_standard_methods(true).build())
+fn agent(is_local: bool) -> ureq::Agent {
+    let config = endpoint::agent_config(is_local).user_agent("").accept("").accept_encoding("");
+    let config = config.input_buffer_size(MAX_HEAD_BYTES).output_buffer_size(MAX_HEAD_BYTES);
+    config.max_idle_age(MAX_IDLE).allow_non_standard_methods(true).build().into()
 }
 
 /// The call is in the file before the caller can see its end, so a kill loses no finished call.

@@ -18,7 +18,7 @@ use crate::own_file::OwnFile;
 
 const VERSION: u32 = 1;
 /// A longer reply waits on disk. A stream spends some 300 bytes on each token.
-const BYTES_IN_MEMORY: usize = 64 << 10;
+const BYTES_IN_MEMORY: usize = 8 << 10;
 
 const RECORDING: OwnFile = OwnFile {
     kind: "a recording that this version of `judge-lint record` wrote",
@@ -137,8 +137,15 @@ impl Entry<'_> {
     pub fn finish(&self, error: Option<String>) {
         let Some((recording, id)) = self.0 else { return };
         let mut state = recording.state();
-        if let Some(call) = state.under_way.remove(&id) {
-            state.write(call, error);
+        let state = &mut *state;
+        match state.under_way.remove(&id) {
+            // The allocator keeps what a thread frees for that thread, so 64 long streams would each
+            // hold on to their copies. A thread that ends gives them back.
+            Some(call) if call.response.is_rolled() => {
+                std::thread::scope(|scope| _ = scope.spawn(|| state.write(call, error)).join());
+            }
+            Some(call) => state.write(call, error),
+            None => {}
         }
     }
 
