@@ -81,3 +81,11 @@ fn a_type_of_file_that_is_not_read_is_named() {
             .starts_with("Skipped 2 files of a type that is not read: ./runs.pkl, ./scores.xlsx\n")
     );
 }
+
+#[test]
+fn an_entry_may_hold_a_request_and_several_replies() {
+    let log = format!("{STAMP} sent {} got {}\n", request(warm_schema()), chat("a", WARM));
+    assert_eq!(audit_file("app.log", log), ONE_WARM);
+    let log = format!("{STAMP}{}\n", format!(" raw {WARM}").repeat(3));
+    assert_eq!(audit_file("app.log", log), "exit 0: 3 warm");
+}

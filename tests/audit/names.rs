@@ -100,3 +100,40 @@ fn a_text_judge_has_one_name_however_it_words_its_labels() {
     let project = Project::new(&[("calls.jsonl", &lines(replies.map(|reply| chat(reply, reply))))]);
     assert_eq!(judges(&project, &["audit", "."]), ["score+reasoning"]);
 }
+
+#[test]
+fn the_command_to_measure_names_a_judge_as_the_recording_does() {
+    let calls = lines([call("faithfulness_schema", "Judge."), call("Tone", "Judge the tone.")]);
+    let project = Project::new(&[("src/checks.py", TWINS), ("calls.jsonl", &calls)]);
+    let printed = project.run(&["audit", "calls.jsonl", "--source", "src"]).stdout;
+    let wanted =
+        "`Faithfulness`: judge-lint run --from calls.jsonl --judge faithfulness_schema --out";
+    assert!(printed.contains(wanted), "{printed}");
+}
+
+#[test]
+fn descriptions_tell_apart_two_declarations_with_one_name() {
+    let class = |comment: &str, description: &str| {
+        format!(
+            "from pydantic import BaseModel, Field\n{comment}\nclass Check(BaseModel):\n    grade: str\n    \
+             reasoning: str = Field(description='{description}')\nclient.parse(response_format=Check)\n"
+        )
+    };
+    let project = Project::new(&[
+        (
+            "src/guard.py",
+            &class("# judge-lint: allow(verdict-first) for latency", "Why it is safe."),
+        ),
+        ("src/tone.py", &class("", "Why it is polite.")),
+    ]);
+    let audited = |description: &str| {
+        let mut call = call("Check", "Judge.");
+        let schema = &mut call["request"]["response_format"]["json_schema"]["schema"];
+        schema["properties"]["reasoning"]["description"] = description.into();
+        project.write("calls.jsonl", lines([call]));
+        audit(&project, &["calls.jsonl", "--source", "src"])
+    };
+    assert_eq!(audited("Why it is safe."), ALLOWED);
+    assert_eq!(audited("Why it is polite."), "exit 1: 1 cold; error verdict-first (declared)");
+    assert_eq!(audited("Why."), ONE_COLD);
+}

@@ -99,3 +99,14 @@ fn an_inspect_log_counts_its_model_events() {
     let log = json!({"eval": {"model_args": {"outputs": [chat("mock", COLD)]}}, "plan": {}, "samples": [sample], "reductions": [{"samples": [scores]}]});
     assert_eq!(audit_file("log.json", log.to_string()), ONE_REORDERED);
 }
+
+#[test]
+fn a_run_keeps_its_schema_apart_from_its_messages() {
+    let run = json!({
+        "run_type": "llm",
+        "inputs": {"messages": [{"role": "user", "content": "Judge."}]},
+        "extra": {"invocation_params": {"response_format": request(warm_schema())["response_format"]}},
+        "outputs": chat("a", COLD),
+    });
+    assert_eq!(audit_record(run), ONE_REORDERED);
+}

@@ -1,5 +1,6 @@
 //! A recorded call of a judge, with all that is needed to send it again.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use rustc_hash::FxHashMap;
@@ -58,16 +59,14 @@ impl Call {
             Json::Text(id) | Json::Number(id) => Some(id.to_owned()),
             _ => None,
         };
-        let whole = request.with_settings();
-        let schema = request.schema(tool, arena).or_else(|| whole.schema(tool, arena));
         Some(Call {
-            request: whole.sendable(arena)?.to_value(),
+            request: request.with_settings().sendable(arena)?.to_value(),
             is_in_sent_order: request.is_in_sent_order,
             url: request.url().map(str::to_owned),
             model: request.model().map(str::to_owned),
             judge: String::new(),
             tool: tool.map(str::to_owned),
-            schema: schema.map(|schema| schema.json.to_value()),
+            schema: request.schema(tool, arena).map(|schema| schema.json.to_value()),
             custom_id,
             response_id: None,
             reply: None,
@@ -122,8 +121,7 @@ impl Call {
         for call in calls.iter_mut().filter(|call| call.name_as_sent.as_ref() == Some(&call.name)) {
             call.name = as_replied.get(&call.name_as_sent).unwrap_or(&call.name).clone();
         }
-        let names: std::collections::BTreeSet<_> =
-            calls.iter().map(|call| call.name.clone()).collect();
+        let names: BTreeSet<_> = calls.iter().map(|call| call.name.clone()).collect();
         let shown: FxHashMap<_, _> =
             names.iter().map(|name| (name, name.among(names.iter()))).collect();
         calls.iter_mut().for_each(|call| call.judge.clone_from(&shown[&call.name]));

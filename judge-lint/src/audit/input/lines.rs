@@ -1,6 +1,7 @@
 //! Cuts text into batches of whole lines.
 
 use std::io::{self, Read};
+use std::ops::Range;
 
 use memchr::{memchr, memchr_iter, memrchr_iter};
 
@@ -32,8 +33,8 @@ pub fn split(mut reader: impl Read, is_log: bool, sink: Sink) -> usize {
         };
         if end > 0 {
             let rest = bytes.split_off(end);
-            let lines = memchr_iter(b'\n', &bytes).count();
-            sink(Batch::Lines { first_line: line, bytes, is_log });
+            let (records, lines) = records(&bytes, line, is_log);
+            sink(Batch::Lines { bytes, records, is_log });
             (line, bytes) = (line + lines, rest);
         }
         match has_more {
@@ -58,18 +59,19 @@ fn continues_entry(first: u8) -> bool {
     matches!(first, b' ' | b'\t' | b'}' | b']' | b')')
 }
 
-/// The entries in these lines of a log, each with the number of its first line.
-pub fn entries_of_log(text: &str, first_line: usize) -> Vec<(usize, &str)> {
-    let (mut entries, mut start, mut line) = (Vec::new(), 0, first_line);
-    let ends = memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
+/// The lines that are not blank, or a log's entries, each with the number of its first line; and
+/// how many line ends there are.
+fn records(bytes: &[u8], first_line: usize, is_log: bool) -> (Vec<(usize, Range<usize>)>, usize) {
+    let (mut records, mut start, mut line) = (Vec::new(), 0, first_line);
+    let ends = memchr_iter(b'\n', bytes).chain([bytes.len()]);
     for (end, next_line) in ends.zip(first_line + 1..) {
-        if !text.as_bytes().get(end + 1).is_some_and(|&byte| continues_entry(byte)) {
-            entries.push((line, text[start..end].trim_ascii_end()));
+        if !(is_log && bytes.get(end + 1).is_some_and(|&byte| continues_entry(byte))) {
+            records
+                .extend((!bytes[start..end].trim_ascii().is_empty()).then_some((line, start..end)));
             (start, line) = (end + 1, next_line);
         }
     }
-    entries.retain(|(_, entry)| !entry.is_empty());
-    entries
+    (records, line - first_line - 1)
 }
 
 /// Appends a batch's worth, and says whether there may be more. What came before an error stays.

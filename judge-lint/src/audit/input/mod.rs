@@ -12,6 +12,7 @@ mod yaml;
 
 use std::fs::File;
 use std::io::{self, BufReader, Cursor, Read, Seek};
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -20,7 +21,6 @@ use zip::ZipArchive;
 pub use compression::inflate;
 pub use files::{Files, Input, collect};
 use format::Format;
-pub use lines::entries_of_log;
 pub use sections::Section;
 
 use crate::text_file;
@@ -31,10 +31,11 @@ const BATCH_BYTES: usize = 256 << 10;
 const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 
 pub enum Batch {
-    /// Whole lines. In a log, text that is not JSON is no fault.
+    /// Whole lines, or the entries of a log. In a log, text that is not JSON is no fault.
     Lines {
-        first_line: usize,
         bytes: Vec<u8>,
+        /// The line and the bytes of each.
+        records: Vec<(usize, Range<usize>)>,
         is_log: bool,
     },
     /// JSON values, each with its line.

@@ -7,8 +7,8 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use judge_order::{Field, words};
 
-use super::AskedSchema;
 use super::name::telling_words;
+use super::{Asked, AskedSchema};
 use crate::audit::search::schema_in_file;
 use crate::check::{self, Declaration};
 use crate::config::Config;
@@ -39,7 +39,8 @@ impl Declarations {
 
     /// The declarations of a judge with these fields: those that have the name that its request
     /// gives it, or else all that have the fields.
-    pub fn find(&self, fields: &[Field], name: Option<&str>, _has_schema: bool) -> Match<'_> {
+    pub fn find(&self, fields: &[Field], asked: Asked) -> Match<'_> {
+        let name = asked.name();
         // A reply may leave fields out, and the user has said which judge it is.
         let is_given = |given: &&Declaration| names(fields).is_subset(&names(&given.fields));
         if let Some(given) = self.schema.as_ref().filter(is_given) {
@@ -49,18 +50,22 @@ impl Declarations {
                 has_name: name.is_none(),
             };
         }
-        let mut candidates: Vec<_> = self
-            .source
-            .iter()
-            .filter(|declaration| has_same_names(&declaration.fields, fields))
-            .collect();
+        let fits = |one: &&Declaration| {
+            has_same_names(&one.fields, fields) && (one.is_prompt || !asked.is_text)
+        };
+        let mut candidates: Vec<_> = self.source.iter().filter(fits).collect();
         let telling = name.map(telling_words).unwrap_or_default();
-        let has_name = narrow(&mut candidates, |declaration| Some(&*declaration.name) == name)
-            || !telling.is_empty()
-                && narrow(&mut candidates, |declaration| {
-                    telling_words(&declaration.name) == telling
-                });
-        let is_named_otherwise = !has_name && !telling.is_empty();
+        let is_named =
+            narrow(&mut candidates, |one| one.sent_names.iter().any(|sent| Some(&**sent) == name))
+                || !telling.is_empty()
+                    && narrow(&mut candidates, |one| {
+                        one.sent_names.iter().any(|sent| telling_words(sent) == telling)
+                    });
+        if asked.schema.is_some() {
+            narrow(&mut candidates, |one| !one.is_prompt);
+            narrow(&mut candidates, |one| shares_descriptions(&one.fields, fields));
+        }
+        let is_named_otherwise = !is_named && !telling.is_empty();
         Match { candidates, is_named_otherwise, has_name: !is_named_otherwise }
     }
 }
@@ -75,8 +80,14 @@ pub struct Match<'d> {
 }
 
 impl<'d> Match<'d> {
+    /// The one that fits. A schema and the prompts that repeat its order count as one.
     pub fn only(&self) -> Option<&'d Declaration> {
-        if let [only] = self.candidates[..] { Some(only) } else { None }
+        let (first, others) = self.candidates.split_first()?;
+        let order = |one: &'d Declaration| one.fields.iter().map(|field| &field.name);
+        let repeats = |other: &&'d Declaration| {
+            !first.is_prompt && other.is_prompt && order(other).eq(order(first))
+        };
+        others.iter().all(repeats).then_some(first)
     }
 
     pub fn fields(&self) -> Option<&'d [Field]> {
@@ -101,7 +112,8 @@ impl<'d> Match<'d> {
 }
 
 fn is_allowed(declaration: &Declaration, config: &Config) -> bool {
-    declaration.allowed || config.allowed.contains(&declaration.name)
+    let names = [&declaration.name, &declaration.short_name];
+    declaration.allowed || names.iter().any(|name| config.allowed.contains(name))
 }
 
 /// Keeps the candidates that pass, and says whether any did. If none does, it keeps them all.
@@ -145,4 +157,13 @@ fn has_same_names(declared: &[Field], seen: &[Field]) -> bool {
         a.children.is_empty() || same.all(|b| has_same_names(&a.children, &b.children))
     };
     names(declared) == names(seen) && declared.iter().all(matches_inside)
+}
+
+/// Whether both describe some field in the same words, and none in different words.
+fn shares_descriptions(declared: &[Field], sent: &[Field]) -> bool {
+    let described = declared.iter().filter(|field| !field.description.is_empty());
+    let is_sent = |field: &Field| {
+        sent.iter().any(|other| other.name == field.name && other.description == field.description)
+    };
+    described.map(is_sent).min().unwrap_or(false)
 }

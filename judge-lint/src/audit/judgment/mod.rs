@@ -20,6 +20,8 @@ const MAX_STRAY_FIELDS: usize = 16;
 /// All that follows from a reply's keys and its request, whatever its values.
 pub struct Judgment {
     pub judge: JudgeName,
+    /// Its name without a declaration, as `run --from` knows it.
+    pub recorded_as: JudgeName,
     pub declared: Option<Layout>,
     pub sent: Option<Layout>,
     /// None where the recording's order is no evidence, or there is no reply.
@@ -96,7 +98,7 @@ impl Judgment {
         let written = reply::written(&json)?;
         let own = Field::bare(if json.is_object() { &written } else { &written.first()?.children });
         let sent = asked.schema.map(|schema| &schema.fields[..]);
-        let found = declarations.find(sent.unwrap_or(&own), asked.name(), sent.is_some());
+        let found = declarations.find(sent.unwrap_or(&own), asked);
         // A text's labels need not be spelled as the declaration spells them.
         let declared = found.fields().filter(|_| !output.is_text);
         let wanted = with_marks(sent.or(declared).unwrap_or_default(), &found);
@@ -143,7 +145,7 @@ impl Judgment {
         declarations: &Declarations,
         config: &Config,
     ) -> Option<Self> {
-        let found = declarations.find(fields, asked.name(), asked.schema.is_some());
+        let found = declarations.find(fields, asked);
         let wanted = with_marks(fields, &found);
         let shape = Shape::new(&wanted, &config.vocabulary);
         shape.pairs().next()?;
@@ -171,15 +173,14 @@ impl Judgment {
     ) -> Self {
         let words = &config.vocabulary;
         let shape = Shape::new(wanted, words);
-        let judge = match (found.name(), asked.name()) {
-            (Some(declared), _) => JudgeName::new(declared.to_owned(), None),
-            (None, Some(sent)) if !name::telling_words(sent).is_empty() => {
-                JudgeName::new(sent.to_owned(), None)
-            }
-            (None, sent) => JudgeName::new(sent.map_or(by_fields, str::to_owned), asked.opening),
-        };
-        let as_sent = asked.name().map(|name| JudgeName::new(name.to_owned(), asked.opening));
-        let is_listed = |name: &String| judge.is(name) || as_sent.iter().any(|sent| sent.is(name));
+        let is_telling = asked.name().is_some_and(|name| !name::telling_words(name).is_empty());
+        let base = asked.name().map_or(by_fields, str::to_owned);
+        let recorded_as = JudgeName::new(base, asked.opening.filter(|_| !is_telling));
+        let judge =
+            found.name().map_or(recorded_as.clone(), |name| JudgeName::new(name.to_owned(), None));
+        // A name made of fields does not reach a judge whose declaration gives it a better one.
+        let is_listed =
+            |name: &String| judge.is(name) || asked.name().is_some() && recorded_as.is(name);
         let schema = asked.schema.filter(|_| asked.shows_order());
         let by_required = schema.and_then(|schema| schema.as_required.as_deref());
         let declared = found.fields().or(by_required);
@@ -199,6 +200,7 @@ impl Judgment {
             is_allowed: found.is_allowed(config) || config.allowed.iter().any(is_listed),
             has_allowed_twin: found.has_allowed(config),
             judge,
+            recorded_as,
         }
     }
 

@@ -62,7 +62,7 @@ fn unchecked_lines(ledger: &Ledger) -> Vec<String> {
 /// The swap can help or hurt, so each cold judge gets the command that tells which.
 fn commands_to_measure(ledger: &Ledger) -> Vec<String> {
     let rows = ledger.table.named_rows();
-    let has_several = rows.iter().any(|(name, _)| *name != rows[0].0);
+    let recorded_names = || rows.iter().map(|(_, row)| &row.recorded_as);
     let mut commands = Vec::new();
     for (name, row) in &rows {
         let Some((file, from)) = row.replay_from else { continue };
@@ -72,7 +72,10 @@ fn commands_to_measure(ledger: &Ledger) -> Vec<String> {
             ReplayFrom::File => &input.path,
             ReplayFrom::Folder => folder.unwrap_or(Path::new(".")),
         };
-        let choice = if has_several { format!(" --judge {}", quoted(name)) } else { String::new() };
+        let choice = match recorded_names().any(|other| *other != row.recorded_as) {
+            true => format!(" --judge {}", quoted(&row.recorded_as.among(recorded_names()))),
+            false => String::new(),
+        };
         let command = format!(
             "To measure what the order does to `{name}`: judge-lint run --from {}{choice} --out run.jsonl",
             quoted(&path.to_string_lossy())

@@ -24,6 +24,7 @@ pub struct Table {
 
 pub struct Row {
     name: JudgeName,
+    pub recorded_as: JudgeName,
     model: Option<String>,
     declared: Option<String>,
     sent: Option<String>,
@@ -66,7 +67,10 @@ impl Table {
         let mut rows: Vec<_> = self.rows.values().collect();
         rows.sort_by_key(|row| {
             let cold = std::cmp::Reverse(row.orders[JudgedOrder::VerdictFirst as usize]);
-            (cold, &row.name, &row.model, &row.sent, &row.declared, !row.has_replies)
+            (
+                cold, &row.name, &row.model, &row.sent, &row.declared, &row.recorded_as,
+                !row.has_replies,
+            )
         });
         let names = || self.rows.values().map(|row| &row.name);
         rows.into_iter().map(|row| (row.name.among(names()), row)).collect()
@@ -101,6 +105,10 @@ impl Row {
         let order = |stage: &Option<Layout>| stage.as_ref().map(|stage| kept(&stage.order));
         Row {
             name: JudgeName { base: kept(&judgment.judge.base), ..judgment.judge },
+            recorded_as: JudgeName {
+                base: kept(&judgment.recorded_as.base),
+                ..judgment.recorded_as
+            },
             model: model.map(kept),
             declared: order(&judgment.declared),
             sent: order(&judgment.sent),

@@ -53,8 +53,9 @@ impl Batches {
             };
             let (folder, mut written) = (folder_of(&input.path), Ok(()));
             text.split_lines(&mut |batch| {
-                let Batch::Lines { bytes, .. } = batch else { return };
-                for line in lossy(&bytes).lines() {
+                let Batch::Lines { bytes, records, .. } = batch else { return };
+                for (_, range) in records {
+                    let line = &*lossy(&bytes[range]);
                     arena.reset();
                     let request = json::parse(line, &arena).ok().filter(|&line| is_request(line));
                     let Some(key) = request.and_then(|line| key(folder, line)) else { continue };

@@ -117,15 +117,15 @@ impl<'r> Examiner<'r> {
             line + if offset < text.len() { lines.lines_above(offset) } else { 0 }
         };
         let (prompts, used) = (&mut self.memory.prompts, &mut result.assessments);
+        for LoneRequest { request, anchor } in &requests {
+            if let Some(observation) = self.assessor.request(request, arena, prompts, used) {
+                result.entries.push((line_of(anchor), Entry::Request(observation)));
+            }
+        }
         for output in &outputs {
             if let Some(observation) = self.assessor.output(output, arena, prompts, used) {
                 let line = if observation.detail.is_some() { line_of(output.anchor) } else { line };
                 result.entries.push((line, Entry::Output(observation)));
-            }
-        }
-        for LoneRequest { request, anchor } in &requests {
-            if let Some(observation) = self.assessor.request(request, arena, prompts, used) {
-                result.entries.push((line_of(anchor), Entry::Request(observation)));
             }
         }
         events.into_iter().for_each(|event| result.event(line, event.into_owned()));

@@ -1,9 +1,11 @@
 //! Takes a batch apart into records, and has each examined.
 
+use std::borrow::Cow;
+
 use super::examine::Examiner;
 use super::job_result::{Entry, JobResult};
 use super::log_entries;
-use crate::audit::input::{Batch, entries_of_log};
+use crate::audit::input::Batch;
 use crate::audit::search::body;
 use crate::reply::json::LinePattern;
 use crate::reply::{Arena, Json, json};
@@ -14,15 +16,11 @@ const LINES_AT_ONCE: usize = 16;
 impl Examiner<'_> {
     pub fn batch(&mut self, batch: Batch, result: &mut JobResult) {
         match batch {
-            Batch::Lines { first_line, bytes, is_log } => {
-                let text = lossy(&bytes);
-                let records = if is_log {
-                    entries_of_log(&text, first_line)
-                } else {
-                    lines_of(&text, first_line)
-                };
-                let pattern = std::mem::take(&mut self.pattern)
-                    .ready_for(records.iter().map(|record| record.1));
+            Batch::Lines { bytes, records, is_log } => {
+                let decoded = |(line, range)| (line, lossy(<[u8]>::trim_ascii(&bytes[range])));
+                let records: Vec<_> = records.into_iter().map(decoded).collect();
+                let texts = records.iter().map(|(_, text)| &**text);
+                let pattern = std::mem::take(&mut self.pattern).ready_for(texts);
                 for records in records.chunks(LINES_AT_ONCE) {
                     self.lines(records, is_log, &pattern, result);
                 }
@@ -48,7 +46,7 @@ impl Examiner<'_> {
     /// Each step is taken for all the lines before the next, which keeps its code in the cache.
     fn lines(
         &mut self,
-        lines: &[(usize, &str)],
+        lines: &[(usize, Cow<str>)],
         is_log: bool,
         pattern: &LinePattern,
         result: &mut JobResult,
@@ -59,7 +57,7 @@ impl Examiner<'_> {
                 record.map(|record| examiner.search(arena, result, |search| search.record(record)))
             };
             let searched: Vec<_> = records.into_iter().map(search).collect();
-            for (&(line, text), found) in lines.iter().zip(searched) {
+            for (&(line, ref text), found) in lines.iter().zip(searched) {
                 match found {
                     Some(found) => examiner.assess(found, "", line, arena, result),
                     None => examiner.line(text, line, is_log, result),
@@ -137,12 +135,4 @@ impl Examiner<'_> {
 /// A comment, or the fence around lines that were pasted from a page.
 fn is_remark(line: &str) -> bool {
     ["#", "//", "```"].iter().any(|start| line.starts_with(start))
-}
-
-/// Each line without the space around it, and its number.
-fn lines_of(text: &str, first_line: usize) -> Vec<(usize, &str)> {
-    let mut start = 0;
-    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
-    let lines = ends.map(|end| text[std::mem::replace(&mut start, end + 1)..end].trim_ascii());
-    (first_line..).zip(lines).filter(|(_, line)| !line.is_empty()).collect()
 }

@@ -112,7 +112,12 @@ impl<'a> Scanner<'a, '_> {
         let label = self.labels.read(name, self.arena, self.words)?;
         let opens_line = start <= self.line_start;
         let read = value::read(&self.text[end..]);
-        let is_alone = |rest: &str| rest.lines().next().is_none_or(|line| line.trim().is_empty());
+        let is_alone = |rest: &str| {
+            matches!(
+                rest.trim_start_matches([' ', '\t']).bytes().next(),
+                None | Some(b'\r' | b'\n')
+            )
+        };
         let is_grounds = matches!(label.names, Names::Reasoning | Names::OtherGrounds);
         let is_verdict = |&(value, rest): &(Value, &str)| match (label.names, value.kind) {
             (Names::Verdict, Kind::Phrase) => opens_line,

@@ -50,7 +50,8 @@ pub fn read(text: &str) -> Option<(Value<'_>, &str)> {
     let text = text.trim_start_matches(|c: char| c.is_whitespace() || c == '*');
     let near = &text[..text.floor_char_boundary(MAX_BYTES)];
     let line = near.lines().next().filter(|line| !line.starts_with("```"))?;
-    if let Some((inside, _)) = line.strip_prefix("[[").and_then(|rest| rest.split_once("]]")) {
+    if let Some(rest) = line.strip_prefix("[[") {
+        let inside = &rest[..rest.find(']').filter(|&end| rest[end..].starts_with("]]"))?];
         let value = Value { is_bracketed: true, ..whole(inside)? };
         return Some((value, &text[inside.len() + 4..]));
     }

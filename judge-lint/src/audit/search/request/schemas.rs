@@ -60,16 +60,17 @@ pub enum Enforcement {
 impl<'a> Request<'a> {
     /// The schema of a tool's arguments, or else of the text.
     pub fn schema(&self, tool: Option<&str>, arena: &'a Arena) -> Option<Schema<'a>> {
-        let mut schema = match tool {
+        let schema_in = |body| match tool {
             Some(name) => {
                 let mut found = None;
-                each_tool(self.body, 0, arena, &mut |own, tool| {
+                each_tool(body, 0, arena, &mut |own, tool| {
                     found = found.or_else(|| (own == name).then(|| tool_schema(tool, arena))?);
                 });
-                found?
+                found
             }
-            None => find_schema(self.body, FORMATS, 0, arena)?,
+            None => find_schema(body, FORMATS, 0, arena),
         };
+        let mut schema = schema_in(self.body).or_else(|| schema_in(self.with_settings().body))?;
         if self.body.has("contents") {
             schema.enforcement = Enforcement::ByPropertyOrdering;
         }
