@@ -51,6 +51,11 @@ fn indented_bodies_are_whole_and_placed_in_a_long_log() {
 }
 
 #[test]
+fn a_log_that_was_truncated_under_its_writer_is_read() {
+    assert_eq!(audit_file("app.log", format!("\0\0\0{STAMP} {}\n", chat("a", COLD))), ONE_COLD);
+}
+
+#[test]
 fn rotated_files_are_found_in_a_folder() {
     let project = Project::new(&[]);
     let names = [

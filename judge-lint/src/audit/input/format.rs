@@ -69,6 +69,9 @@ impl Format {
             _ if head.starts_with(ZIP_MAGIC) => Format::Archive,
             _ if let Some(kind) = UNREAD.iter().find(is_of_kind) => Format::Unsupported(kind),
             _ if head.starts_with(b"\0\0") && is_all_read && holds(":event-type") => Format::Whole,
+            _ if !matches!(extension, "csv" | "tsv" | "yaml" | "yml") && looks_like_log(start) => {
+                Format::Lines { is_log: true }
+            }
             // Exports pad cells with NULs, but not the header.
             "csv" | "tsv" if !first_line(start).contains(&0) => Format::Table,
             _ if !is_json && head.iter().take(256).any(|&byte| byte == 0) => {
@@ -76,7 +79,6 @@ impl Format {
             }
             "yaml" | "yml" => Format::Yaml,
             _ if starts(&["data:", "event:"]) => Format::Lines { is_log: false },
-            _ if looks_like_log(start) => Format::Lines { is_log: true },
             "jsonl" | "ndjson" | "sse" if !is_indented_json(start) => {
                 Format::Lines { is_log: false }
             }
@@ -105,9 +107,10 @@ fn first_line(start: &[u8]) -> &[u8] {
 }
 
 /// Whether the text opens with a date, a level or a printed instance, whatever the file's name.
+/// A log that was rotated by truncation has NULs before that.
 fn looks_like_log(start: &[u8]) -> bool {
     static OPENING: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r"(?-u)^(\[?(\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:|\d\d:\d\d:\d\d|(DEBUG|INFO|WARN|WARNING|ERROR)\b)|[A-Z]\w+\(\s*\w+=|(time|ts|level|content)=)";
+        let pattern = r"(?-u)^\x00*(\[?(\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:|\d\d:\d\d:\d\d|(DEBUG|INFO|WARN|WARNING|ERROR)\b)|[A-Z]\w+\(\s*\w+=|(time|ts|level|content)=)";
         Regex::new(pattern).expect("the pattern is valid")
     });
     !start.starts_with(b"{") && OPENING.is_match(start)

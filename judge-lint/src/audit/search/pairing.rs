@@ -39,6 +39,8 @@ impl<'a> Search<'_, 'a> {
                 _ => None,
             };
             if let Some((body, is_text)) = found {
+                let request = Request { holder: holder.value, ..Request::new(body) };
+                let body = request.with_settings().body;
                 let is_dumped = holder.value.get("request").has("parsed_body");
                 // Sorted keys are a real fault, unless all that the recorder wrote is sorted too.
                 let shares_sort =
@@ -47,10 +49,9 @@ impl<'a> Search<'_, 'a> {
                     || is_sorted_by_recorder(body, position)
                     || SORTS.into_iter().any(shares_sort);
                 return Some(Request {
-                    holder: holder.value,
                     is_in_sent_order: !is_recorders,
                     is_retyped: is_dumped,
-                    ..Request::new(body)
+                    ..request
                 });
             }
         }

@@ -134,7 +134,7 @@ impl<'a> Reader<'a> {
     }
 
     fn peek(&mut self) -> Result<u8, Error> {
-        self.rest = self.rest.trim_ascii_start();
+        self.rest = self.rest.trim_start();
         self.rest.bytes().next().ok_or(Error::Cut)
     }
 }

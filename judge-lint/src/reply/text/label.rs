@@ -49,7 +49,7 @@ impl Labels {
 
 fn read(text: &str, vocabulary: &Vocabulary) -> Option<(String, Names)> {
     let text = undecorated(text);
-    let is_in_label = |c: char| c.is_alphanumeric() || " _-'".contains(c);
+    let is_in_label = |c: char| c.is_alphanumeric() || " \u{a0}_-'".contains(c);
     if text.len() > MAX_BYTES
         || !text.starts_with(char::is_alphabetic)
         || !text.chars().all(is_in_label)

@@ -66,7 +66,12 @@ pub fn read_with<'a>(
         None if text.trim_start().starts_with("<think>") => return None,
         None => ("", text),
     };
-    let answer = answer.trim();
+    let answer = match answer.trim() {
+        answer if answer.contains('\r') && !answer.contains('\n') => {
+            arena.alloc_str(&answer.replace('\r', "\n"))
+        }
+        answer => answer,
+    };
     let mut parts = scan::parts(answer, 0, labels, arena, words);
     if !parts.iter().any(|part| part.verdict().is_some()) {
         parts = bare::parts(answer)?;

@@ -46,6 +46,7 @@ fn tags_labels_and_brackets_are_plain() {
             ("Since the date is wrong, I rate it [[3]]. WHY", "reasoning score = 3"),
             ("Feedback: WHY [RESULT] 4", "feedback score = 4"),
             ("My answer: C\nAnalysis: WHY\nB is better: [[B>A]]", "analysis verdict = B>A"),
+            ("Final\u{a0}score:\u{a0}4\nReason: WHY", "final_score reason = 4"),
             ("[[B]]", "verdict = B"),
         ],
     );
@@ -119,7 +120,7 @@ proptest! {
         verdict_style in prop::sample::select(&["Score: #", "**Rating:** #/10", "<score>#</score>", "## Score\n#", "Rating: [[#]]", "[[#]]", "[RESULT] #", "- Final score: #"][..]),
         reason_style in prop::sample::select(&["@", "Reasoning: @", "<analysis>\n@\n</analysis>", "**Explanation**\n@"][..]),
         words in prop::collection::vec("[a-z]{2}[xzé]{2}", 5..40),
-        gap in prop::sample::select(&["\n", "\r\n", "\n\n"][..]),
+        gap in prop::sample::select(&["\n", "\r\n", "\r", "\n\n"][..]),
         score in 0..=10u8,
         is_cold: bool,
     ) {
