@@ -120,7 +120,11 @@ fn items_that_always_fail_do_not_keep_the_others_from_running() {
     error: MOCK/v1/chat/completions forbids the calls of `as-written`, so the rest was not run: HTTP 403: The firewall does not like this text
     help: check the key, and name its variable with --api-key-env
     ");
-    let last = (0..6).map(|_| run()).last().unwrap();
+    // Until a call works, each run stops after three items, and the next takes three new ones.
+    for _ in 0..5 {
+        run();
+    }
+    let last = run();
     assert!(last.stdout.starts_with("12 judgments, 18 failed"), "{last}");
 }
 

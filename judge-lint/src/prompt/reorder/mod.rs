@@ -57,6 +57,8 @@ pub fn departures(text: &str, order: &[Field], vocabulary: &Vocabulary) -> Vec<D
     examples.into_iter().chain(others.into_iter().flatten()).collect()
 }
 
+type Finder<'a> = &'a dyn Fn(&str) -> Vec<Departure>;
+
 pub struct Reordered {
     pub text: String,
     /// The statements that still give another order, and need rewording.
@@ -73,7 +75,7 @@ pub fn reorder(
     is_format: &mut dyn FnMut(&str) -> bool,
 ) -> Reordered {
     let is_cold = Shape::new(order, vocabulary).is_cold();
-    let finders: [&dyn Fn(&str) -> Vec<Departure>; 4] = [
+    let finders: [Finder; 4] = [
         &|text| json::departures(text, order),
         &|text| lists::departures(text, order, vocabulary),
         &|text| tags::departures(text, order),
