@@ -1,11 +1,11 @@
 //! Writes the impls. They are written even after an error, so that no other error follows from it.
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use serde_derive_internals::Ctxt;
 use serde_derive_internals::ast::Container;
 use syn::spanned::Spanned;
-use syn::{Data, DeriveInput, Fields, Type, parse_quote};
+use syn::{Data, DeriveInput, Fields, Generics, Type, parse_quote};
 
 use crate::ast::{Body, Reader, WireType};
 use crate::attr::{Doc, TypeAttrs};
@@ -23,9 +23,7 @@ pub fn derive(input: &DeriveInput, derive: Derive) -> TokenStream {
         Reader { derive, container, errors: &errors }.body(&attrs)
     });
     let name = container.as_ref().map_or("", |read| &read.attrs.name().deserialize_name().value);
-    let types = input.generics.type_params().map(|parameter| &parameter.ident);
-    let parameters = types.chain(input.generics.const_params().map(|p| &p.ident)).collect();
-    let expansion = Expansion { input, derive, attrs: &attrs, name, body, parameters };
+    let expansion = Expansion { input, derive, attrs: &attrs, name, body };
     expansion.refuse_misuse(&errors);
 
     let krate = attrs.crate_path.clone().unwrap_or_else(|| parse_quote!(::judge_derive));
@@ -66,8 +64,6 @@ struct Expansion<'a> {
     attrs: &'a TypeAttrs,
     name: &'a str,
     body: Body,
-    /// The generic types and constants.
-    parameters: Vec<&'a Ident>,
 }
 
 impl Expansion<'_> {
@@ -101,7 +97,7 @@ impl Expansion<'_> {
             Body::Record(_) if self.attrs.part.is_none() => {
                 (self.checks_as_reply(), quote!(__FAULTS.shape()))
             }
-            _ => (self.checks_of_variants(), self.shape(Some(&self.parameters))),
+            _ => (self.checks_of_variants(), self.shape(&self.input.generics)),
         };
         quote! {
             #checks
@@ -113,21 +109,29 @@ impl Expansion<'_> {
     }
 
     fn judge_field(&self) -> TokenStream {
-        let (checks, impls) = (self.checks_of_variants(), self.field_impls(&self.shape(None)));
+        let (checks, impls) =
+            (self.checks_of_variants(), self.field_impls(&self.shape(&Generics::default())));
         quote!(#checks #impls)
     }
 
     fn judge(&self) -> TokenStream {
         let (name, checks) = (self.name, self.checks_as_reply());
-        // A refused type may lack `Deserialize`. With `for`, that is no error until it is used.
-        let (bounds, is_record) = (self.field_bounds(), matches!(self.body, Body::Record(_)));
-        let bounds = match is_record && self.parameters.is_empty() {
-            true => bounds,
-            false => quote!(#bounds for<'__judge> Self: __judge::DeserializeOwned),
-        };
-        let header = self.header(&quote!(__Judge), bounds);
-        let (shape, items) = if self.parameters.is_empty() || !is_record {
-            let items = quote! {
+        let is_refused = !matches!(self.body, Body::Record(_));
+        let is_generic = !is_refused && !self.input.generics.params.is_empty();
+        let mut bounds = self.field_bounds();
+        if is_refused || is_generic {
+            // A refused type may lack `Deserialize`. With `for`, that is no error until it is used.
+            bounds.extend(quote!(for<'__judge> Self: __judge::DeserializeOwned));
+        }
+        let shape =
+            if is_generic { self.checked_generic_shape() } else { quote!(__FAULTS.shape()) };
+        // A static would be shared by every instance of a generic judge.
+        let items = if is_generic {
+            quote!(
+                const OUTLINE: __judge::Outline<'static> = __judge::Generic::<Self>::OUTLINE;
+            )
+        } else {
+            quote! {
                 const OUTLINE: __judge::Outline<'static> = __LOWERED.outline();
 
                 fn schema() -> __judge::Value {
@@ -135,26 +139,10 @@ impl Expansion<'_> {
                         ::std::sync::LazyLock::new(|| __judge::schema_of(__SHAPE));
                     ::core::clone::Clone::clone(&*SCHEMA)
                 }
-            };
-            (quote!(__FAULTS.shape()), items)
-        } else {
-            let shape = self.shape(None);
-            // A judge that fails whatever its parameters has said so already.
-            let checked = quote_spanned! {self.input.ident.span()=>
-                {
-                    let __shape = const { &#shape };
-                    if let (false, ::core::option::Option::Some(__message)) =
-                        (__FAULTS.any(), __judge::generic_faults(#name, __shape))
-                    {
-                        ::core::panic!("{}", __message.as_str())
-                    }
-                    *__shape
-                }
-            };
-            let outline = quote!(__judge::Generic::<Self>::OUTLINE);
-            (checked, quote!(const OUTLINE: __judge::Outline<'static> = #outline;))
+            }
         };
-        let field_impls = self.field_impls(&shape);
+        let (field_impls, header) =
+            (self.field_impls(&shape), self.header(&quote!(__Judge), bounds));
         quote! {
             #checks
             #field_impls
@@ -165,6 +153,20 @@ impl Expansion<'_> {
                 #items
             }
         }
+    }
+
+    /// Checks the judge again once its parameters are known, unless it fails whatever they are.
+    fn checked_generic_shape(&self) -> TokenStream {
+        let (name, shape) = (self.name, self.shape(&Generics::default()));
+        quote_spanned! {self.input.ident.span()=> {
+            let __shape = const { &#shape };
+            if let (false, ::core::option::Option::Some(__message)) =
+                (__FAULTS.any(), __judge::generic_faults(#name, __shape))
+            {
+                ::core::panic!("{}", __message.as_str())
+            }
+            *__shape
+        }}
     }
 
     fn field_impls(&self, shape: &TokenStream) -> TokenStream {
@@ -194,21 +196,21 @@ impl Expansion<'_> {
     /// Fields are bounded, not parameters, so that a skipped `PhantomData<T>` asks nothing of `T`.
     fn field_bounds(&self) -> TokenStream {
         let types = types_in(&self.body).into_iter();
-        let types = types.filter(|ty| tokens::is_generic(ty, &self.parameters));
+        let types = types.filter(|ty| tokens::is_generic(ty, &self.input.generics));
         quote!(#(#types: __JudgeField,)*)
     }
 
-    fn writer<'w>(&self, unnamable: Option<&'w [&'w Ident]>) -> Writer<'w> {
+    fn writer<'w>(&self, unnamable: &'w Generics) -> Writer<'w> {
         let allows_verdict_first = self.attrs.allows_verdict_first;
         Writer { derive: self.derive, allows_verdict_first, unnamable }
     }
 
-    fn shape(&self, unnamable: Option<&[&Ident]>) -> TokenStream {
+    fn shape(&self, unnamable: &Generics) -> TokenStream {
         self.writer(unnamable).body(&self.body, &Doc::read(&self.input.attrs))
     }
 
     fn checks_as_reply(&self) -> TokenStream {
-        let shape = self.shape(Some(&self.parameters));
+        let shape = self.shape(&self.input.generics);
         self.checks(self.name, &self.body, &shape, self.input.ident.span(), true)
     }
 
@@ -217,7 +219,7 @@ impl Expansion<'_> {
         let Body::Enum(variants) = &self.body else { return TokenStream::new() };
         let checks = variants.iter().filter_map(|variant| {
             let data = variant.data.as_ref()?;
-            let shape = self.writer(Some(&self.parameters)).body(data, &Doc::default());
+            let shape = self.writer(&self.input.generics).body(data, &Doc::default());
             Some(self.checks(&variant.value.wire, data, &shape, variant.span, false))
         });
         quote!(#(const _: () = { #checks };)*)

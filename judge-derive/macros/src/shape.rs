@@ -6,7 +6,7 @@ use judge_order::{Hint, Name};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Expr, Type};
+use syn::{Expr, Generics, Type};
 
 use crate::Derive;
 use crate::ast::{Body, Field, Spelling, Tagging, Value, Variant, WireType};
@@ -17,7 +17,7 @@ pub struct Writer<'a> {
     pub derive: Derive,
     pub allows_verdict_first: bool,
     /// For a constant outside any impl, the generic parameters, which it cannot name.
-    pub unnamable: Option<&'a [&'a Ident]>,
+    pub unnamable: &'a Generics,
 }
 
 impl Writer<'_> {
@@ -75,9 +75,7 @@ impl Writer<'_> {
 
     fn value(&self, value: &Value) -> TokenStream {
         let shape = match &value.ty {
-            WireType::Like(ty) if !is_generic(ty, self.unnamable.unwrap_or_default()) => {
-                self.shape_of(ty, value)
-            }
+            WireType::Like(ty) if !is_generic(ty, self.unnamable) => self.shape_of(ty, value),
             // Once the parameter is known, the judge is checked again.
             WireType::Like(_) if self.derive.writes_schema() => quote!(__judge::Shape::Undecided),
             WireType::Like(_) | WireType::Opaque => quote!(__judge::Shape::Opaque),
@@ -87,8 +85,7 @@ impl Writer<'_> {
     }
 
     fn shape_of(&self, ty: &Type, value: &Value) -> TokenStream {
-        let (span, ty) = (ty.span(), ty.to_token_stream());
-        let ty = if self.unnamable.is_some() { with_static_lifetimes(ty) } else { ty };
+        let (span, ty) = (ty.span(), with_static_lifetimes(ty.to_token_stream(), self.unnamable));
         if self.derive.writes_schema() {
             return quote_spanned!(span=> *<#ty as __JudgeField>::SHAPE);
         }

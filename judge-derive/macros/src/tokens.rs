@@ -2,7 +2,7 @@
 
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::ToTokens;
-use syn::Attribute;
+use syn::{Attribute, Generics};
 
 /// One of the comma-separated items in an attribute, such as `rename = "why"`.
 pub struct Item {
@@ -39,20 +39,27 @@ pub fn is_recursive(ty: &impl ToTokens, owner: &Ident) -> bool {
     })
 }
 
-/// Whether a type names any of the generic `parameters`, as `Vec<T>` and `T::Item` do.
-pub fn is_generic(ty: &impl ToTokens, parameters: &[&Ident]) -> bool {
-    mentions(ty.to_token_stream(), &|name, _| parameters.contains(&name))
+/// Whether a type names any of the generic types or constants, as `Vec<T>` and `T::Item` do.
+pub fn is_generic(ty: &impl ToTokens, generics: &Generics) -> bool {
+    mentions(ty.to_token_stream(), &|name, _| {
+        generics.type_params().any(|parameter| parameter.ident == *name)
+            || generics.const_params().any(|parameter| parameter.ident == *name)
+    })
 }
 
-/// The type with every lifetime made `'static`, so that a free constant can name it.
-pub fn with_static_lifetimes(ty: TokenStream) -> TokenStream {
+/// The type with each generic lifetime made `'static`, so that a free constant can name it.
+pub fn with_static_lifetimes(ty: TokenStream, generics: &Generics) -> TokenStream {
+    let is_declared = |name: &Ident| generics.lifetimes().any(|own| own.lifetime.ident == *name);
     let mut follows_tick = false;
     let replace = |token| {
         let is_lifetime = std::mem::replace(&mut follows_tick, is_punct(Some(&token), '\''));
         match token {
-            TokenTree::Ident(name) if is_lifetime => Ident::new("static", name.span()).into(),
+            TokenTree::Ident(name) if is_lifetime && is_declared(&name) => {
+                Ident::new("static", name.span()).into()
+            }
             TokenTree::Group(group) => {
-                Group::new(group.delimiter(), with_static_lifetimes(group.stream())).into()
+                let inside = with_static_lifetimes(group.stream(), generics);
+                Group::new(group.delimiter(), inside).into()
             }
             token => token,
         }

@@ -37,7 +37,9 @@ pub(crate) fn parse<J: Judge>(raw: &str, source: Option<&str>) -> Result<J, Erro
 
 /// The JSON to deserialise. Of several judgments, one a line, each must be sound.
 fn judged_text<'r>(raw: &'r str, outline: Outline) -> Result<&'r str, ErrorKind> {
-    let Some(answer) = locate::answer(raw, Some(outline))? else { return Ok(raw.trim()) };
+    let Some(answer) = locate::answer(raw, Some(outline))? else {
+        return Ok(raw.trim_start_matches('\u{feff}'));
+    };
     for judgment in answer.listed_above {
         order::check(judgment, outline)?;
     }

@@ -1,5 +1,6 @@
 //! Checks the enums with data in a reply. The data of each is read as a small reply of its own.
 
+use serde_core::de::{Error as _, Unexpected};
 use serde_json::Value;
 
 use super::tracker::variant_named;
@@ -104,8 +105,15 @@ fn check_untagged(
     source: Option<&str>,
 ) -> Result<(), ErrorKind> {
     let untagged = variants.iter().filter(|variant| matches!(variant.tagging, Tagging::Untagged));
-    let shape = untagged.filter_map(|variant| variant.data).find(|shape| fits(value, shape));
-    shape.map_or(Ok(()), |shape| check_data(value, shape, source))
+    match untagged.filter_map(|variant| variant.data).find(|shape| fits(value, shape)) {
+        Some(shape) => check_data(value, shape, source),
+        // serde would fill a variant from a list, which has no keys to check.
+        None if value.is_array() => {
+            let cause = serde_json::Error::invalid_type(Unexpected::Seq, &"a variant");
+            Err(ErrorKind::Mismatch { path: String::new(), cause })
+        }
+        None => Ok(()),
+    }
 }
 
 fn fits(value: &Value, shape: &Shape) -> bool {

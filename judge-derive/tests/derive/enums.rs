@@ -134,6 +134,8 @@ fn a_name_may_differ_in_case_and_an_unknown_one_is_a_mismatch() {
     assert_eq!(outcome::<Routed<External>>(&reply(r#""Escalate""#)), "ok");
     let unknown = outcome::<Routed<Internal>>(&reply(r#"{"action": "wait"}"#));
     assert!(unknown.starts_with("`route` does not fit the schema: unknown variant"), "{unknown}");
+    let listed = outcome::<Routed<Internal>>(&reply(r#"["rate", "", "", "pass"]"#));
+    assert!(listed.starts_with("`route` does not fit the schema: invalid type"), "{listed}");
 }
 
 #[test]

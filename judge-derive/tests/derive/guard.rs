@@ -120,6 +120,12 @@ fn a_part_may_rest_on_reasoning_outside_it() {
         answer: T,
     }
 
+    #[derive(JudgeOrder)]
+    struct Unsent<'a> {
+        reasoning: &'a str,
+        verdict: Box<dyn for<'b> Fn(&'b str) + 'a>,
+    }
+
     let schema = schema_for!(Reply<bool, 1>).to_value();
     assert_eq!(keys(&schema), ["intent", "reasoning", "marks", "answer"]);
 }

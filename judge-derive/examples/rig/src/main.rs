@@ -1,5 +1,5 @@
 //! Sends a router through rig's extractor to a server on the loopback address, and shows that its
-//! order reaches the wire. Sorted by name, as rig alone would send it, `next_agent` would come first.
+//! order reaches the wire. Sorted by name, `next_agent` would come first.
 
 #[path = "../../loopback/mod.rs"]
 mod loopback;
