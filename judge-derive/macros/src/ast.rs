@@ -67,7 +67,7 @@ pub struct Value {
 }
 
 pub enum WireType {
-    Like(Type),
+    Like(Box<Type>),
     /// One value, of which nothing is known.
     Opaque,
     /// An error has been reported.
@@ -218,7 +218,7 @@ impl Reader<'_> {
         } else if is_recursive || has_own_schema(attrs) {
             WireType::Opaque
         } else {
-            WireType::Like(ty.clone())
+            WireType::Like(Box::new(ty.clone()))
         }
     }
 }

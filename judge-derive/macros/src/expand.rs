@@ -266,5 +266,5 @@ fn types_in(body: &Body) -> Vec<&Type> {
         }
     };
     let types = values.into_iter().map(|value| &value.ty);
-    types.filter_map(|ty| if let WireType::Like(ty) = ty { Some(ty) } else { None }).collect()
+    types.filter_map(|ty| if let WireType::Like(ty) = ty { Some(&**ty) } else { None }).collect()
 }

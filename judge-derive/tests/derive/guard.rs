@@ -88,7 +88,7 @@ fn reasoning_is_found_in_nested_and_flattened_types() {
             passed: bool,
         }
         struct Work {
-            steps: Vec<Box<Step>>,
+            steps: Vec<Step>,
         }
         struct Step {
             path: PathBuf,
