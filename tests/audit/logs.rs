@@ -94,3 +94,14 @@ fn an_entry_may_hold_a_request_and_several_replies() {
     let log = format!("{STAMP}{}\n", format!(" raw {WARM}").repeat(3));
     assert_eq!(audit_file("app.log", log), "exit 0: 3 warm");
 }
+
+#[test]
+fn printed_responses_are_read_from_a_column_or_from_bare_lines() {
+    let choice =
+        r"Choice(message=Message(content='Score: 2\nReason: It is late.', role='assistant'))";
+    let printed = format!("ChatCompletion(id='a', choices=[{choice}])");
+    assert_eq!(audit_file("table.csv", format!("id,result\n1,\"{printed}\"\n")), ONE_COLD);
+    let dict =
+        |id| format!("{{'id': '{id}', 'choices': [{{'message': {{'content': '{WARM}'}}}}]}}\n");
+    assert_eq!(audit_file("out.txt", (0..3).map(dict).collect::<String>()), "exit 0: 3 warm");
+}

@@ -33,10 +33,6 @@ impl Declarations {
         })
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.schema.is_none() && self.source.is_empty()
-    }
-
     /// The declarations of a judge with these fields: those that have the name that its request
     /// gives it, or else all that have the fields.
     pub fn find(&self, fields: &[Field], asked: Asked) -> Match<'_> {
@@ -45,6 +41,7 @@ impl Declarations {
         let is_given = |given: &&Declaration| names(fields).is_subset(&names(&given.fields));
         if let Some(given) = self.schema.as_ref().filter(is_given) {
             return Match {
+                has_source: true,
                 candidates: vec![given],
                 is_named_otherwise: false,
                 has_name: name.is_none(),
@@ -66,12 +63,15 @@ impl Declarations {
             narrow(&mut candidates, |one| shares_descriptions(&one.fields, fields));
         }
         let is_named_otherwise = !is_named && !telling.is_empty();
-        Match { candidates, is_named_otherwise, has_name: !is_named_otherwise }
+        let has_source = self.schema.is_some() || !self.source.is_empty();
+        Match { has_source, candidates, is_named_otherwise, has_name: !is_named_otherwise }
     }
 }
 
 /// The declarations that a recorded judge could have.
 pub struct Match<'d> {
+    /// There were declarations to look among.
+    pub has_source: bool,
     candidates: Vec<&'d Declaration>,
     /// The request gives its judge a name that none of them has, so it may be a library's own.
     is_named_otherwise: bool,

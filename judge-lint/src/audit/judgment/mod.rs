@@ -120,21 +120,13 @@ impl Judgment {
             Presence::Null => "null",
             _ => "blank",
         };
-        let has_source = !declarations.is_empty();
         Some(Judgment {
             emitted: output.is_ordered.then(|| Layout::of(&shape, is_written)),
             has_reply: true,
             departs: asked.shows_order() && output.is_ordered && reply::departs(&written, &wanted),
             lacks_reasoning: pairs.iter().any(|pair| !is_written(pair.basis)),
             empty: shape.unreasoned().next().map(|pair| (path(&shape, pair.basis), how(pair))),
-            ..Judgment::before_reply(
-                asked,
-                &wanted,
-                &found,
-                asked.name_by_fields(&shape, &config.vocabulary),
-                has_source,
-                config,
-            )
+            ..Judgment::before_reply(asked, &wanted, &found, &shape, config)
         })
     }
 
@@ -149,32 +141,23 @@ impl Judgment {
         let wanted = with_marks(fields, &found);
         let shape = Shape::new(&wanted, &config.vocabulary);
         shape.pairs().next()?;
-        let has_source = !declarations.is_empty();
-        let judgment = Judgment::before_reply(
-            asked,
-            &wanted,
-            &found,
-            asked.name_by_fields(&shape, &config.vocabulary),
-            has_source,
-            config,
-        );
+        let judgment = Judgment::before_reply(asked, &wanted, &found, &shape, config);
         let by_prompt = asked.schema.is_none().then(|| Layout::of(&shape, |_| true));
         Some(Judgment { sent: by_prompt.or(judgment.sent), ..judgment })
     }
 
-    /// What the declaration and the request's schema say.
-    fn before_reply(
+    /// What the declaration and the request's schema say. `own` names a judge that they do not.
+    fn before_reply<T>(
         asked: Asked,
         wanted: &[Field],
         found: &Match,
-        by_fields: String,
-        has_source: bool,
+        own: &Shape<T>,
         config: &Config,
     ) -> Self {
         let words = &config.vocabulary;
         let shape = Shape::new(wanted, words);
         let is_telling = asked.name().is_some_and(|name| !name::telling_words(name).is_empty());
-        let base = asked.name().map_or(by_fields, str::to_owned);
+        let base = asked.name().map_or_else(|| asked.name_by_fields(own, words), str::to_owned);
         let recorded_as = JudgeName::new(base, asked.opening.filter(|_| !is_telling));
         let judge =
             found.name().map_or(recorded_as.clone(), |name| JudgeName::new(name.to_owned(), None));
@@ -192,7 +175,7 @@ impl Judgment {
             has_reply: false,
             is_text: asked.is_text,
             enforcement: asked.schema.map(|schema| schema.enforcement),
-            has_source,
+            has_source: found.has_source,
             departs: false,
             has_optional_reasoning: shape.pairs().any(|pair| shape.field(pair.basis).optional),
             lacks_reasoning: false,

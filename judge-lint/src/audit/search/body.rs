@@ -32,6 +32,14 @@ pub fn parse<'a>(text: &'a str, arena: &'a Arena) -> Option<Json<'a>> {
     (!values.is_empty()).then(|| Json::Array(arena.alloc_slice_copy(&values)))
 }
 
+/// An SDK's response as `str` gives it, which is what a data frame saves: `ChatCompletion(id=...)`.
+pub fn printed_instance<'a>(text: &'a str, arena: &'a Arena) -> Option<Json<'a>> {
+    let is_instance = text.ends_with(')') && text.starts_with(|c: char| c.is_ascii_uppercase());
+    let text = Some(text).filter(|text| is_instance || text.starts_with("content="))?;
+    let (value, rest) = json::parse_printed(text, arena).ok()?;
+    (rest.is_empty() && value.members().len() > 1).then_some(value)
+}
+
 /// A line of server-sent events.
 pub fn is_event_line(line: &str) -> bool {
     ["data:", "event:", "id:", "retry:", ":"].iter().any(|field| line.starts_with(field))

@@ -81,6 +81,9 @@ impl<'a> Search<'_, 'a> {
         position: &Position<'_, 'a>,
         certainty: Certainty,
     ) {
+        if let Some(printed) = body::printed_instance(text, self.arena) {
+            return self.walk(&position.decoded(printed));
+        }
         if memchr::memchr(b'{', text.as_bytes()).is_none() && !text.starts_with("[\"") {
             if !self.encoded_body(position) {
                 self.add_loose(None, text, position, certainty);

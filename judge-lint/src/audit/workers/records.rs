@@ -86,7 +86,10 @@ impl Examiner<'_> {
         self.examine(&(), text, line, result, |(), text, search| {
             let mut rest = text;
             while !rest.is_empty() {
-                match json::parse_prefix(rest, search.arena) {
+                // A program that prints its dicts, one a line, writes Python and not JSON.
+                let parse =
+                    if rest.starts_with("{'") { json::parse_printed } else { json::parse_prefix };
+                match parse(rest, search.arena) {
                     Ok((record, after)) => {
                         search.record(record);
                         rest = after.trim_ascii_start().trim_start_matches(',');

@@ -67,8 +67,8 @@ pub fn read_with<'a>(
         None => ("", text),
     };
     let answer = match answer.trim() {
-        answer if answer.contains('\r') && !answer.contains('\n') => {
-            arena.alloc_str(&answer.replace('\r', "\n"))
+        answer if answer.contains('\r') => {
+            arena.alloc_str(&answer.replace("\r\n", "\n").replace('\r', "\n"))
         }
         answer => answer,
     };

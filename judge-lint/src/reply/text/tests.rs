@@ -1,9 +1,9 @@
 use judge_order::Vocabulary;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::{Clarity, continued, read};
 use crate::reply::Arena;
+use crate::reply::tests::seeded;
 
 const WHY: &str = "The answer names the wrong platform for the night train.";
 
@@ -109,11 +109,7 @@ fn a_prefill_is_not_repeated() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded())]
 
     #[test]
     fn the_order_and_the_verdict_are_read_in_every_style(
