@@ -2,8 +2,6 @@
 mod support;
 
 mod fix;
-mod fix_declined;
-mod fix_properties;
 mod hard_input;
 mod languages;
 mod preserve_order;

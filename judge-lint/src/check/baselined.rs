@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::fix::Plan;
 use super::project::Project;
-use super::rules::{RULES, verdict_first};
+use super::rules::RULES;
 use crate::baseline::{Baseline, Key, Matched, Novelty};
 use crate::finding::Finding;
 use crate::location;
@@ -16,14 +16,10 @@ pub fn set_aside(findings: &mut Vec<(Finding, Plan)>, baseline: &Baseline) -> Ma
     let (novelties, matched) =
         baseline.compare(&findings.iter().map(|(finding, _)| finding).collect::<Vec<_>>());
     let compared: Vec<_> = std::mem::take(findings).into_iter().zip(novelties).collect();
-    let is_left_cold = |((finding, _), novelty): &&((Finding, Plan), Novelty)| {
-        *novelty == Novelty::Known && finding.rule.name == verdict_first::RULE.name
-    };
-    let left_cold: FxHashSet<_> = compared
-        .iter()
-        .filter(is_left_cold)
-        .filter_map(|((finding, _), _)| finding.group.clone())
-        .collect();
+    // A fix is whole, so it would also change the accepted findings that share it.
+    let accepted = compared.iter().filter(|(_, novelty)| *novelty != Novelty::New);
+    let held: FxHashSet<_> =
+        accepted.filter_map(|((_, plan), _)| Some(plan.fix()?.group)).collect();
     for ((mut finding, mut plan), novelty) in compared {
         let obstacle = if novelty == Novelty::Surplus {
             finding.notes.push(format!(
@@ -32,7 +28,7 @@ pub fn set_aside(findings: &mut Vec<(Finding, Plan)>, baseline: &Baseline) -> Ma
             ));
             Some("it may be one that the baseline accepts")
         } else {
-            let is_held = finding.group.as_ref().is_some_and(|judge| left_cold.contains(judge));
+            let is_held = plan.fix().is_some_and(|fix| held.contains(&fix.group));
             is_held.then_some(
                 "the rest of this judge is in the baseline; add --no-baseline to fix it whole",
             )

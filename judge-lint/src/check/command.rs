@@ -81,7 +81,8 @@ fn check(args: &Args, job: &mut Job) -> Result<Outcome> {
     }
     let mut fixed = None;
     if args.fix {
-        fix::clear_leftovers(&job.paths, analysis.skipped.iter().map(|skipped| &*skipped.path));
+        let checked = job.project.files().iter().filter(|file| file.is_checked());
+        fix::clear_leftovers(checked.map(|file| &*file.absolute));
         let repair = repair(job, analysis, least);
         repair.rewrite.write()?;
         (fixed, analysis) = (Some(repair.fixed), repair.after);

@@ -5,29 +5,15 @@ use super::{Objections, place, search};
 use crate::check::project::Expr;
 use crate::check::syntax::{ExprKind, Function};
 
-/// Far more than one judge has, and an end to a cycle.
-const MAX_BASES: usize = 32;
 /// Pydantic shows each of these only the fields that are declared before its own.
 const VALIDATORS: &[&str] = &[
     "field_validator", "validator", "AfterValidator", "BeforeValidator", "PlainValidator",
     "WrapValidator",
 ];
 
-/// A class, then the classes of the project that it inherits from.
-pub fn lineage(class: Expr<'_>) -> Vec<Expr<'_>> {
-    let mut all = vec![class];
-    for index in 0..MAX_BASES {
-        let Some(&heir) = all.get(index) else { break };
-        let bases = heir.class().into_iter().flat_map(|class| &class.bases);
-        let bases = bases.map(|&base| heir.at(base).without_type_arguments().value());
-        all.extend(bases.filter(|base| base.class().is_some()));
-    }
-    all
-}
-
 /// Checks a class that lists or inherits the fields that `order` moves.
 pub fn check<'p>(class: Expr<'p>, order: &Order<'_, 'p>, objections: &mut Objections) {
-    let lineage = lineage(class);
+    let lineage = class.lineage();
     if !lineage.contains(&order.holder()) {
         return;
     }
@@ -124,8 +110,7 @@ fn may_read(earlier: Expr, moved: &[&str]) -> bool {
             key.is_none_or(|key| moved.contains(&key))
         }
         ExprKind::Member(_, name) => {
-            let is_method =
-                outer.parent().is_some_and(|call| call.module().callee(call.id) == Some(outer.id));
+            let is_method = outer.parent().is_some_and(|call| call.callee() == Some(outer));
             is_method || moved.contains(&&**name)
         }
         // A wrap validator's handler.

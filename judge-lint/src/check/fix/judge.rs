@@ -6,10 +6,11 @@ use super::change::{Change, Edit};
 use super::edits::{self, APART, Order, members, ranks, unsort, wording};
 use super::request::Requests;
 use super::uses::{Holds, Uses};
-use super::{Objections, classes, place, search, writable};
+use super::{Objections, classes, place, writable};
+use crate::check::flow::Reach;
 use crate::check::flow::sorters::{Sorting, Undo};
 use crate::check::judges::{self, Judge};
-use crate::check::project::{Doc, Expr};
+use crate::check::project::{Doc, Expr, same_name};
 use crate::check::rules::{self, Case, Remedy, order_by_accident};
 use crate::check::syntax::{ExprKind, Permutation};
 use crate::prompt::Form;
@@ -18,6 +19,9 @@ use crate::prompt::Form;
 const MAX_ROUNDS: usize = 4;
 /// A longer tail after a text's last `{` is a placeholder or prose, and no opened reply.
 const MAX_PREFILL_BYTES: usize = 60;
+
+/// The keys under which providers other than Gemini take a schema.
+const OTHER_PROVIDERS: &[&str] = &["response_format", "text_format", "input_schema"];
 
 /// One judge's share of a fix.
 #[derive(Default)]
@@ -145,10 +149,13 @@ impl<'p> Planner<'_, 'p> {
 
     fn list_properties(&mut self, case: &Case) -> Result<Vec<Change>, String> {
         let Some(gemini) = &self.judge.gemini else { return Ok(Vec::new()) };
-        if let Some(other) = search::other_than_gemini(self.judge) {
-            self.share
-                .objections
-                .risk(format!("{} sends it too, and may reject `propertyOrdering`", place(other)));
+        let is_elsewhere =
+            |it: &&Reach| OTHER_PROVIDERS.iter().any(|key| same_name(key, it.through));
+        if let Some(other) = self.judge.reaches.iter().find(is_elsewhere) {
+            self.share.objections.risk(format!(
+                "{} sends it too, and may reject `propertyOrdering`",
+                place(other.at)
+            ));
         }
         ranks::list_properties(case, gemini.at)
     }
@@ -168,13 +175,15 @@ impl<'p> Planner<'_, 'p> {
             return;
         }
         let text = judges::spell(at).value.to_lowercase();
-        let is_data = has_schema || text.contains("json") || text.contains("yaml");
+        let is_data = text.contains("json") || text.contains("yaml");
         for order in &self.orders {
             match order.form {
                 Some(Form::Prose) => {
                     self.share.objections.refuse("the sentence needs rewording".into())
                 }
                 Some(Form::Json) | None => {}
+                // A schema beside it decides the form of the reply.
+                _ if has_schema => {}
                 Some(Form::Keys) if is_data => {}
                 Some(Form::Keys | Form::Labels | Form::Tags) => {
                     self.share.objections.risk(

@@ -70,18 +70,11 @@ impl Rewrite {
     }
 }
 
-/// Removes what a killed run left: beside the files in `named`, and among the `unread` files that
-/// the walk of a folder met.
-pub fn clear_leftovers<'a>(named: &[PathBuf], unread: impl Iterator<Item = &'a Path>) {
-    let is_leftover = |path: &&Path| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        name.starts_with('.') && name.ends_with(TEMPORARY)
-    };
-    let files = named.iter().filter_map(|path| dunce::canonicalize(path).ok());
-    let beside = files.filter(|path| path.is_file()).map(|path| temporary_for(&path));
-    for path in unread.filter(is_leftover).map(Path::to_owned).chain(beside) {
-        // Most are not there, and one that cannot be removed does no harm.
-        let _ = fs::remove_file(path);
+/// Removes what a killed run left beside these files.
+pub fn clear_leftovers<'a>(files: impl Iterator<Item = &'a Path>) {
+    for file in files {
+        // Hardly any is there, and one that cannot be removed does no harm.
+        let _ = fs::remove_file(temporary_for(file));
     }
 }
 

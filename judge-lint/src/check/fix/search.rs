@@ -1,105 +1,81 @@
 //! What planning asks of the rest of the project. A file is parsed only if it has the word sought.
 
-use crate::check::files::File;
-use crate::check::flow;
-use crate::check::judges::Judge;
-use crate::check::project::{Expr, Project};
+use crate::check::project::Expr;
 use crate::check::resolve::{self, Symbol};
-use crate::check::syntax::{Dispatch, ExprKind};
+use crate::check::syntax::{Dispatch, ExprKind, Function};
 
 /// A member's name that more files have is as common as `run`.
-const MAX_NAMESAKES: usize = 16;
+const MAX_NAMESAKES: usize = 24;
 
-/// The uses of a file's own name in other files. `value` is what the name holds.
-pub fn outside_uses<'p>(symbol: Symbol<'p>, _value: Expr) -> Vec<Expr<'p>> {
+/// The uses of a file's own name in other files.
+pub fn outside_uses(symbol: Symbol<'_>) -> Vec<Expr<'_>> {
     if symbol.is_plain_import() { Vec::new() } else { symbol.references(resolve::uses) }
 }
 
 /// Each `owner.name` that may mean this member of a class, as an owner's type is often unknown.
 /// For a common name, only the files that also name the class or a base of it are searched.
-pub fn member_uses(symbol: Symbol<'_>) -> Vec<Expr<'_>> {
-    let (own, project) = (symbol.doc, symbol.doc.project);
-    let (name, class) = (&*own.module().var(symbol.var).name, class_name(symbol));
-    let declared = own.module().look_up(own.module().var(symbol.var).scope, class);
-    let declared =
-        declared.and_then(|var| own.at(own.module().writes_of(var).next()?.value).class());
-    let bases =
-        declared.into_iter().flat_map(|class| &class.bases).map(|&base| own.at(base).last_name());
-    let family: Vec<_> = [class].into_iter().chain(bases).collect();
-
-    let mut files = files_with(symbol, name);
+/// `None` if even those are too many.
+pub fn member_uses(symbol: Symbol<'_>) -> Option<Vec<Expr<'_>>> {
+    let (own, name) = (symbol.doc, &*symbol.variable().name);
+    let family = symbol.owner().map_or_else(Vec::new, Expr::lineage);
+    let mut files = own.files_with(&[name]);
     if files.len() > MAX_NAMESAKES {
-        let naming: Vec<_> = family.iter().flat_map(|class| files_with(symbol, class)).collect();
-        files.retain(|file| naming.iter().any(|other| std::ptr::eq(*file, *other)));
+        let classes = family.iter().filter_map(|it| it.class());
+        files = classes.flat_map(|class| own.files_with(&[name, &class.name])).collect();
+        files.sort_by_key(|file| own.project.position(file));
+        files.dedup_by_key(|file| own.project.position(file));
     }
     files.retain(|file| !std::ptr::eq(*file, own.file));
-    let docs = [own]
-        .into_iter()
-        .chain(files.into_iter().take(MAX_NAMESAKES).map(|file| project.doc(file)));
-    let members =
-        docs.flat_map(|doc| doc.module().references(name).iter().map(move |&id| doc.at(id)));
-    let may_mean_it = |member: &Expr| match member.definition() {
-        Some(other) => other == symbol || family.contains(&class_name(other)) || is_abstract(other),
-        None => member
-            .receiver()
-            .is_none_or(|owner| !matches!(owner.value().kind(), ExprKind::Import { .. })),
+    if files.len() > MAX_NAMESAKES {
+        return None;
+    }
+    let is_related = |class: Expr| {
+        let is_interface = || class.class_member(name).is_some_and(is_abstract);
+        class.lineage().iter().any(|it| family.contains(it)) || is_interface()
     };
-    members.filter(may_mean_it).collect()
+    let may_mean_it = |member: &Expr| match member.receiver() {
+        Some(owner) => match owner.type_of() {
+            // A list or a wrapper of some class has the type of that class.
+            Some(class) => {
+                is_related(class) || class.class_member(name).is_none() && !is_self(owner)
+            }
+            None => !matches!(owner.value().kind(), ExprKind::Import { .. }),
+        },
+        None => member.doc.file.language.is_compiled(),
+    };
+    let docs = [own].into_iter().chain(own.project.docs_among(files, name, resolve::uses));
+    Some(docs.flat_map(|doc| doc.referring_to(name)).filter(may_mean_it).collect())
 }
 
-fn files_with<'p>(near: Symbol<'p>, word: &str) -> Vec<&'p File> {
-    near.doc.files_with(&[word])
-}
-
-fn class_name(member: Symbol<'_>) -> &str {
-    let module = member.doc.module();
-    module.scope(module.var(member.var).scope).class.as_deref().unwrap_or_default()
+fn is_self(owner: Expr) -> bool {
+    matches!(owner.kind(), ExprKind::Name { name, .. } if ["self", "this", "cls"].contains(&&**name))
 }
 
 fn is_abstract(method: Symbol) -> bool {
-    let mut bodies = method
-        .doc
-        .module()
-        .writes_of(method.var)
-        .filter_map(|it| method.doc.at(it.value).function());
-    bodies.any(|body| body.dispatch == Dispatch::Abstract)
+    let mut writes = method.doc.module().writes_of(method.var);
+    writes.any(|it| {
+        method.doc.at(it.value).function().is_some_and(|it| it.dispatch == Dispatch::Abstract)
+    })
 }
 
-/// The functions of the project that a call may run.
+/// The functions that a call is seen to run, but for those that only declare a method.
 pub fn bodies(call: Expr<'_>) -> Vec<Expr<'_>> {
-    let Some(callee) = call.module().callee(call.id).map(|id| call.at(id)) else {
-        return Vec::new();
+    let mut found = call.callee().map_or_else(Vec::new, Expr::bodies);
+    let uses_nothing = |at: &Expr, body: &Function| {
+        let mut params = body.params.iter().chain(&body.rest).chain(&body.keywords);
+        params.all(|&param| at.module().var(param).uses.is_empty())
     };
-    let mut found = callee.bodies();
-    if found.is_empty()
-        && let Some(init) = class_member(callee.value(), "__init__")
-    {
-        found.extend(init.doc.module().writes_of(init.var).map(|it| init.doc.at(it.value)));
-    }
+    found.retain(|at| {
+        at.function().is_some_and(|body| call.receiver().is_none() || !uses_nothing(at, body))
+    });
     found
 }
 
-pub fn class_member<'p>(class: Expr<'p>, name: &str) -> Option<Symbol<'p>> {
-    class.class_member(name)
-}
-
-/// Whether a call asks a model for a reply.
-pub fn is_request(call: Expr) -> bool {
-    flow::sinks::is_request(call)
-}
-
-/// Each call or map through which a judge is known to get to a model.
-pub fn sent_at<'p>(judge: &Judge<'p>) -> impl Iterator<Item = Expr<'p>> {
-    judge.reaches.iter().map(|reach| reach.at)
-}
-
-/// Where a schema that goes to Gemini is sent to another provider too.
-pub fn other_than_gemini<'p>(_judge: &Judge<'p>) -> Option<Expr<'p>> {
-    None
-}
-
-pub fn has_code(project: &Project) -> bool {
-    project.files().iter().any(|file| !file.language.is_data())
+/// The methods of the same name, for a call whose body is not seen. None for a common name.
+pub fn namesakes(call: Expr<'_>) -> Vec<Expr<'_>> {
+    let is_rare = call.receiver().is_some()
+        && call.doc.files_with(&[call.last_name()]).len() <= MAX_NAMESAKES;
+    call.callee().filter(|_| is_rare).map_or_else(Vec::new, Expr::namesakes)
 }
 
 /// The expressions that are written within another.

@@ -115,13 +115,13 @@ fn written(text: &Text, source: &str, members: Members) -> Result<Permutation, &
         parts.iter().map(|part| text.locate_whole(part, source)).collect()
     };
     let members: Members = members.into_iter().map(locate).collect::<Option<_>>().ok_or(APART)?;
-    let takes_argument = |parts: &&Vec<Span>| {
-        parts.iter().any(|part| FILLED_IN_ORDER.is_match(&source[part.clone()]))
-    };
-    if members.iter().filter(takes_argument).count() > 1 {
+    let count = |span: &Span| FILLED_IN_ORDER.find_iter(&source[span.clone()]).count();
+    let most = members.iter().map(|parts| parts.iter().map(count).sum()).max().unwrap_or(0);
+    let moved = Permutation::of(&with_quotes(source, &members).unwrap_or(members)).ok_or(APART)?;
+    if most > 0 && count(&moved.extent()) > most {
         return Err("its placeholders are filled by position");
     }
-    Permutation::of(&with_quotes(source, &members).unwrap_or(members)).ok_or(APART)
+    Ok(moved)
 }
 
 /// Members that each have a literal to themselves take its quotes along, as `f"…"` and `'…'`

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::uses::Frame;
 use super::{Objections, place, search};
+use crate::check::flow::sinks::is_request;
 use crate::check::project::{Expr, same_name};
 use crate::check::syntax::{ExprKind, Op, VarId};
 
@@ -14,6 +15,8 @@ const MAX_PARTS: usize = 20_000;
 const MAX_DEPTH: usize = 24;
 /// The keys under which a request holds what the model reads, and no options.
 const CONTENT: &[&str] = &["messages", "content", "contents", "input", "prompt", "system", "text"];
+
+const PRINTERS: &[&str] = &["dumps", "dump", "stringify"];
 
 #[derive(Default)]
 pub struct Requests<'p> {
@@ -31,20 +34,23 @@ pub struct Requests<'p> {
 #[derive(Clone, Copy)]
 struct Within<'a, 'p> {
     frames: &'a [Frame<'p>],
+    /// In what the model reads, where no key is an option.
     is_content: bool,
+    /// In a value that is turned into JSON text.
+    is_printed: bool,
     depth: usize,
 }
 
 impl<'p> Requests<'p> {
     /// Reads a call or a map that a judge goes into, through `frames`.
     pub fn add(&mut self, request: Expr<'p>, frames: &[Frame<'p>]) {
-        self.read(request, Within { frames, is_content: false, depth: 0 });
+        self.read(request, Within { frames, is_content: false, is_printed: false, depth: 0 });
     }
 
     fn read(&mut self, at: Expr<'p>, within: Within<'_, 'p>) {
         // What another request gave back is this one's input, and no part of it.
         let is_other_request =
-            within.depth > 0 && at.is_call() && within.is_content && search::is_request(at);
+            within.depth > 0 && at.is_call() && within.is_content && is_request(at);
         let key = (at, within.is_content, within.frames.last().copied());
         if within.depth > MAX_DEPTH || is_other_request || !self.seen.insert(key) {
             return;
@@ -72,6 +78,10 @@ impl<'p> Requests<'p> {
             ExprKind::Map(..) | ExprKind::Call(..) => self.read_entries(at, within),
             ExprKind::Generic(whole, _) => self.read(at.at(*whole), within),
             ExprKind::Name { var: Some(var), .. } => self.read_variable(at, *var, within),
+            // `example["reply"]`, in a loop over the examples.
+            ExprKind::Member(whole, _) if within.is_content && at.value() == at => {
+                self.read(at.at(*whole), within);
+            }
             ExprKind::Name { .. } | ExprKind::Member(..) | ExprKind::Import { .. } => {
                 self.read(at.value(), within);
             }
@@ -82,7 +92,6 @@ impl<'p> Requests<'p> {
     /// The values that are printed into a string.
     fn read_holes(&mut self, string: Expr<'p>, within: Within<'_, 'p>) {
         let (ExprKind::Concat(parts) | ExprKind::List(parts)) = string.kind() else { return };
-        // LangChain's `prompt | llm` is no string, and `%` or `+` with one is.
         let within = Within { is_content: true, ..within };
         for part in parts.iter().map(|&part| string.at(part)) {
             match part.kind() {
@@ -95,28 +104,30 @@ impl<'p> Requests<'p> {
     fn read_entries(&mut self, at: Expr<'p>, within: Within<'_, 'p>) {
         if !within.is_content {
             options::check(at, within.frames, &mut self.objections);
-        } else if !at.is_call() {
+        }
+        let is_shown = !at.is_call() && (within.is_content || within.is_printed);
+        if is_shown && !at.ancestors().any(Expr::is_declaration) && at.key() != Some("properties") {
             self.samples.push(at);
         }
+        let is_printed = within.is_printed || PRINTERS.contains(&at.last_name());
         for entry in at.entries() {
             let value = at.at(entry.value);
             let is_content = match entry.name() {
                 Some(name) => CONTENT.iter().any(|key| same_name(key, name)),
                 // What is given by position is input, unless it is named or built as options.
-                None => {
-                    at.is_call() && value.value().is_call() && search::is_request(value.value())
-                }
+                None => at.is_call() && value.value().is_call() && is_request(value.value()),
             };
-            self.read(value, Within { is_content: within.is_content || is_content, ..within });
+            self.read(
+                value,
+                Within { is_content: within.is_content || is_content, is_printed, ..within },
+            );
         }
-        if let Some(callee) =
-            at.module().callee(at.id).filter(|_| within.depth > 1 || at.receiver().is_none())
-        {
+        if let Some(callee) = at.callee().filter(|_| within.depth > 1 || at.receiver().is_none()) {
             // A helper of the project gives a model, options or messages.
-            if within.depth > 1 && !search::is_request(at) {
+            if within.depth > 1 && !is_request(at) {
                 self.read(at.value(), Within { frames: &[], ..within });
-            } else if matches!(at.at(callee).value().kind(), ExprKind::Call(..)) {
-                self.read(at.at(callee), within);
+            } else if matches!(callee.value().kind(), ExprKind::Call(..)) {
+                self.read(callee, within);
             }
         }
         at.receiver().into_iter().for_each(|receiver| self.read(receiver, within));

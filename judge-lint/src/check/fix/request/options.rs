@@ -133,10 +133,18 @@ fn constants<'p>(value: Expr<'p>, frames: &[Frame<'p>]) -> Option<Vec<Expr<'p>>>
     (is_handed_on || !found.is_empty()).then_some(found)
 }
 
-/// Every value that the variable or member is given.
+/// Every value that a variable or member is given; for a field, also where its own file builds it.
 fn writes(name: Expr<'_>) -> impl Iterator<Item = Expr<'_>> {
-    let all = name.definition().into_iter();
-    all.flat_map(|it| it.doc.module().writes_of(it.var).map(move |write| it.doc.at(write.value)))
+    let owner = name.receiver().filter(|_| matches!(name.kind(), ExprKind::Member(..)));
+    let (class, key) = (owner.and_then(Expr::type_of), name.last_name());
+    let symbol = name.definition().or_else(|| class?.class_member(key)).into_iter();
+    let written = symbol
+        .flat_map(|it| it.doc.module().writes_of(it.var).map(move |write| it.doc.at(write.value)));
+    let builds = move |call: &Expr| {
+        class.and_then(Expr::class).is_some_and(|it| ["Self", &it.name].contains(&call.last_name()))
+    };
+    let built = class.into_iter().flat_map(|class| class.doc.exprs()).filter(builds);
+    written.chain(built.filter_map(move |call| Some(call.at(call.entry(key)?.value))))
 }
 
 fn is_of_parameter(value: Expr, frames: &[Frame]) -> bool {

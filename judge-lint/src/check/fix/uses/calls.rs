@@ -2,10 +2,11 @@
 
 use super::names::{self, Does, does, lists};
 use super::needles::Needle;
-use super::{Holds, TAKES_IN_ORDER, Trail, Uses, Wrap, search};
+use super::{CUTS, Holds, TAKES_IN_ORDER, Trail, Uses, Wrap, search};
+use crate::check::flow::sinks::is_request;
 use crate::check::languages::Language;
 use crate::check::project::Expr;
-use crate::check::syntax::ExprKind;
+use crate::check::syntax::{Entry, ExprKind, Key};
 
 impl<'p> Uses<'_, 'p> {
     pub(super) fn called(&mut self, mut trail: Trail<'p>, call: Expr<'p>) {
@@ -40,15 +41,18 @@ impl<'p> Uses<'_, 'p> {
     }
 
     pub(super) fn argument(&mut self, trail: Trail<'p>, call: Expr<'p>) {
-        if self.enter(&trail, call) {
+        if self.enter(&trail, call, search::bodies(call)) {
             self.note_request(&trail, call);
             // The front ends of these languages do not show every way out of a function.
-            let may_be_lost = call.doc.file.language.is_compiled() || search::is_request(call);
+            let may_be_lost = call.doc.file.language.is_compiled() || is_request(call);
             if may_be_lost && !trail.is_answer() {
                 self.is_sent = true;
                 self.go(trail.holding(Holds::Reply), call);
             }
         } else if !self.given_to_class(&trail, call) {
+            if matches!(does(call), Does::Unknown | Does::Decodes) {
+                self.enter(&trail, call, search::namesakes(call));
+            }
             self.out_of_sight(trail, call);
         }
     }
@@ -78,7 +82,7 @@ impl<'p> Uses<'_, 'p> {
             }
             trail.holds = Holds::Question;
         }
-        let is_request = search::is_request(call);
+        let is_request = is_request(call);
         match does {
             _ if is_request => {}
             Does::Tests => return self.tested(&trail, call, others(&trail, call)),
@@ -94,7 +98,7 @@ impl<'p> Uses<'_, 'p> {
         }
         let is_constructor = call.last_name().starts_with(char::is_uppercase);
         if trail.holds == Holds::SortedText {
-            let is_sent = is_request || search::sent_at(self.judge).any(|at| at == call);
+            let is_sent = is_request || self.is_sink(call);
             if is_sent {
                 return;
             } else if !is_constructor && trail.wraps.is_empty() {
@@ -102,20 +106,41 @@ impl<'p> Uses<'_, 'p> {
             }
         }
         self.note_request(&trail, call);
-        self.is_sent |= does == Does::Unknown || is_request;
-        let reply = if does == Does::Decodes && !is_request { Holds::Record } else { Holds::Reply };
-        // `json.loads` of a schema's file gives the schema, while Zod's `parse` gives a reply.
-        if reply == Holds::Reply || call.receiver() == Some(trail.at) {
-            self.go(trail.clone().holding(reply), call);
+        if does == Does::Decodes && !is_request {
+            // Zod's `parse` gives a reply, while `json.loads` of a schema's file gives the schema.
+            let is_method = call.receiver() == Some(trail.at) && trail.wraps.is_empty();
+            match is_method && !call.last_name().to_lowercase().contains("schema") {
+                true => self.go(trail.holding(Holds::Record), call),
+                false if trail.holds == Holds::Carrier => {}
+                false => self.go(trail.printed(), call),
+            }
+            return;
         }
+        self.is_sent = true;
+        self.go(trail.clone().holding(Holds::Reply), call);
         if !is_request {
-            self.go(trail.printed(), call);
+            let holds = if trail.holds == Holds::SortedText { trail.holds } else { Holds::Carrier };
+            self.go(trail.holding(holds), call);
         }
     }
 
     fn take_answer(&mut self, mut trail: Trail<'p>, call: Expr<'p>, does: Does) {
         let (name, is_piece) = (call.last_name(), trail.holds == Holds::Piece);
         let is_argument = call.receiver() != Some(trail.at);
+        // `map(astuple, grades)`, `f(*grade)` and `fieldnames=grade`.
+        let lays_out = |it: Expr| {
+            !it.is_call()
+                && it.value().entries().is_empty()
+                && matches!(names::does(it), Does::LaysOut | Does::Lists)
+        };
+        let is_applied = lists("map sorted", name) && others(&trail, call).any(lays_out);
+        let entry = call.module().entry_of(trail.at.id).filter(|_| trail.wraps.is_empty());
+        let is_listed = entry.is_some_and(|it| {
+            is_list_spread(call, it) || lists(names::COLUMNS, it.name().unwrap_or_default())
+        });
+        if is_applied && trail.may_be_bare() || is_listed && trail.holds == Holds::Record {
+            return self.risk(call, TAKES_IN_ORDER);
+        }
         match does {
             Does::Lists if !trail.may_be_bare() => {
                 trail.wraps.pop();
@@ -130,7 +155,9 @@ impl<'p> Uses<'_, 'p> {
                     |it| matches!(it.kind(), ExprKind::Generic(_, keys) if keys.is_empty()),
                 );
                 let is_python = call.doc.file.language == Language::Python;
-                if is_python && is_argument && trail.wraps.is_empty() && !is_piece && !is_looped {
+                let may_be_fields = trail.holds == Holds::Record || !is_piece && name != "join";
+                if is_python && is_argument && trail.wraps.is_empty() && may_be_fields && !is_looped
+                {
                     return self.listed(call);
                 }
                 if !(is_argument && name == "map" && self.call_back(&trail, call)) {
@@ -143,6 +170,7 @@ impl<'p> Uses<'_, 'p> {
                 self.relies_on_text(&trail, call)
             }
             Does::Decodes if trail.may_be_bare() && name != "decode" => {
+                self.decoded_cuts.extend(trail.cut);
                 let holds = if name == "json" { Holds::Reply } else { Holds::Record };
                 self.go(trail.holding(holds), call);
             }
@@ -181,7 +209,10 @@ impl<'p> Uses<'_, 'p> {
             (Does::Cuts, _) if !trail.wraps.is_empty() && call.last_name() == "slice" => {
                 self.go(trail, call)
             }
-            (Does::Cuts | Does::Matches, _) => self.go(trail.holding(Holds::Piece), call),
+            (Does::Cuts | Does::Matches, Some(Needle::Keyed | Needle::Inner)) => {
+                self.risk(call, CUTS);
+            }
+            (Does::Cuts | Does::Matches, _) => self.go(trail.cut_at(call), call),
             (Does::ReadsNumber, _) if trail.holds == Holds::Piece => {
                 self.relies_on_text(&trail, call)
             }
@@ -189,6 +220,11 @@ impl<'p> Uses<'_, 'p> {
             _ => self.go(trail, call),
         }
     }
+}
+
+/// `*row`, and not `**keywords`.
+pub fn is_list_spread(call: Expr, entry: &Entry) -> bool {
+    matches!(entry.key, Key::Spread) && !call.doc.written(&entry.span).starts_with("**")
 }
 
 /// A call's other arguments, then its receiver unless that is a module such as `re`.

@@ -1,12 +1,13 @@
 //! The uses of a class: its heirs, the variables of its type, and the calls that build it.
 
+use super::calls::is_list_spread;
 use super::members::call_of;
 use super::names::{self, Does, does, lists};
-use super::{Holds, TAKES_IN_ORDER, Trail, Uses, Wrap, place, search};
-use crate::check::fix::classes::lineage;
+use super::{Holds, TAKES_IN_ORDER, Trail, Uses, Wrap, place};
+use crate::check::flow::sinks::is_request;
 use crate::check::languages::Language;
 use crate::check::project::{Doc, Expr, same_name};
-use crate::check::syntax::{CONSTRUCTOR, ExprKind, Inheritance, Key, Parent};
+use crate::check::syntax::{CONSTRUCTOR, ExprKind, Inheritance, Key};
 
 const BY_POSITION: &str = "gives its fields by position";
 
@@ -14,10 +15,12 @@ impl<'p> Uses<'_, 'p> {
     /// The methods of a class's bases run on it too, as `self` and `cls`.
     pub(super) fn met_class(&mut self, trail: &Trail<'p>) {
         self.classes.push(trail.at);
-        for base in lineage(trail.at).into_iter().skip(1) {
-            let module = base.module();
-            let Parent::Write(write) = module[base.id].parent else { continue };
-            let uses = module.uses_near(&module.writes[write]).iter().map(|&user| base.at(user));
+        for base in trail.at.lineage().into_iter().skip(1) {
+            let uses = base
+                .symbol()
+                .into_iter()
+                .flat_map(|it| &it.variable().uses)
+                .map(|&user| base.at(user));
             uses.filter(|user| user.span().is_empty()).for_each(|own| self.go(trail.clone(), own));
         }
     }
@@ -53,7 +56,7 @@ impl<'p> Uses<'_, 'p> {
         name: &str,
         is_ours: impl Fn(Expr<'p>) -> bool,
     ) {
-        let members = doc.module().references(name).iter().map(|&id| doc.at(id));
+        let members = doc.referring_to(name);
         members
             .filter(|it| it.receiver().is_some_and(&is_ours))
             .for_each(|it| self.go(trail.clone(), it));
@@ -67,10 +70,9 @@ impl<'p> Uses<'_, 'p> {
     }
 
     pub(super) fn built(&mut self, trail: Trail<'p>, class: Expr<'p>, call: Expr<'p>) {
-        let is_keywords = |span| call.doc.written(span).starts_with("**");
         let count = call.entries().iter().fold(0_usize, |count, entry| match entry.key {
             Key::None => count.saturating_add(1),
-            Key::Spread if !is_keywords(&entry.span) => usize::MAX,
+            _ if is_list_spread(call, entry) => usize::MAX,
             _ => count,
         });
         let language = call.doc.file.language;
@@ -92,11 +94,8 @@ impl<'p> Uses<'_, 'p> {
 
     /// The value is an argument in `Holder(..)`, where that is a class without a written constructor.
     pub(super) fn given_to_class(&mut self, trail: &Trail<'p>, call: Expr<'p>) -> bool {
-        let callee = call
-            .module()
-            .callee(call.id)
-            .filter(|_| call.last_name().starts_with(char::is_uppercase));
-        let Some(holder) = callee.map(|it| call.at(it).without_type_arguments().value()) else {
+        let callee = call.callee().filter(|_| call.last_name().starts_with(char::is_uppercase));
+        let Some(holder) = callee.map(|it| it.without_type_arguments().value()) else {
             return false;
         };
         let (Some(class), Some(entry)) = (holder.class(), call.module().entry_of(trail.at.id))
@@ -110,7 +109,12 @@ impl<'p> Uses<'_, 'p> {
         let is_ours =
             matches!(trail.holds, Holds::Record | Holds::Class(_)) && trail.wraps.is_empty();
         let is_alone = matches!((&entry.key, call.entries()), (Key::None, [_]));
-        if is_ours && is_alone && call.doc.file.language == Language::Go && !self.classes.is_empty()
+        let is_twin =
+            |ours: &Expr| ours.class().is_some_and(|it| it.fields.len() == class.fields.len());
+        if is_ours
+            && is_alone
+            && call.doc.file.language == Language::Go
+            && self.classes.iter().any(is_twin)
         {
             self.objections.refuse(format!(
                 "{} converts it to a struct with the same order, and would no longer compile",
@@ -141,8 +145,8 @@ impl<'p> Uses<'_, 'p> {
         if self.first_moved(class).is_none() || call.doc.file.language.is_compiled() {
             return;
         }
-        let is_by_name = search::sent_at(self.judge).any(|at| at == call)
-            || search::is_request(call)
+        let is_by_name = self.is_sink(call)
+            || is_request(call)
             || does(call) == Does::Decodes
             || lists(names::TAKE_TYPES, name)
             || given.parent().and_then(call_of) == Some(call);
@@ -188,7 +192,7 @@ impl<'p> Uses<'_, 'p> {
 }
 
 fn is_positional(class: Expr) -> bool {
-    lineage(class).iter().any(|at| at.class().is_some_and(|class| class.is_positional))
+    class.lineage().iter().any(|at| at.class().is_some_and(|class| class.is_positional))
 }
 
 /// Whether `count` arguments go to a written constructor, or are a TypedDict's whole dict.
@@ -196,10 +200,9 @@ fn has_own_order(class: Expr, count: usize) -> bool {
     if class.doc.file.language == Language::Python {
         let is_typed_dict =
             class.class().is_some_and(|it| it.inheritance == Inheritance::BasesInOrder);
-        return is_typed_dict
-            || !is_positional(class) && search::class_member(class, "__init__").is_some();
+        return is_typed_dict || !is_positional(class) && class.class_member("__init__").is_some();
     }
-    let written = search::class_member(class, CONSTRUCTOR).filter(|_| !is_positional(class));
+    let written = class.class_member(CONSTRUCTOR).filter(|_| !is_positional(class));
     let mut writes = written
         .into_iter()
         .flat_map(|it| it.doc.module().writes_of(it.var).map(move |write| it.doc.at(write.value)));

@@ -3,13 +3,13 @@
 use super::names::{self, Does, does, lists};
 use super::{Holds, TAKES_IN_ORDER, Trail, Uses, Wrap};
 use crate::check::project::{Expr, same_name};
-use crate::check::syntax::{ExprKind, Parent};
+use crate::check::syntax::ExprKind;
 
 /// The call that this member or name is the callee of.
 pub fn call_of(callee: Expr) -> Option<Expr> {
     let typed = callee.parent().filter(|outer| outer.without_type_arguments() == callee);
     let callee = typed.unwrap_or(callee);
-    callee.parent().filter(|call| call.module().callee(call.id) == Some(callee.id))
+    callee.parent().filter(|call| call.callee() == Some(callee))
 }
 
 impl<'p> Uses<'_, 'p> {
@@ -44,21 +44,22 @@ impl<'p> Uses<'_, 'p> {
         // A helper that is handed a schema goes through it to convert it.
         let is_own_schema = !self.judge.is_prompt() && trail.frames.is_empty();
         match (self.field(name), trail.is_answer()) {
-            (Some(false), _)
-                if !lists(names::RESPONSE_PARTS, name) || trail.holds == Holds::Record => {}
+            (Some(false), _) if !names::leads_to_reply(name) || trail.holds == Holds::Record => {}
+            (None, true) if name == "__dict__" => self.go(trail, at),
             (Some(true), true) => self.go(trail.holding(Holds::Record).wrapped(Wrap::List), at),
             _ if name == "__class__" => self.class_of(trail, at),
             _ if lists(names::FIELD_MAPS, name) && !self.judge.is_prompt() => {
                 self.go(trail.holding(Holds::Record), at);
             }
-            (_, true) if lists(names::RESPONSE_DETAILS, name) => {}
             (_, true) if lists(names::RESPONSE_LISTS, name) => {
                 self.go(trail.holding(Holds::Reply).wrapped(Wrap::List), at);
             }
             (_, true) if trail.holds == Holds::Piece && lists("value groups", name) => {
                 self.go(trail, at)
             }
-            (_, true) => self.go(trail.holding(Holds::Reply), at),
+            (_, true) if names::leads_to_reply(name) => self.go(trail.holding(Holds::Reply), at),
+            (_, true) => {}
+            _ if trail.holds == Holds::Carrier => {}
             _ if is_class && lists(names::FIELD_LISTS, name) => self.risk(at, TAKES_IN_ORDER),
             _ if is_class => {}
             _ if is_own_schema && name == "properties" => self.go(trail.holding(Holds::Record), at),
@@ -106,7 +107,7 @@ impl<'p> Uses<'_, 'p> {
             (None, Some(ExprKind::Opaque | ExprKind::Number(_) | ExprKind::Concat(_)))
                 if trail.holds == Holds::Reply =>
             {
-                trail.holds = Holds::Piece;
+                trail = trail.cut_at(at);
             }
             (None, _) => {}
         }
@@ -116,8 +117,7 @@ impl<'p> Uses<'_, 'p> {
 
 /// Whether a loop's variable is an object, so that the loop runs over a list and not over keys.
 fn is_item_read_by_name(item: Expr) -> bool {
-    let module = item.module();
-    let Parent::Write(write) = module[item.id].parent else { return false };
+    let Some(write) = item.write() else { return false };
     let is_object = |user: Expr| match user.parent().map(|outer| (outer, outer.kind())) {
         Some((member, ExprKind::Member(..))) => call_of(member).is_none_or(|call| {
             matches!(does(call), Does::Unknown | Does::Decodes | Does::Lists | Does::Prints)
@@ -132,5 +132,5 @@ fn is_item_read_by_name(item: Expr) -> bool {
     };
     // The other languages keep no order in a map, or do not loop over one.
     !item.doc.file.language.imports_by_path()
-        || module.uses_near(&module.writes[write]).iter().any(|&user| is_object(item.at(user)))
+        || item.module().uses_near(write).iter().any(|&user| is_object(item.at(user)))
 }

@@ -28,6 +28,10 @@ const MAX_FILES: usize = 48;
 /// Only a cycle wraps a value deeper than this.
 const MAX_WRAPS: usize = 10;
 
+const TAKES_IN_ORDER: &str = "takes the fields in their order";
+const CUTS: &str = "cuts the reply's text by position";
+const TOO_MANY: &str = "it is used in too many places to follow";
+
 /// What the followed value is at this point.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Holds<'p> {
@@ -35,6 +39,8 @@ pub enum Holds<'p> {
     Class(Expr<'p>),
     /// The prompt or the schema, or what is made of it on the way to the model.
     Question,
+    /// What unknown code made of that: an agent, a chain or a request, unless it is the reply.
+    Carrier,
     /// The output of a sorter that the fix would stop.
     SortedText,
     /// What came back: a response, the reply's text, or its decoded fields.
@@ -73,6 +79,8 @@ struct Trail<'p> {
     /// Innermost first.
     wraps: Vec<Wrap<'p>>,
     frames: Vec<Frame<'p>>,
+    /// For a piece, where the text was first cut.
+    cut: Option<Expr<'p>>,
 }
 
 pub struct Uses<'a, 'p> {
@@ -89,6 +97,9 @@ pub struct Uses<'a, 'p> {
     is_used: bool,
     /// It gets to a call that may be a model's.
     is_sent: bool,
+    /// The cuts whose piece a function hands out, and those whose piece is decoded.
+    returned_cuts: Vec<Expr<'p>>,
+    decoded_cuts: FxHashSet<Expr<'p>>,
     pub objections: Objections,
     /// The calls and maps that carry the judge to a model, each with the calls that led there.
     pub requests: Vec<(Expr<'p>, Vec<Frame<'p>>)>,
@@ -106,7 +117,10 @@ impl<'a, 'p> Uses<'a, 'p> {
         }
         let (queue, seen, steps, docs, is_used, is_sent, objections, requests, classes) =
             Default::default();
+        let (returned_cuts, decoded_cuts) = Default::default();
         Uses {
+            returned_cuts,
+            decoded_cuts,
             judge,
             moved,
             fields,
@@ -128,12 +142,12 @@ impl<'a, 'p> Uses<'a, 'p> {
     }
 
     pub fn follow(&mut self, at: Expr<'p>, holds: Holds<'p>) {
-        self.go(Trail { at, holds, wraps: Vec::new(), frames: Vec::new() }, at);
+        self.go(Trail { at, holds, wraps: Vec::new(), frames: Vec::new(), cut: None }, at);
         while let Some(trail) = self.queue.pop_front() {
             self.steps += 1;
             self.docs.insert(trail.at.doc);
             if self.steps > MAX_STEPS || self.docs.len() > MAX_FILES {
-                self.objections.risk("it is used in too many places to follow".into());
+                self.objections.risk(TOO_MANY.into());
                 return self.queue.clear();
             }
             self.step(trail);
@@ -143,6 +157,9 @@ impl<'a, 'p> Uses<'a, 'p> {
     /// What can only be said once every use has been seen.
     pub fn finish(&mut self) {
         self.check_unnamed_records();
+        if let Some(&cut) = self.returned_cuts.iter().find(|cut| !self.decoded_cuts.contains(cut)) {
+            self.risk(cut, CUTS);
+        }
         if let Some(doc) = self
             .docs
             .iter()
@@ -153,7 +170,8 @@ impl<'a, 'p> Uses<'a, 'p> {
                 .risk(format!("{} uses it, and has a syntax error", doc.file.path.display()));
         }
         let doc = self.judge.at.doc;
-        let may_be_loaded = doc.file.language.is_data() && search::has_code(doc.project);
+        let may_be_loaded = doc.file.language.is_data()
+            && doc.project.files().iter().any(|it| !it.language.is_data());
         if self.judge.at.class().is_none() && !self.is_sent && (self.is_used || may_be_loaded) {
             self.objections.risk("the code that sends it and reads the reply was not found".into());
         }
@@ -190,6 +208,13 @@ impl<'a, 'p> Uses<'a, 'p> {
         };
         match parent.kind() {
             ExprKind::Either(_) => self.go(trail, parent),
+            // `[*reply]`.
+            ExprKind::List(_)
+                if trail.is_fields()
+                    && here.doc.written(&(0..here.span().start)).ends_with('*') =>
+            {
+                self.risk(here, TAKES_IN_ORDER);
+            }
             ExprKind::List(items) => {
                 let is_returned = matches!(parent.module()[parent.id].parent, Parent::Return(_));
                 let is_tuple =
@@ -206,7 +231,7 @@ impl<'a, 'p> Uses<'a, 'p> {
             ExprKind::Generic(..) => match trail.holds {
                 Holds::Class(_) | Holds::Question => self.go(trail.wrapped(Wrap::List), parent),
                 Holds::Piece | Holds::SortedText => self.relies_on_text(&trail, parent),
-                Holds::Reply | Holds::Record => {}
+                Holds::Carrier | Holds::Reply | Holds::Record => {}
             },
             ExprKind::Concat(parts) => {
                 let mut words = parts.iter().filter_map(|&part| parent.at(part).text());
@@ -221,7 +246,7 @@ impl<'a, 'p> Uses<'a, 'p> {
                 let others = sides.iter().filter(|&&side| side != here.id);
                 self.tested(&trail, parent, others.map(|&side| parent.at(side)));
             }
-            ExprKind::Unpack(..) if trail.holds == Holds::Record && trail.wraps.is_empty() => {
+            ExprKind::Unpack(..) if trail.is_fields() => {
                 self.risk(parent, TAKES_IN_ORDER);
             }
             ExprKind::Unpack(..) => self.go(trail, parent),
@@ -238,18 +263,20 @@ impl<'a, 'p> Uses<'a, 'p> {
             Holds::SortedText => {
                 self.risk(at, "uses the sorted text too, perhaps as a key or a hash")
             }
-            _ => self.risk(at, "uses a part of the reply's text that was cut out by position"),
+            _ => self.risk(trail.cut.unwrap_or(at), CUTS),
         }
     }
 
+    fn is_sink(&self, call: Expr<'p>) -> bool {
+        self.judge.reaches.iter().any(|reach| reach.at == call)
+    }
+
     fn note_request(&mut self, trail: &Trail<'p>, at: Expr<'p>) {
-        if matches!(trail.holds, Holds::Question | Holds::Class(_) | Holds::SortedText) {
+        if !trail.is_answer() {
             self.requests.push((at, trail.frames.clone()));
         }
     }
 }
-
-const TAKES_IN_ORDER: &str = "takes the fields in their order";
 
 impl<'p> Trail<'p> {
     fn wrapped(mut self, wrap: Wrap<'p>) -> Self {
@@ -284,13 +311,22 @@ impl<'p> Trail<'p> {
     }
 
     fn holding(self, holds: Holds<'p>) -> Self {
-        Trail { holds, wraps: Vec::new(), ..self }
+        Trail { holds, wraps: Vec::new(), cut: self.cut.filter(|_| holds == Holds::Piece), ..self }
+    }
+
+    fn cut_at(self, at: Expr<'p>) -> Self {
+        Trail { cut: self.cut.or(Some(at)), ..self.holding(Holds::Piece) }
     }
 
     /// Turned into text.
     fn printed(self) -> Self {
         let holds = if self.holds == Holds::Record { Holds::Reply } else { self.holds };
         self.holding(holds)
+    }
+
+    /// Whether it is the decoded reply itself.
+    fn is_fields(&self) -> bool {
+        self.holds == Holds::Record && self.wraps.is_empty()
     }
 
     fn is_answer(&self) -> bool {

@@ -36,7 +36,7 @@ const NAMES: &[(Does, &str)] = &[
         "print println printf pprint eprintln write_line log debug info warn warning error exception \
          critical trace debugf infof warnf errorf fatalf logf log_debug log_information log_warning \
          log_error anyhow bail panic len length size is_empty is_blank is_null_or_empty \
-         is_null_or_white_space isinstance issubclass hasattr is_array bool",
+         is_null_or_white_space isinstance issubclass hasattr is_array",
     ),
     (
         Does::Lists,
@@ -74,7 +74,7 @@ const NAMES: &[(Does, &str)] = &[
     ),
     (
         Does::ReadsNumber,
-        "int float number parse_int parse_float parse_double parse_bool parse_boolean atoi try_parse",
+        "int float bool number parse_int parse_float parse_double parse_bool parse_boolean atoi try_parse",
     ),
     (
         Does::Prints,
@@ -101,14 +101,16 @@ const POSITIONAL_CRATES: &[&str] = &["bincode", "postcard", "rmp_serde", "csv"];
 pub const IGNORE_ORDER: &str = "set frozenset sorted len sum min max any all";
 /// The parts of a response that may be lists.
 pub const RESPONSE_LISTS: &str = "choices candidates parts tool_calls messages generations";
-/// The parts that lead to the reply, even if a judge has a field of the same name.
-pub const RESPONSE_PARTS: &str = "content text message response output result object data value";
-/// The parts that hold nothing of the reply.
-pub const RESPONSE_DETAILS: &str = "usage usage_metadata headers status status_code ok id model role type name finish_reason stop_reason length error";
+/// The last words in the names of the parts that lead to the reply: `output_parsed`, `finalOutput`.
+const RESPONSE_PARTS: &str = "content text message response output outputs result results object data value \
+    body function arguments args input parsed completion root raw json dict pydantic reply answer delta \
+    call calls use item items entity payload kwargs element structured";
 /// What lists the fields of a class or a builder's object in their order.
 pub const FIELD_MAPS: &str = "model_fields __fields__ __annotations__ __dataclass_fields__ shape";
 /// The same, as a list of names.
 pub const FIELD_LISTS: &str = "__match_args__ __slots__ __struct_fields__ fields get_type_hints";
+/// Keywords that take a map for the list of its keys.
+pub const COLUMNS: &str = "fieldnames columns headers";
 /// Methods that read by the key that they are given.
 pub const GETTERS: &str =
     "get pop path get_property get_string get_int get_double get_boolean getattr";
@@ -121,6 +123,11 @@ pub fn lists(list: &str, name: &str) -> bool {
     list.split_ascii_whitespace().any(|listed| same_name(listed, name))
 }
 
+pub fn leads_to_reply(part: &str) -> bool {
+    words(part).last().is_some_and(|last| lists(RESPONSE_PARTS, last))
+}
+
+/// What a call does; or a function, if it is handed to another.
 pub fn does(call: Expr) -> Does {
     let (name, owner) = (call.last_name(), call.receiver().map_or("", Expr::last_name));
     if POSITIONAL_CRATES.contains(&owner) {

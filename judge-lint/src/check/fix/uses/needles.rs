@@ -7,8 +7,10 @@ use crate::check::syntax::ExprKind;
 /// How a needle stands to the fields of a reply.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Needle {
-    /// It names no field.
+    /// It frames the reply, as a code fence does, or is not known.
     Other,
+    /// It finds the first of something within the reply: `,`, `\d+`, or a field's bare name.
+    Inner,
     /// It finds one field wherever that stands: `"score": (\d)`.
     Keyed,
     /// It counts on what stands around a field: `{"score"`, `"score": (\d),`, or two fields.
@@ -38,6 +40,8 @@ impl<'p> Uses<'_, 'p> {
 
     pub(super) fn needle(&self, value: Expr) -> Needle {
         let Some(text) = written_out(value) else { return Needle::Other };
+        let has_digits = ["\\d", "[0-9", "[1-"].iter().any(|digit| text.contains(digit));
+        let is_inner = matches!(text.trim(), "," | ":" | "\"") || has_digits && !text.contains('{');
         let text = without_classes(&text.to_lowercase());
         let is_named = |name: &&str| {
             let mut words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
@@ -47,7 +51,11 @@ impl<'p> Uses<'_, 'p> {
         named.sort_unstable();
         named.dedup();
         let [name] = named[..] else {
-            return if named.is_empty() { Needle::Other } else { Needle::Tied };
+            return match named.is_empty() {
+                true if is_inner => Needle::Inner,
+                true => Needle::Other,
+                false => Needle::Tied,
+            };
         };
         let Some((before, after)) = text.split_once(&name.to_lowercase()) else {
             return Needle::Other;
@@ -60,7 +68,7 @@ impl<'p> Uses<'_, 'p> {
             Needle::Keyed
         } else {
             // The bare word may as well stand in the reasoning.
-            Needle::Other
+            Needle::Inner
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Follows a value into a variable or a function, and out again.
 
-use super::{Frame, Holds, Trail, Uses, Wrap, search};
+use super::names::lists;
+use super::{Frame, Holds, TOO_MANY, Trail, Uses, Wrap, search};
 use crate::check::project::Expr;
 use crate::check::resolve::Symbol;
 use crate::check::syntax::{ExprKind, Key, Op, ScopeId};
@@ -24,15 +25,16 @@ impl<'p> Uses<'_, 'p> {
         };
         let (symbol, scope) = (Symbol { doc: here.doc, var }, module.var(var).scope);
         let far = match module.scope(scope).class {
-            Some(_) => search::member_uses(symbol),
-            None if scope == ScopeId::MODULE => search::outside_uses(symbol, here),
+            Some(_) => search::member_uses(symbol).unwrap_or_else(|| {
+                self.objections.risk(TOO_MANY.into());
+                Vec::new()
+            }),
+            None if scope == ScopeId::MODULE => search::outside_uses(symbol),
             None => Vec::new(),
         };
-        let is_unused = near.is_empty() && far.is_empty();
-        if is_unused && trail.holds == Holds::Piece && trail.wraps.last() == Some(&Wrap::Call) {
-            self.relies_on_text(&trail, here);
-        }
-        self.is_used |= !is_unused;
+        // A declaration of JavaScript mentions its own function.
+        self.is_used |=
+            !far.is_empty() || near.iter().any(|&it| !write.span.contains(&module[it].span.start));
         near.into_iter().for_each(|user| self.go(trail.clone(), here.at(user)));
         trail.frames.clear();
         far.into_iter().for_each(|user| self.go(trail.clone(), user));
@@ -40,20 +42,30 @@ impl<'p> Uses<'_, 'p> {
 
     pub(super) fn returned(&mut self, mut trail: Trail<'p>, function: Expr<'p>) {
         match trail.frames.pop_if(|frame| frame.function == function) {
+            Some(Frame { call, .. }) if lists("map flat_map select", call.last_name()) => {
+                self.go(trail.wrapped(Wrap::List), call);
+            }
             Some(frame) => self.go(trail, frame.call),
-            None if function.function().is_some_and(|it| it.is_getter) => self.go(trail, function),
-            None => self.go(trail.wrapped(Wrap::Call), function),
+            None => {
+                self.returned_cuts.extend(trail.cut);
+                let is_getter = function.function().is_some_and(|it| it.is_getter);
+                self.go(if is_getter { trail } else { trail.wrapped(Wrap::Call) }, function);
+            }
         }
     }
 
-    /// Goes on at the parameter that takes the value, if the project defines the function.
-    pub(super) fn enter(&mut self, trail: &Trail<'p>, call: Expr<'p>) -> bool {
+    /// Goes on at the parameter of each of `bodies` that takes the value.
+    pub(super) fn enter(
+        &mut self,
+        trail: &Trail<'p>,
+        call: Expr<'p>,
+        bodies: Vec<Expr<'p>>,
+    ) -> bool {
         let Some(index) = call.entries().iter().position(|entry| entry.value == trail.at.id) else {
             return false;
         };
         let mut has_entered = false;
-        for function in search::bodies(call).into_iter().filter(|_| trail.frames.len() < MAX_FRAMES)
-        {
+        for function in bodies.into_iter().filter(|_| trail.frames.len() < MAX_FRAMES) {
             let (Some(body), module) = (function.function(), function.module()) else { continue };
             let named = |name: &str| body.params.iter().find(|&&it| *module.var(it).name == *name);
             let taken = match &call.entries()[index].key {

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::fix::SEND;
+use super::SEND;
 use crate::support::Project;
 
 const NAMES: [&str; 5] = ["id", "quote", "score", "reason", "title"];

@@ -1,5 +1,6 @@
 //! `--fix` moves fields, and keeps every other byte.
 
+use super::{MODEL, SEND, unmarked};
 use crate::support::Project;
 
 /// A text before and after its fix: the nth `«…»` changes places with the nth `‹…›`.
@@ -16,7 +17,7 @@ fn versions(marked: &str) -> (String, String) {
         }
         is_marked = "«‹".contains(letter) || is_marked && !"»›".contains(letter);
     }
-    (marked.replace(['«', '»', '‹', '›'], ""), after)
+    (unmarked(marked), after)
 }
 
 #[track_caller]
@@ -29,9 +30,6 @@ fn assert_fixed(name: &str, marked: &str) {
         assert_eq!((project.read(name), ran.code), (after, 0), "{ran}");
     }
 }
-
-pub const SEND: &str =
-    "\nclient.chat.completions.parse(model='m', messages=[], response_format=Rating)\n";
 
 #[test]
 fn python_classes() {
@@ -131,8 +129,7 @@ fn structs_and_records() {
     );
     assert_fixed("a.go", &GO.replace("USE", "Rating{Score: 1}"));
     assert_fixed("A.java", &JAVA.replace("USE", "null"));
-    let listed = "@JsonPropertyOrder({«\"score\"», ‹\"reason\"›})\n".to_owned()
-        + &JAVA.replace(['«', '»', '‹', '›'], "");
+    let listed = "@JsonPropertyOrder({«\"score\"», ‹\"reason\"›})\n".to_owned() + &unmarked(JAVA);
     assert_fixed("A.java", &listed.replace("USE", "new Rating(1, null)"));
     assert_fixed("A.cs", &CSHARP.replace("USE", "var r = new Rating(Score: 1, Reason: \"\");"));
     assert_fixed(
@@ -246,6 +243,81 @@ fn lists_of_keys() {
 }
 
 #[test]
+fn examples_that_the_request_takes_from_elsewhere() {
+    let examples =
+        "EXAMPLES = [{'answer': '2 + 2 = 4', 'reply': {«'score': 5», ‹'reason': 'Right.'›}}]
+def rate(client, answer):
+    messages = [{'role': 'system', 'content': 'Reply with the keys «\"score\"» and ‹\"reason\"›.'}]
+    for example in EXAMPLES:
+        messages.append({'role': 'assistant', 'content': json.dumps(example['reply'])})
+    messages.append({'role': 'user', 'content': answer})
+    return client.chat.completions.parse(model='m', messages=messages, response_format=Rating)
+";
+    let class = MODEL.replace("score: int", "«score: int»").replace("reason: str", "‹reason: str›");
+    assert_fixed("a.py", &(class + examples));
+}
+
+/// `⟦…⟧` is what the fix adds, and `⟪…⟫` what it drops.
+#[track_caller]
+fn assert_edited(name: &str, marked: &str) {
+    let without = |text: &str, [open, close]: [char; 2], others: [char; 2]| {
+        text.split([open, close]).step_by(2).collect::<String>().replace(others, "")
+    };
+    let (before, after) = versions(marked);
+    let (added, dropped) = (['⟦', '⟧'], ['⟪', '⟫']);
+    let project = Project::new(&[(name, &without(&before, added, dropped))]);
+    let ran = project.run(&["check", "--fix", "--deny-warnings"]);
+    assert_eq!((project.read(name), ran.code), (without(&after, dropped, added), 0), "{ran}");
+}
+
+#[test]
+fn a_schema_that_is_both_declared_and_sorted_cold() {
+    assert_edited(
+        "a.py",
+        "import json
+schema = {'type': 'object', 'required': [«'grade'», ‹'reason'›], 'properties': {«'grade': {'type': 'integer'}», ‹'reason': {'type': 'string'}›}}
+requests.post(url, data=json.dumps({'model': 'm', 'messages': [], 'guided_json': schema}⟪, sort_keys=True⟫))
+",
+    );
+}
+
+#[test]
+fn property_ordering_is_added() {
+    assert_edited(
+        "a.ts",
+        "import { GoogleGenAI, Type } from '@google/genai';
+const responseSchema = {
+  type: Type.OBJECT,
+  ⟦propertyOrdering: [\"reason\", \"grade\"],
+  ⟧properties: { «grade: { type: Type.INTEGER }», ‹reason: { type: Type.STRING }› },
+  required: [«'grade'», ‹'reason'›],
+};
+ai.models.generateContent({ model, contents, config: { responseSchema } });
+",
+    );
+    assert_edited(
+        "a.py",
+        "from google.genai import types
+tool = {'name': 'record_grade', 'parameters': {'type': 'OBJECT', 'required': ['reason', 'grade'], ⟦'propertyOrdering': ['reason', 'grade'], ⟧'properties': {
+    'reason': {'type': 'STRING'}, 'grade': {'type': 'INTEGER'}}}}
+types.Tool(function_declarations=[tool])
+",
+    );
+}
+
+#[test]
+fn the_numbers_of_a_csharp_order_change_places() {
+    let class = "class Rating {
+  [JsonPropertyOrder(«1»)] public int Score { get; set; }
+  [JsonPropertyOrder(‹20›)] public string Reason { get; set; }
+}";
+    assert_fixed(
+        "A.cs",
+        &[class, CSHARP.split_once('\n').unwrap().1].join("\n").replace("USE", ""),
+    );
+}
+
+#[test]
 fn the_cargo_feature_in_each_spelling() {
     let code = "fn body() -> Value { json!({\"model\": \"m\", \"messages\": [], \"response_format\": {\"type\": \"json_schema\", \"json_schema\": {\"schema\":
         {\"type\": \"object\", \"properties\": {\"reason\": {\"type\": \"string\"}, \"grade\": {\"type\": \"integer\"}}}}}}) }";
@@ -273,7 +345,7 @@ fn the_cargo_feature_in_each_spelling() {
     ] {
         let manifest = |line| format!("[package]\nname = \"a\"\n[dependencies]\n{line}\n");
         let project = Project::new(&[("Cargo.toml", &manifest(before)), ("src/lib.rs", code)]);
-        let ran = project.run(&["check", "--fix"]);
+        let ran = project.run(&["check", "--fix", "--unsafe-fixes"]);
         assert_eq!((project.read("Cargo.toml"), ran.code), (manifest(after), 0), "{ran}");
     }
 }
