@@ -1,10 +1,13 @@
 //! One front end and one profile a language. Each front end turns text into a [`Module`].
 
 mod baml;
+mod escapes;
 mod javascript;
 mod json;
+mod jvm;
 mod nesting;
 pub mod notebook;
+mod outline;
 mod profile;
 mod python;
 mod rust;

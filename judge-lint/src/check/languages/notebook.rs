@@ -43,7 +43,9 @@ pub fn code(file: &str) -> serde_json::Result<Text> {
 /// Turns `%pip install x` or `!ls` into Python of the same length.
 fn without_magic(line: &str) -> String {
     let command = line.trim();
-    let is_magic = command.starts_with(['%', '!'])
-        && command[1..].starts_with(|c: char| c.is_alphabetic() || "%./{".contains(c));
+    // `% x` and `!= x` may go on with an expression, and `! ls` cannot.
+    let after = command.strip_prefix('%').or(command.strip_prefix('!').map(str::trim_start));
+    let is_magic =
+        after.is_some_and(|it| it.starts_with(|c: char| c.is_alphabetic() || "%./{".contains(c)));
     if is_magic { line.replacen(command, &"_".repeat(command.len()), 1) } else { line.to_owned() }
 }

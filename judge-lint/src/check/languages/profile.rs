@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{baml, javascript, json, python, rust, toml, tree, yaml};
+use super::{baml, javascript, json, outline, python, rust, toml, tree, yaml};
 use crate::check::syntax::Builder;
 use crate::edit::Comments;
 
@@ -14,6 +14,12 @@ pub enum Language {
     Go,
     Java,
     CSharp,
+    Kotlin,
+    Ruby,
+    Php,
+    Swift,
+    Dart,
+    Shell,
     Baml,
     Json,
     Yaml,
@@ -64,7 +70,10 @@ const DATA: Profile = Profile {
 impl Language {
     const ALL: &[Language] = {
         use Language::*;
-        &[Python, JavaScript, Rust, Go, Java, CSharp, Baml, Json, Yaml, Toml, Text]
+        &[
+            Python, JavaScript, Rust, Go, Java, CSharp, Kotlin, Ruby, Php, Swift, Dart, Shell,
+            Baml, Json, Yaml, Toml, Text,
+        ]
     };
 
     pub fn profile(self) -> &'static Profile {
@@ -113,6 +122,48 @@ impl Language {
                 imports: Imports::Namespaces,
                 comments: Comments::SLASHES,
                 definition_starts: &["public ", "private ", "protected ", "internal ", "[", "///"],
+            },
+            Language::Kotlin => &Profile {
+                extensions: &["kt", "kts"],
+                lower: |builder, _, text| outline::lower(builder, text, &outline::KOTLIN),
+                imports: Imports::Namespaces,
+                comments: Comments::SLASHES,
+                definition_starts: &[],
+            },
+            Language::Ruby => &Profile {
+                extensions: &["rb", "rake"],
+                lower: |builder, _, text| outline::lower(builder, text, &outline::RUBY),
+                imports: Imports::Global,
+                comments: Comments::HASH,
+                definition_starts: &[],
+            },
+            Language::Php => &Profile {
+                extensions: &["php"],
+                lower: |builder, _, text| outline::lower(builder, text, &outline::PHP),
+                imports: Imports::Global,
+                comments: Comments::SLASHES,
+                definition_starts: &[],
+            },
+            Language::Swift => &Profile {
+                extensions: &["swift"],
+                lower: |builder, _, text| outline::lower(builder, text, &outline::SWIFT),
+                imports: Imports::Global,
+                comments: Comments::SLASHES,
+                definition_starts: &[],
+            },
+            Language::Dart => &Profile {
+                extensions: &["dart"],
+                lower: |builder, _, text| outline::lower(builder, text, &outline::DART),
+                imports: Imports::Global,
+                comments: Comments::SLASHES,
+                definition_starts: &[],
+            },
+            Language::Shell => &Profile {
+                extensions: &["sh", "bash", "zsh"],
+                lower: |builder, _, text| outline::lower(builder, text, &outline::SHELL),
+                imports: Imports::Global,
+                comments: Comments::HASH,
+                definition_starts: &[],
             },
             Language::Baml => &Profile {
                 extensions: &["baml"],

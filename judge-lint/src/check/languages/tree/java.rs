@@ -3,14 +3,11 @@
 use tree_sitter::Node;
 
 use super::{Lowering, java_builders, part, parts, parts_of};
-use crate::check::syntax::{Class, ClassField, ExprId, ExprKind, Inheritance, Op};
+use crate::check::languages::jvm;
+use crate::check::syntax::{Class, ClassField, ExprId, ExprKind, Inheritance};
 
 /// Calls whose result is their one argument in another type.
 const PASSES_ON: &[&str] = &["readTree", "valueToTree", "parseString", "unmodifiableMap"];
-
-/// LangChain4j annotations that have a model produce a method's return type.
-const AI_SERVICE: &[&str] =
-    &["UserMessage", "SystemMessage", "AiService", "RegisterAiService", "Agent"];
 
 pub fn lower(java: &mut Lowering, node: Node) -> Option<ExprId> {
     let at = node.byte_range();
@@ -182,26 +179,19 @@ fn field(java: &mut Lowering, declaration: Node, declarator: Node) -> Option<Cla
     })
 }
 
-/// An interface also stands for its methods' return types, as that is what an AI service asks for.
 fn interface(java: &mut Lowering, node: Node) -> Option<ExprId> {
-    let mut returned = Vec::new();
+    let mut results = Vec::new();
     let declared = java.class(node, |java, _| {
         for member in parts_of(node, "body") {
             java.expr(member);
             let is_asked = member.kind() == "method_declaration"
                 && member.child_by_field_name("body").is_none();
             let Some(ty) = is_asked.then(|| java.field(member, "type")).flatten() else { continue };
-            match annotation(java, member, AI_SERVICE).or(annotation(java, node, AI_SERVICE)) {
-                Some(mark) => {
-                    let callee = java.out.name("AiServices", mark.byte_range());
-                    java.out.call(callee, vec![java.out.positional(ty)], mark.byte_range());
-                }
-                None => returned.push(ty),
-            }
+            let mark = [member, node].iter().find_map(|&it| annotation(java, it, jvm::AI_SERVICE));
+            results.push((ty, mark.map(|mark| mark.byte_range())));
         }
     });
-    let (name, returned) =
-        (java.field(node, "name")?, java.out.push(ExprKind::List(returned), node.byte_range()));
-    java.out.assign(name, Op::Append, returned, 0..0);
+    let name = node.child_by_field_name("name")?;
+    jvm::stand_for_results(java.out, &java.source[name.byte_range()], name.byte_range(), results);
     declared
 }

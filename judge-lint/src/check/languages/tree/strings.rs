@@ -6,6 +6,7 @@ use regex::Regex;
 use tree_sitter::Node;
 
 use super::{Lowering, parts};
+use crate::check::languages::escapes::unescape;
 use crate::check::syntax::{ExprId, ExprKind, Op, Span, Text};
 
 static VERB: LazyLock<Regex> =
@@ -111,27 +112,4 @@ impl Lowering<'_> {
         }
         self.out.push(ExprKind::Concat(pieces), node.byte_range())
     }
-}
-
-fn unescape(written: &str) -> String {
-    let mut value = String::with_capacity(written.len());
-    let mut letters = written.chars();
-    while let Some(letter) = letters.next() {
-        value.extend(match (letter == '\\').then(|| letters.next()).flatten() {
-            None => Some(letter),
-            Some('n') => Some('\n'),
-            Some('r') => Some('\r'),
-            Some('t') => Some('\t'),
-            Some('\n') => None,
-            Some('u') => {
-                let digits: String = letters.by_ref().take(4).collect();
-                u32::from_str_radix(&digits, 16)
-                    .ok()
-                    .and_then(char::from_u32)
-                    .or(Some(char::REPLACEMENT_CHARACTER))
-            }
-            other => other,
-        });
-    }
-    value
 }
