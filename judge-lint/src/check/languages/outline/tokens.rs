@@ -92,6 +92,12 @@ impl<'a> Lexer<'a> {
     /// The tokens up to what closes `opener`; for `""`, up to the end of the file.
     pub fn group(&mut self, opener: &str) -> Vec<Token<'a>> {
         let close = closer(opener).or((!opener.is_empty()).then_some("end"));
+        // What closes an outer group ends this one too, as the `}` in shell's `${red:-[31m}` does.
+        let overruling: &[char] = match close {
+            Some("end") => &[')', ']', '}'],
+            Some(")" | "]") => &['}'],
+            _ => &[],
+        };
         let mut tokens: Vec<Token> = Vec::new();
         // The `do` in `while x do` opens nothing.
         let mut is_loop_heading = matches!(opener, "while" | "until" | "for");
@@ -104,9 +110,7 @@ impl<'a> Lexer<'a> {
             let starts_line = self.skip_space();
             let (start, last) = (self.at, tokens.last().filter(|_| !starts_line));
             is_loop_heading &= !starts_line;
-            if self.rest().is_empty()
-                || close == Some("end") && self.rest().starts_with([')', ']', '}'])
-            {
+            if self.rest().is_empty() || self.rest().starts_with(overruling) {
                 break;
             }
             let expects_value = last.is_none_or(|last| matches!(last.kind, Kind::Mark));
@@ -192,8 +196,7 @@ impl<'a> Lexer<'a> {
         let (kind, length) = match word_length(&rest[sigil..]) {
             // Outside a string, `\"` opens none, and nor does Ruby's `$'`.
             0 if rest.starts_with('\\')
-                && rest[1..]
-                    .starts_with(|next: char| next.is_ascii_punctuation() && next != '(') =>
+                && rest[1..].starts_with(|next: char| next.is_ascii_punctuation()) =>
             {
                 (Kind::Mark, 2)
             }

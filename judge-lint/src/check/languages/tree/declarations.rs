@@ -1,40 +1,38 @@
 //! Functions, classes and variables, which the three grammars name alike.
 
-use tree_sitter::Node;
-
-use super::{Lowering, part, parts, parts_of};
+use super::{Lowering, Node};
 use crate::check::syntax::{CONSTRUCTOR, Class, Dispatch, ExprId};
 
 impl<'a> Lowering<'a> {
     pub(super) fn function(&mut self, node: Node, own_name: &str) -> ExprId {
-        let (id, outer) = self.out.enter_function(node.byte_range());
-        self.out.bind_self(own_name, node.start_byte());
+        let (id, outer) = self.out.enter_function(node.span());
+        self.out.bind_self(own_name, node.start);
         for name in self.type_params(node) {
             self.out.type_param(name);
         }
-        for param in parts_of(node, "parameters") {
+        for param in node.parts_of("parameters") {
             self.param(param);
         }
-        self.all(part(node, "constructor_initializer").into_iter().collect());
-        self.all(part(node, "modifiers").into_iter().collect());
+        self.visit(node.part("constructor_initializer").as_slice());
+        self.visit(node.part("modifiers").as_slice());
         if self.field(node, "body").is_none() {
             self.out.set_dispatch(Dispatch::Abstract);
         }
         self.out.leave(outer);
-        let is_constructor = node.kind() == "constructor_declaration";
+        let is_constructor = node.kind == "constructor_declaration";
         let name = if is_constructor { CONSTRUCTOR } else { self.text_of(node, "name") };
-        self.out.bind_item(name, id, node.byte_range());
-        self.out.opaque(node.byte_range())
+        self.out.bind_item(name, id, node.span());
+        self.out.opaque(node.span())
     }
 
     /// `super(..)` or `: base(..)`, as a call of the base class.
     pub(super) fn base_call(&mut self, call: Node) -> Option<ExprId> {
-        let mut outward = std::iter::successors(call.parent(), Node::parent).take(4);
+        let mut outward = self.root.around(call).into_iter().take(4);
         let bases =
-            outward.find_map(|class| part(class, "superclass").or(part(class, "base_list")))?;
-        let (base, given) = (self.expr(bases.named_child(0)?), parts(part(call, "argument_list")?));
+            outward.find_map(|class| class.part("superclass").or(class.part("base_list")))?;
+        let (base, given) = (self.expr(bases.first()?), call.part("argument_list")?.parts);
         let args = self.arguments(given);
-        Some(self.out.call(base, args, call.byte_range()))
+        Some(self.out.call(base, args, call.span()))
     }
 
     fn param(&mut self, param: Node) {
@@ -63,13 +61,13 @@ impl<'a> Lowering<'a> {
 
     /// A variable or field of Java or C#, with each of its declarators.
     pub(super) fn variables(&mut self, declaration: Node, are_fields: bool) {
-        for declarator in parts(declaration) {
-            if declarator.kind() != "variable_declarator" {
+        for declarator in declaration.parts {
+            if declarator.kind != "variable_declarator" {
                 continue;
             }
-            let (name, at) = (self.text_of(declarator, "name"), declarator.byte_range());
+            let (name, at) = (self.text_of(declarator, "name"), declarator.span());
             self.note_type(name, declaration);
-            let value = parts(declarator).into_iter().skip(1).last();
+            let value = declarator.last().filter(|_| declarator.parts.len() > 1);
             match value.map(|value| self.expr(value)) {
                 Some(value) if are_fields => self.out.bind_item(name, value, at),
                 Some(value) => drop(self.out.bind(name, value, at)),
@@ -79,12 +77,12 @@ impl<'a> Lowering<'a> {
     }
 
     fn type_params(&self, node: Node) -> Vec<&'a str> {
-        let list = part(node, "type_parameter_list").or_else(|| part(node, "type_parameters"));
-        let names = |param: Node| match part(param, "type_identifier") {
-            Some(name) if param.kind() == "type_parameter" => vec![self.text(name)],
+        let list = node.part("type_parameter_list").or_else(|| node.part("type_parameters"));
+        let names = |param: &Node| match param.part("type_identifier") {
+            Some(name) if param.kind == "type_parameter" => vec![self.text(name)],
             _ => self.texts_of(param, "name"),
         };
-        list.map_or_else(Vec::new, parts).into_iter().flat_map(names).collect()
+        list.map_or(&[][..], |list| list.parts).iter().flat_map(names).collect()
     }
 
     /// Declares a class. `read` fills it in from inside its scope.
@@ -93,16 +91,16 @@ impl<'a> Lowering<'a> {
         node: Node,
         read: impl FnOnce(&mut Self, &mut Class),
     ) -> Option<ExprId> {
-        let name = node.child_by_field_name("name")?;
-        let outer = self.out.enter_class(self.text(name), node.kind() == "type_spec");
+        let name = node.child("name")?;
+        let outer = self.out.enter_class(self.text(name), node.kind == "type_spec");
         let mut class = Class {
             name: self.text(name).into(),
-            name_span: name.byte_range(),
+            name_span: name.span(),
             type_params: self.type_params(node).iter().map(|name| self.out.declare(name)).collect(),
             ..Class::default()
         };
         read(self, &mut class);
-        self.out.leave_class(outer, class, node.byte_range());
-        Some(self.out.opaque(node.byte_range()))
+        self.out.leave_class(outer, class, node.span());
+        Some(self.out.opaque(node.span()))
     }
 }

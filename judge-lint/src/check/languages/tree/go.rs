@@ -1,24 +1,22 @@
 //! Go: declarations, statements and calls.
 
-use tree_sitter::Node;
-
 use super::go_structs::{composite, fields};
-use super::{Lowering, part, parts, parts_of};
+use super::{Lowering, Node};
 use crate::check::syntax::{Class, ExprId, ExprKind, MapOrder, Op};
 
 /// Conversions, and the helpers with which SDKs wrap an optional value.
 const PASSES_ON: &[&str] = &["new", "string", "any", "F", "Ptr", "String", "Bool", "NewOpt"];
 
 pub fn lower(go: &mut Lowering, node: Node) -> Option<ExprId> {
-    let at = node.byte_range();
-    match node.kind() {
+    let at = node.span();
+    match node.kind {
         "import_spec" => {
             let path = go.text_of(node, "path").trim_matches('"');
             let is_version = |part: &str| {
                 part.strip_prefix('v').is_some_and(|number| number.parse::<u32>().is_ok())
             };
             let package = path.rsplit('/').find(|part| !is_version(part))?;
-            let alias = node.child_by_field_name("name").map(|alias| go.text(alias));
+            let alias = node.child("name").map(|alias| go.text(alias));
             if alias == Some(".") {
                 go.out.import_all(path);
             }
@@ -30,12 +28,12 @@ pub fn lower(go: &mut Lowering, node: Node) -> Option<ExprId> {
             );
         }
         "type_spec" | "type_alias" => {
-            let ty = node.child_by_field_name("type")?;
-            if ty.kind() == "struct_type" {
+            let ty = node.child("type")?;
+            if ty.kind == "struct_type" {
                 return go.class(node, |go, class| class.fields = fields(go, ty));
             }
-            if ty.kind() == "interface_type" {
-                return go.class(node, |go, _| drop(go.all(parts(ty))));
+            if ty.kind == "interface_type" {
+                return go.class(node, |go, _| go.visit(ty.parts));
             }
             let ty = go.expr(ty);
             go.out.bind_item(go.text_of(node, "name"), ty, at.clone());
@@ -47,22 +45,22 @@ pub fn lower(go: &mut Lowering, node: Node) -> Option<ExprId> {
         }
         "map_type" => return go.field(node, "value"),
         "method_declaration" => {
-            let receiver = *parts_of(node, "receiver").first()?;
+            let receiver = *node.parts_of("receiver").first()?;
             let ty = go.text_of(receiver, "type").trim_start_matches('*');
             let outer = go.out.enter_class(ty.split('[').next()?, true);
             go.function(node, go.text_of(receiver, "name"));
             go.out.leave(outer);
         }
-        "package_clause" => go.out.set_package(go.text(parts(node).pop()?)),
+        "package_clause" => go.out.set_package(go.text(node.last()?)),
         "var_spec" | "const_spec" => variables(go, node),
         "short_var_declaration" | "assignment_statement" => {
-            for (target, value) in parts_of(node, "left").into_iter().zip(parts_of(node, "right")) {
+            for (target, value) in node.parts_of("left").iter().zip(node.parts_of("right")) {
                 assignment(go, node, target, value);
             }
         }
         "range_clause" => {
             let all = go.field(node, "right")?;
-            if let [_, name] = parts_of(node, "left")[..] {
+            if let [_, name] = node.parts_of("left")[..] {
                 let item = go.out.push(ExprKind::Generic(all, Vec::new()), at.clone());
                 go.out.bind(go.text(name), item, at.clone());
             }
@@ -78,12 +76,7 @@ pub fn lower(go: &mut Lowering, node: Node) -> Option<ExprId> {
         "type_conversion_expression" => return conversion(go, node),
         "call_expression" => return call(go, node),
         "composite_literal" => {
-            return composite(
-                go,
-                node.child_by_field_name("type"),
-                node.child_by_field_name("body")?,
-                node,
-            );
+            return composite(go, node.child("type"), node.child("body")?, node);
         }
         "literal_value" => return composite(go, None, node, node),
         _ => return None,
@@ -92,36 +85,36 @@ pub fn lower(go: &mut Lowering, node: Node) -> Option<ExprId> {
 }
 
 fn variables(go: &mut Lowering, spec: Node) {
-    let values = parts_of(spec, "value");
+    let values = spec.parts_of("value");
     for (index, name) in go.texts_of(spec, "name").into_iter().enumerate() {
         // A zero value stands for its type, which is what reflection reads from it.
-        let Some(value) = values.get(index).copied().or(spec.child_by_field_name("type")) else {
+        let Some(value) = values.get(index).copied().or(spec.child("type")) else {
             continue;
         };
         let value = match go.text(value) {
-            "[]string" => go.out.push(ExprKind::List(Vec::new()), value.byte_range()),
+            "[]string" => go.out.push(ExprKind::List(Vec::new()), value.span()),
             _ => embedded_file(go, spec).unwrap_or_else(|| go.expr(value)),
         };
         if go.out.is_at_top() {
-            go.out.bind_item(name, value, spec.byte_range());
+            go.out.bind_item(name, value, spec.span());
         } else {
-            go.out.bind(name, value, spec.byte_range());
+            go.out.bind(name, value, spec.span());
         }
     }
 }
 
 fn assignment(go: &mut Lowering, statement: Node, target: Node, value: Node) {
-    let (at, given) = (statement.byte_range(), parts_of(value, "arguments"));
+    let (at, given) = (statement.span(), value.parts_of("arguments"));
     let (op, values) = match given.split_first() {
         Some((&list, more))
             if go.text_of(value, "function") == "append" && go.text(list) == go.text(target) =>
         {
-            (Op::Append, more.to_vec())
+            (Op::Append, more)
         }
-        _ => (go.assignment_op(statement), vec![value]),
+        _ => (go.assignment_op(statement), &[value][..]),
     };
     for value in go.all(values) {
-        if statement.kind() == "short_var_declaration" {
+        if statement.kind == "short_var_declaration" {
             go.out.bind(go.text(target), value, at.clone());
         } else {
             let target = go.expr(target);
@@ -132,33 +125,33 @@ fn assignment(go: &mut Lowering, statement: Node, target: Node, value: Node) {
 
 /// The name of the file that `//go:embed` reads into a variable.
 fn embedded_file(go: &mut Lowering, spec: Node) -> Option<ExprId> {
-    let before = go.source.get(..spec.start_byte())?.rsplit('\n').nth(1)?;
+    let before = go.source.get(..spec.start)?.rsplit('\n').nth(1)?;
     let path = before.trim().strip_prefix("//go:embed ")?;
-    Some(go.out.string(path, spec.byte_range()))
+    Some(go.out.string(path, spec.span()))
 }
 
 /// `[]byte(text)` is its operand; `Schema[T](x)` only looks like a conversion.
 fn conversion(go: &mut Lowering, node: Node) -> Option<ExprId> {
     let operand = go.field(node, "operand")?;
-    let Some(callee) = part(node, "generic_type").map(|callee| go.expr(callee)) else {
+    let Some(callee) = node.part("generic_type").map(|callee| go.expr(callee)) else {
         return Some(operand);
     };
-    Some(go.out.call(callee, vec![go.out.positional(operand)], node.byte_range()))
+    Some(go.out.call(callee, vec![go.out.positional(operand)], node.span()))
 }
 
 fn call(go: &mut Lowering, node: Node) -> Option<ExprId> {
-    let list = parts_of(node, "arguments");
-    let (function, at) = (node.child_by_field_name("function")?, node.byte_range());
-    let name = go.text(function.child_by_field_name("field").unwrap_or(function));
-    match (name, &list[..]) {
-        ("make", [ty, ..]) if ty.kind() == "map_type" => {
+    let list = node.parts_of("arguments");
+    let (function, at) = (node.child("function")?, node.span());
+    let name = go.text(function.child("field").unwrap_or(function));
+    match (name, list) {
+        ("make", [ty, ..]) if ty.kind == "map_type" => {
             return Some(go.out.push(ExprKind::Map(Vec::new(), MapOrder::GoMap), at));
         }
         _ if name == "NewProperties" || go.text(function).starts_with("orderedmap.New") => {
             return Some(go.out.push(ExprKind::Map(Vec::new(), MapOrder::Kept), at));
         }
         // `(*T)(nil)` stands for its type.
-        (_, &[only]) if only.kind() == "nil" && name.starts_with("(*") => {
+        (_, &[only]) if only.kind == "nil" && name.starts_with("(*") => {
             return Some(go.expr(function));
         }
         (_, &[only]) if PASSES_ON.contains(&name) => return Some(go.expr(only)),
@@ -167,7 +160,7 @@ fn call(go: &mut Lowering, node: Node) -> Option<ExprId> {
             return Some(go.append(builder, text, false, at));
         }
         ("Fprintf" | "Fprint" | "Fprintln", [builder, rest @ ..]) => {
-            let (builder, mut text) = (go.expr(*builder), go.all(rest.to_vec()));
+            let (builder, mut text) = (go.expr(*builder), go.all(rest));
             text = if name == "Fprintf" { go.filled(&text) } else { text };
             return Some(go.append(builder, text, name == "Fprintln", at));
         }
@@ -178,18 +171,17 @@ fn call(go: &mut Lowering, node: Node) -> Option<ExprId> {
         }
         _ => {}
     }
-    let decoder = function.child_by_field_name("operand").filter(|_| name == "Decode");
-    let (mut callee, list) = match decoder.and_then(|decoder| parts_of(decoder, "arguments").pop())
+    let decoder = function.child("operand").filter(|_| name == "Decode");
+    let (mut callee, list) = match decoder
+        .and_then(|decoder| decoder.parts_of("arguments").last().copied())
     {
         // `json.NewDecoder(text).Decode(&target)` is `Unmarshal(text, &target)`.
-        Some(text) => {
-            (go.out.name("Unmarshal", function.byte_range()), [vec![text], list].concat())
-        }
+        Some(text) => (go.out.name("Unmarshal", function.span()), &[&[text], list].concat()[..]),
         None => (go.expr(function), list),
     };
-    let types = go.all(parts_of(node, "type_arguments"));
+    let types = go.all(node.parts_of("type_arguments"));
     if !types.is_empty() {
-        callee = go.out.push(ExprKind::Generic(callee, types), node.byte_range());
+        callee = go.out.push(ExprKind::Generic(callee, types), node.span());
     }
     let mut args = go.arguments(list);
     match (name, &mut args[..]) {

@@ -1,35 +1,33 @@
 //! Go's tagged structs and composite literals.
 
-use tree_sitter::Node;
-
-use super::{Lowering, part, parts};
+use super::{Lowering, Node};
 use crate::check::syntax::{ClassField, Entry, ExprId, ExprKind, MapOrder};
 
 pub fn composite(go: &mut Lowering, ty: Option<Node>, body: Node, whole: Node) -> Option<ExprId> {
-    let (at, elements) = (whole.byte_range(), parts(body));
-    let is_keyed = elements.first().is_some_and(|first| first.kind() == "keyed_element");
-    let is_map = ty.is_some_and(|ty| ty.kind() == "map_type")
+    let (at, elements) = (whole.span(), body.parts);
+    let is_keyed = elements.first().is_some_and(|first| first.kind == "keyed_element");
+    let is_map = ty.is_some_and(|ty| ty.kind == "map_type")
         || is_keyed && go.text(elements[0]).starts_with(['"', '`']);
-    let is_list = ty.is_some_and(|ty| matches!(ty.kind(), "slice_type" | "array_type"));
+    let is_list = ty.is_some_and(|ty| matches!(ty.kind, "slice_type" | "array_type"));
     if let Some(ty) = ty.filter(|&ty| is_list && elements.is_empty() && go.text(ty) != "[]string") {
         return Some(go.expr(ty));
     }
     if is_list || ty.is_none() && !is_keyed {
-        let items = elements.into_iter().map(|element| item(go, ty, element)).collect();
+        let items = elements.iter().map(|element| item(go, ty, element)).collect();
         return Some(go.out.push(ExprKind::List(items), at));
     }
     if let Some(schema) = elements.iter().find_map(|&element| properties_of(go, element)) {
         return Some(go.expr(schema));
     }
     let mut entries: Vec<Entry> = Vec::new();
-    for element in elements {
-        match parts(element)[..] {
+    for &element in elements {
+        match element.parts[..] {
             [key, value] if is_map => {
                 let (key, value) = (go.expr(key), item(go, ty, value));
-                entries.push(go.out.keyed(key, value, element.byte_range()));
+                entries.push(go.out.keyed(key, value, element.span()));
             }
             [key, value] if is_keyed => entries.push(go.named(key, value, element)),
-            _ => entries.extend(go.arguments(vec![element])),
+            _ => entries.extend(go.arguments(&[element])),
         }
     }
     Some(match ty.filter(|_| !is_map).map(|ty| go.expr(ty)) {
@@ -44,10 +42,9 @@ pub fn composite(go: &mut Lowering, ty: Option<Node>, body: Node, whole: Node) -
 
 /// An item of a slice or map. `{1, "why"}` leaves its type out, and gives its fields by position.
 fn item(go: &mut Lowering, holder: Option<Node>, element: Node) -> ExprId {
-    let ty =
-        holder.and_then(|it| it.child_by_field_name("element").or(it.child_by_field_name("value")));
-    let body = part(element, "literal_value").filter(|&body| part(body, "keyed_element").is_none());
-    let typed = ty.zip(body).filter(|(ty, _)| ty.kind() != "struct_type");
+    let ty = holder.and_then(|it| it.child("element").or(it.child("value")));
+    let body = element.part("literal_value").filter(|&body| body.part("keyed_element").is_none());
+    let typed = ty.zip(body).filter(|(ty, _)| ty.kind != "struct_type");
     typed
         .and_then(|(ty, body)| composite(go, Some(ty), body, body))
         .unwrap_or_else(|| go.expr(element))
@@ -55,27 +52,25 @@ fn item(go: &mut Lowering, holder: Option<Node>, element: Node) -> ExprId {
 
 /// The `schema` in `Properties: schema.Properties`, which the literal around it only repackages.
 fn properties_of<'t>(go: &Lowering, element: Node<'t>) -> Option<Node<'t>> {
-    let [key, value] = parts(element)[..] else { return None };
-    let value = value.named_child(0)?;
+    let [key, value] = element.parts[..] else { return None };
+    let value = value.first()?;
     let is_copied = go.text(key).trim_matches('"').eq_ignore_ascii_case("properties")
         && (go.text_of(value, "field") == "Properties"
             || go.text_of(value, "index") == "\"properties\"");
-    value.child_by_field_name("operand").filter(|_| is_copied)
+    value.child("operand").filter(|_| is_copied)
 }
 
 pub fn fields(go: &mut Lowering, structure: Node) -> Vec<ClassField> {
     let mut fields = Vec::new();
-    for declaration in part(structure, "field_declaration_list").map_or_else(Vec::new, parts) {
+    for &declaration in structure.part("field_declaration_list").map_or(&[][..], |list| list.parts)
+    {
         let tag = go.text_of(declaration, "tag");
         let json = tag
             .split_once("json:\"")
             .and_then(|(_, rest)| rest.split('"').next())
             .unwrap_or_default();
         let wire = json.split(',').next().filter(|wire| !wire.is_empty());
-        let names: Vec<_> = declaration
-            .children_by_field_name("name", &mut declaration.walk())
-            .filter(Node::is_named)
-            .collect();
+        let names: Vec<_> = declaration.children("name").collect();
         let (is_embedded, ty) = (names.is_empty(), go.field(declaration, "type"));
         for name in if is_embedded { vec![declaration] } else { names } {
             go.note_type(go.text(name), declaration);
@@ -85,8 +80,8 @@ pub fn fields(go: &mut Lowering, structure: Node) -> Vec<ClassField> {
             }
             fields.push(ClassField {
                 name: wire.unwrap_or(go.text(name)).into(),
-                key: name.byte_range(),
-                span: declaration.byte_range(),
+                key: name.span(),
+                span: declaration.span(),
                 ty,
                 has_default: json.contains(",omit") && !tag.contains("required")
                     || tag.contains("required:\"false\""),

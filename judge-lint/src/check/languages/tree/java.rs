@@ -1,8 +1,6 @@
 //! Java: records, classes, AI service interfaces and calls.
 
-use tree_sitter::Node;
-
-use super::{Lowering, java_builders, part, parts, parts_of};
+use super::{Lowering, Node, java_builders};
 use crate::check::languages::jvm;
 use crate::check::syntax::{Class, ClassField, ExprId, ExprKind, Inheritance};
 
@@ -10,16 +8,16 @@ use crate::check::syntax::{Class, ClassField, ExprId, ExprKind, Inheritance};
 const PASSES_ON: &[&str] = &["readTree", "valueToTree", "parseString", "unmodifiableMap"];
 
 pub fn lower(java: &mut Lowering, node: Node) -> Option<ExprId> {
-    let at = node.byte_range();
-    match node.kind() {
-        "package_declaration" => java.out.set_package(java.text(parts(node).pop()?)),
+    let at = node.span();
+    match node.kind {
+        "package_declaration" => java.out.set_package(java.text(node.last()?)),
         "field_declaration" | "constant_declaration" => java.variables(node, true),
         "local_variable_declaration" => java.variables(node, false),
         "element_value_pair" => return java.field(node, "value"),
         "import_declaration" => {
-            let path = java.text(part(node, "scoped_identifier")?);
+            let path = java.text(node.part("scoped_identifier")?);
             match path.rsplit_once('.') {
-                _ if part(node, "asterisk").is_some() => java.out.import_all(path),
+                _ if node.part("asterisk").is_some() => java.out.import_all(path),
                 Some((package, name)) => java.out.import(name, package, Some(name), at.clone()),
                 None => {}
             }
@@ -30,24 +28,24 @@ pub fn lower(java: &mut Lowering, node: Node) -> Option<ExprId> {
         "interface_declaration" => return interface(java, node),
         "annotation" => {
             let (name, args) =
-                (java.field(node, "name")?, java.arguments(parts_of(node, "arguments")));
+                (java.field(node, "name")?, java.arguments(node.parts_of("arguments")));
             return Some(java.out.call(name, args, at));
         }
         "element_value_array_initializer" => {
             // `@SystemMessage({"...", "..."})` joins its lines.
-            let (join, lines) = (java.out.name("join", at.clone()), java.all(parts(node)));
+            let (join, lines) = (java.out.name("join", at.clone()), java.all(node.parts));
             return Some(java.joined(join, &lines, at));
         }
         "array_initializer" => {
-            let items = java.all(parts(node));
+            let items = java.all(node.parts);
             return Some(java.out.push(ExprKind::List(items), at));
         }
         "method_invocation" => {
             return java_builders::chain(java, node).or_else(|| call(java, node));
         }
-        "record_pattern" => return Some(java.by_position(node.named_child(0)?, node)),
+        "record_pattern" => return Some(java.by_position(node.first()?, node)),
         "method_reference" if java.text(node).ends_with("new") => {
-            return Some(java.by_position(node.named_child(0)?, node));
+            return Some(java.by_position(node.first()?, node));
         }
         "object_creation_expression" => return creation(java, node),
         _ => return None,
@@ -56,10 +54,9 @@ pub fn lower(java: &mut Lowering, node: Node) -> Option<ExprId> {
 }
 
 fn call(java: &mut Lowering, node: Node) -> Option<ExprId> {
-    let (at, name, owner) =
-        (node.byte_range(), java.text_of(node, "name"), java.text_of(node, "object"));
+    let (at, name, owner) = (node.span(), java.text_of(node, "name"), java.text_of(node, "object"));
     let object = java.field(node, "object");
-    let args = java.arguments(parts_of(node, "arguments"));
+    let args = java.arguments(node.parts_of("arguments"));
     let values: Vec<_> = args.iter().map(|arg| arg.value).collect();
     let made = match name {
         "of" | "ofEntries" | "asList" => owner.rsplit('.').next()?,
@@ -83,7 +80,7 @@ fn call(java: &mut Lowering, node: Node) -> Option<ExprId> {
         }
         _ => {}
     }
-    let callee = java.named_member(object, node.child_by_field_name("name")?, node);
+    let callee = java.named_member(object, node.child("name")?, node);
     Some(match &values[..] {
         [_, lines @ ..] if name == "join" && lines.len() > 1 => java.joined(callee, lines, at),
         _ => java.out.call(callee, args, at),
@@ -91,9 +88,9 @@ fn call(java: &mut Lowering, node: Node) -> Option<ExprId> {
 }
 
 fn creation(java: &mut Lowering, node: Node) -> Option<ExprId> {
-    let (at, ty) = (node.byte_range(), java.field(node, "type")?);
-    let args = java.arguments(parts_of(node, "arguments"));
-    java.all(part(node, "class_body").into_iter().collect());
+    let (at, ty) = (node.span(), java.field(node, "type")?);
+    let args = java.arguments(node.parts_of("arguments"));
+    java.visit(node.part("class_body").as_slice());
     let made = java.out.last_name(ty).unwrap_or_default();
     Some(match java_builders::collection(java, made, &args) {
         Some(collection) => java.out.push(collection, at),
@@ -108,9 +105,9 @@ fn creation(java: &mut Lowering, node: Node) -> Option<ExprId> {
 
 fn annotation<'t>(java: &Lowering, node: Node<'t>, names: &[&str]) -> Option<Node<'t>> {
     let is_named = |found: &Node| {
-        names.contains(&java.text_of(*found, "name").rsplit('.').next().unwrap_or_default())
+        names.contains(&java.text_of(found, "name").rsplit('.').next().unwrap_or_default())
     };
-    parts(part(node, "modifiers")?).into_iter().find(is_named)
+    node.part("modifiers")?.parts.iter().copied().find(is_named)
 }
 
 fn quoted<'a>(java: &Lowering<'a>, annotation: Node) -> impl Iterator<Item = &'a str> + use<'a> {
@@ -118,20 +115,20 @@ fn quoted<'a>(java: &Lowering<'a>, annotation: Node) -> impl Iterator<Item = &'a
 }
 
 fn read_class(java: &mut Lowering, node: Node, class: &mut Class) {
-    class.is_enum = node.kind() == "enum_declaration";
-    class.is_positional = node.kind() == "record_declaration";
+    class.is_enum = node.kind == "enum_declaration";
+    class.is_positional = node.kind == "record_declaration";
     class.inheritance = Inheritance::BasesInOrder;
-    class.bases = java.all(parts_of(node, "superclass"));
-    for component in parts_of(node, "parameters") {
+    class.bases = java.all(node.parts_of("superclass"));
+    for component in node.parts_of("parameters") {
         class.fields.extend(field(java, component, component));
         java.note_type(java.text_of(component, "name"), component);
     }
-    for member in parts_of(node, "body") {
-        let is_unsent = part(member, "modifiers").is_some_and(|all| {
-            all.children(&mut all.walk()).any(|word| matches!(word.kind(), "static" | "transient"))
+    for member in node.parts_of("body") {
+        let is_unsent = member.part("modifiers").is_some_and(|all| {
+            all.tokens.iter().any(|word| matches!(word.kind, "static" | "transient"))
         });
-        if member.kind() == "field_declaration" && !is_unsent {
-            for declarator in member.children_by_field_name("declarator", &mut member.walk()) {
+        if member.kind == "field_declaration" && !is_unsent {
+            for declarator in member.children("declarator") {
                 class.fields.extend(field(java, member, declarator));
             }
         }
@@ -156,7 +153,7 @@ fn read_class(java: &mut Lowering, node: Node, class: &mut Class) {
 }
 
 fn field(java: &mut Lowering, declaration: Node, declarator: Node) -> Option<ClassField> {
-    let name = declarator.child_by_field_name("name")?;
+    let name = declarator.child("name")?;
     if annotation(java, declaration, &["JsonIgnore"]).is_some() {
         return None;
     }
@@ -166,8 +163,8 @@ fn field(java: &mut Lowering, declaration: Node, declarator: Node) -> Option<Cla
             .and_then(|renamed| quoted(java, renamed).next())
             .unwrap_or(java.text(name))
             .into(),
-        key: name.byte_range(),
-        span: declaration.byte_range(),
+        key: name.span(),
+        span: declaration.span(),
         ty: java.field(declaration, "type"),
         has_default: annotation(java, declaration, &["Nullable"]).is_some()
             || renamed
@@ -182,16 +179,15 @@ fn field(java: &mut Lowering, declaration: Node, declarator: Node) -> Option<Cla
 fn interface(java: &mut Lowering, node: Node) -> Option<ExprId> {
     let mut results = Vec::new();
     let declared = java.class(node, |java, _| {
-        for member in parts_of(node, "body") {
+        for member in node.parts_of("body") {
             java.expr(member);
-            let is_asked = member.kind() == "method_declaration"
-                && member.child_by_field_name("body").is_none();
+            let is_asked = member.kind == "method_declaration" && member.child("body").is_none();
             let Some(ty) = is_asked.then(|| java.field(member, "type")).flatten() else { continue };
             let mark = [member, node].iter().find_map(|&it| annotation(java, it, jvm::AI_SERVICE));
-            results.push((ty, mark.map(|mark| mark.byte_range())));
+            results.push((ty, mark.map(|mark| mark.span())));
         }
     });
-    let name = node.child_by_field_name("name")?;
-    jvm::stand_for_results(java.out, &java.source[name.byte_range()], name.byte_range(), results);
+    let name = node.child("name")?;
+    jvm::stand_for_results(java.out, &java.source[name.span()], name.span(), results);
     declared
 }

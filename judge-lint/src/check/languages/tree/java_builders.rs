@@ -1,8 +1,6 @@
 //! Java has no map literal. These are the calls that stand in for one.
 
-use tree_sitter::Node;
-
-use super::{Lowering, parts_of};
+use super::{Lowering, Node};
 use crate::check::syntax::{Entry, ExprId, ExprKind, Key, MapOrder, Op};
 
 /// Types, and Jackson's factory methods.
@@ -54,7 +52,7 @@ pub fn put_child(java: &mut Lowering, call: Node, object: ExprId, key: ExprId) -
         "putArray" => ExprKind::List(Vec::new()),
         _ => return None,
     };
-    let at = call.byte_range();
+    let at = call.span();
     let (member, child) =
         (java.out.index(object, key, at.clone()), java.out.push(child, at.clone()));
     java.out.assign(member, Op::Assign, child, at);
@@ -69,13 +67,13 @@ pub fn chain(java: &mut Lowering, last: Node) -> Option<ExprId> {
         return None;
     }
     let mut links: Vec<_> =
-        std::iter::successors(Some(last), |link| link.child_by_field_name("object")).collect();
+        std::iter::successors(Some(last), |link| link.child("object")).collect();
     let start = links.iter().position(|link| {
-        link.kind() != "method_invocation"
+        link.kind != "method_invocation"
             || matches!(name(link), "builder" | "newBuilder" | "createObjectNode" | "objectNode")
     })?;
-    let made = match links[start].kind() {
-        "object_creation_expression" if parts_of(links[start], "arguments").is_empty() => {
+    let made = match links[start].kind {
+        "object_creation_expression" if links[start].parts_of("arguments").is_empty() => {
             java.text_of(links[start], "type")
         }
         "method_invocation" if name(&links[start]).ends_with("uilder") => {
@@ -96,11 +94,10 @@ pub fn chain(java: &mut Lowering, last: Node) -> Option<ExprId> {
     let order = map_order(made).or(is_schema.then_some(MapOrder::Kept))?;
     let (mut entries, mut properties, mut required) = (Vec::new(), Vec::new(), Vec::new());
     for &link in links.iter().rev() {
-        let method = link.child_by_field_name("name")?;
-        let at = link.child_by_field_name("object").map_or(0, |before| before.end_byte())
-            ..link.end_byte();
+        let method = link.child("name")?;
+        let at = link.child("object").map_or(0, |before| before.end)..link.end;
         let at = at.end - java.source.get(at.clone())?.trim_start().len()..at.end;
-        let args = java.all(parts_of(link, "arguments"));
+        let args = java.all(link.parts_of("arguments"));
         match (java.text(method), &args[..]) {
             ("putProperties", &[key, value]) => properties.push(java.out.keyed(key, value, at)),
             ("addRequired", _) => required.extend(args),
@@ -117,7 +114,7 @@ pub fn chain(java: &mut Lowering, last: Node) -> Option<ExprId> {
                     .find_map(|verb| name.strip_prefix(verb))
                     .unwrap_or(name);
                 entries.push(Entry {
-                    key: Key::Named(name.into(), method.byte_range()),
+                    key: Key::Named(name.into(), method.span()),
                     value,
                     span: at,
                 });
@@ -130,8 +127,8 @@ pub fn chain(java: &mut Lowering, last: Node) -> Option<ExprId> {
         (!required.is_empty()).then_some(("required", ExprKind::List(required))),
     ];
     for (name, kind) in gathered.into_iter().flatten() {
-        let value = java.out.push(kind, last.byte_range());
-        entries.push(Entry { key: Key::Named(name.into(), last.byte_range()), value, span: 0..0 });
+        let value = java.out.push(kind, last.span());
+        entries.push(Entry { key: Key::Named(name.into(), last.span()), value, span: 0..0 });
     }
-    Some(java.out.push(ExprKind::Map(entries, order), last.byte_range()))
+    Some(java.out.push(ExprKind::Map(entries, order), last.span()))
 }

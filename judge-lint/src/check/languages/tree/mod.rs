@@ -6,37 +6,42 @@ mod go;
 mod go_structs;
 mod java;
 mod java_builders;
+mod nodes;
 mod strings;
 
-use tree_sitter::{Node, Parser};
+use std::sync::LazyLock;
+
+use bumpalo::Bump;
+use nodes::{Grammar, Node};
 
 use crate::check::syntax::{Builder, Entry, ExprId, ExprKind, Key, MapOrder, Op, Span};
 
 pub fn lower_go(builder: &mut Builder, source: &str) {
-    lower(builder, source, &tree_sitter_go::LANGUAGE.into(), go::lower);
+    static GO: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_go::LANGUAGE.into()));
+    lower(builder, source, &GO, go::lower);
 }
 
 pub fn lower_java(builder: &mut Builder, source: &str) {
-    lower(builder, source, &tree_sitter_java::LANGUAGE.into(), java::lower);
+    static JAVA: LazyLock<Grammar> =
+        LazyLock::new(|| Grammar::new(tree_sitter_java::LANGUAGE.into()));
+    lower(builder, source, &JAVA, java::lower);
 }
 
 pub fn lower_csharp(builder: &mut Builder, source: &str) {
-    lower(builder, source, &tree_sitter_c_sharp::LANGUAGE.into(), csharp::lower);
+    static CSHARP: LazyLock<Grammar> =
+        LazyLock::new(|| Grammar::new(tree_sitter_c_sharp::LANGUAGE.into()));
+    lower(builder, source, &CSHARP, csharp::lower);
 }
 
-fn lower(builder: &mut Builder, source: &str, grammar: &tree_sitter::Language, own: Own) {
-    let mut parser = Parser::new();
-    let Some(tree) = parser.set_language(grammar).ok().and_then(|()| parser.parse(source, None))
-    else {
+fn lower(builder: &mut Builder, source: &str, grammar: &Grammar, own: Own) {
+    let arena = Bump::new();
+    let Some((root, error)) = grammar.parse(source, &arena) else {
         return builder.fail(0, "the parser gave up");
     };
-    if tree.root_node().has_error() {
-        let inward = std::iter::successors(Some(tree.root_node()), |node| {
-            node.children(&mut node.walk()).find(Node::has_error)
-        });
-        builder.fail(inward.last().map_or(0, |node| node.start_byte()), "syntax error");
+    if let Some(offset) = error {
+        builder.fail(offset, "syntax error");
     }
-    Lowering { out: builder, source, own }.expr(tree.root_node());
+    Lowering { out: builder, source, root, own }.expr(root);
 }
 
 /// Lowers the nodes that are particular to one language, and gives `None` for the rest.
@@ -45,24 +50,13 @@ type Own = fn(&mut Lowering, Node) -> Option<ExprId>;
 struct Lowering<'a> {
     out: &'a mut Builder,
     source: &'a str,
+    root: Node<'a>,
     own: Own,
-}
-
-fn parts(node: Node) -> Vec<Node> {
-    node.named_children(&mut node.walk()).filter(|child| !child.is_extra()).collect()
-}
-
-fn parts_of<'t>(node: Node<'t>, field: &str) -> Vec<Node<'t>> {
-    node.child_by_field_name(field).map_or_else(Vec::new, parts)
-}
-
-fn part<'t>(node: Node<'t>, kind: &str) -> Option<Node<'t>> {
-    parts(node).into_iter().find(|child| child.kind() == kind)
 }
 
 impl<'a> Lowering<'a> {
     fn text(&self, node: Node) -> &'a str {
-        self.source.get(node.byte_range()).unwrap_or_default()
+        self.source.get(node.span()).unwrap_or_default()
     }
 
     /// Where a piece that was cut from the source stands in it.
@@ -72,33 +66,38 @@ impl<'a> Lowering<'a> {
     }
 
     fn text_of(&self, node: Node, field: &str) -> &'a str {
-        node.child_by_field_name(field).map_or("", |child| self.text(child))
+        node.child(field).map_or("", |child| self.text(child))
     }
 
     fn texts_of(&self, node: Node, field: &str) -> Vec<&'a str> {
-        let mut cursor = node.walk();
-        let children = node.children_by_field_name(field, &mut cursor);
-        children.filter(Node::is_named).map(|child| self.text(child)).collect()
+        node.children(field).map(|child| self.text(child)).collect()
     }
 
     fn field(&mut self, node: Node, field: &str) -> Option<ExprId> {
-        Some(self.expr(node.child_by_field_name(field)?))
+        Some(self.expr(node.child(field)?))
     }
 
-    fn all(&mut self, nodes: Vec<Node>) -> Vec<ExprId> {
-        nodes.into_iter().map(|node| self.expr(node)).collect()
+    fn all(&mut self, nodes: &[Node]) -> Vec<ExprId> {
+        nodes.iter().map(|node| self.expr(node)).collect()
     }
 
     fn expr(&mut self, node: Node) -> ExprId {
         (self.own)(self, node).or_else(|| self.shared(node)).unwrap_or_else(|| {
-            self.all(parts(node));
-            self.out.opaque(node.byte_range())
+            self.visit(node.parts);
+            self.out.opaque(node.span())
         })
     }
 
+    /// Lowers nodes whose values go nowhere.
+    fn visit(&mut self, nodes: &[Node]) {
+        for node in nodes {
+            self.expr(node);
+        }
+    }
+
     fn shared(&mut self, node: Node) -> Option<ExprId> {
-        let at = node.byte_range();
-        let kind = match node.kind() {
+        let at = node.span();
+        let kind = match node.kind {
             "identifier"
             | "type_identifier"
             | "package_identifier"
@@ -132,9 +131,9 @@ impl<'a> Lowering<'a> {
             | "typeof_expression"
             | "literal_element"
             | "type_elem"
-            | "slice_type" => return Some(self.expr(parts(node).pop()?)),
+            | "slice_type" => return Some(self.expr(node.last()?)),
             "type_assertion_expression" | "as_expression" | "postfix_unary_expression" => {
-                return Some(self.expr(node.named_child(0)?));
+                return Some(self.expr(node.first()?));
             }
             "array_type" => {
                 return self.field(node, "element").or_else(|| self.field(node, "type"));
@@ -145,25 +144,25 @@ impl<'a> Lowering<'a> {
             | "qualified_type"
             | "scoped_type_identifier"
             | "qualified_name" => {
-                let (object, name) = (self.expr(node.child(0)?), parts(node).pop()?);
+                let (object, name) = (self.expr(node.tokens.first()?), node.last()?);
                 return Some(self.named_member(Some(object), name, node));
             }
             "generic_name" => return Some(self.named_member(None, node, node)),
             "generic_type" => {
-                ExprKind::Generic(self.expr(node.child(0)?), self.all(parts(parts(node).pop()?)))
+                ExprKind::Generic(self.expr(node.first()?), self.all(node.last()?.parts))
             }
             "ternary_expression" | "conditional_expression" => {
-                ExprKind::Either(self.all(parts(node).split_off(1)))
+                ExprKind::Either(self.all(node.parts.get(1..)?))
             }
             "binary_expression" if self.text_of(node, "operator") == "+" => {
-                let both = self.all(parts(node));
+                let both = self.all(node.parts);
                 return Some(self.out.concat(both, at));
             }
             "binary_expression" if self.text_of(node, "operator") == "??" => {
-                ExprKind::Either(self.all(parts(node)))
+                ExprKind::Either(self.all(node.parts))
             }
             "binary_expression" if matches!(self.text_of(node, "operator"), "==" | "!=") => {
-                ExprKind::Compare(self.all(parts(node)))
+                ExprKind::Compare(self.all(node.parts))
             }
             "assignment_expression" => {
                 let (target, value) = (self.field(node, "left")?, self.field(node, "right")?);
@@ -171,9 +170,8 @@ impl<'a> Lowering<'a> {
                 ExprKind::Opaque
             }
             "return_statement" | "arrow_expression_clause" => {
-                let value = parts(node).pop()?;
-                let all =
-                    if value.kind() == "expression_list" { parts(value) } else { vec![value] };
+                let value = node.last()?;
+                let all = if value.kind == "expression_list" { value.parts } else { &[value] };
                 let value = *self.all(all).first()?;
                 self.out.returns(value);
                 ExprKind::Opaque
@@ -183,7 +181,7 @@ impl<'a> Lowering<'a> {
             }
             "block" => {
                 let outer = self.out.enter_block(at.end);
-                self.all(parts(node));
+                self.visit(node.parts);
                 self.out.leave(outer);
                 ExprKind::Opaque
             }
@@ -234,9 +232,9 @@ impl<'a> Lowering<'a> {
 
     /// A pattern or a reference that takes all of a type's fields by position.
     fn by_position(&mut self, ty: Node, whole: Node) -> ExprId {
-        let (ty, value) = (self.expr(ty), self.out.opaque(whole.byte_range()));
+        let (ty, value) = (self.expr(ty), self.out.opaque(whole.span()));
         let all = Entry { key: Key::Spread, ..self.out.positional(value) };
-        self.out.call(ty, vec![all], whole.byte_range())
+        self.out.call(ty, vec![all], whole.span())
     }
 
     fn assignment_op(&self, node: Node) -> Op {
@@ -245,33 +243,33 @@ impl<'a> Lowering<'a> {
 
     /// `name`, `object.name`, or either with C#'s `<T>`.
     fn named_member(&mut self, object: Option<ExprId>, name: Node, whole: Node) -> ExprId {
-        let types = part(name, "type_argument_list");
-        let word = self.text(types.and(name.child(0)).unwrap_or(name));
+        let types = name.part("type_argument_list");
+        let word = self.text(types.and(name.first()).unwrap_or(name));
         let base = match object {
-            Some(object) => self.out.member(object, word, name.byte_range()),
-            None => self.out.name(word, name.byte_range()),
+            Some(object) => self.out.member(object, word, name.span()),
+            None => self.out.name(word, name.span()),
         };
-        let Some(types) = types.map(|types| self.all(parts(types))) else { return base };
-        self.out.push(ExprKind::Generic(base, types), whole.byte_range())
+        let Some(types) = types.map(|types| self.all(types.parts)) else { return base };
+        self.out.push(ExprKind::Generic(base, types), whole.span())
     }
 
     fn named(&mut self, key: Node, value: Node, whole: Node) -> Entry {
-        let key = Key::Named(self.text(key).trim_start_matches('@').into(), key.byte_range());
-        Entry { key, value: self.expr(value), span: whole.byte_range() }
+        let key = Key::Named(self.text(key).trim_start_matches('@').into(), key.span());
+        Entry { key, value: self.expr(value), span: whole.span() }
     }
 
-    fn arguments(&mut self, list: Vec<Node>) -> Vec<Entry> {
-        let entry = |argument: Node| {
-            let is_wrapped = matches!(argument.kind(), "argument" | "attribute_argument");
-            let value = parts(argument).pop().filter(|_| is_wrapped).unwrap_or(argument);
-            match argument.child_by_field_name("name").filter(|_| is_wrapped) {
+    fn arguments(&mut self, list: &[Node]) -> Vec<Entry> {
+        let entry = |&argument: &Node| {
+            let is_wrapped = matches!(argument.kind, "argument" | "attribute_argument");
+            let value = argument.last().filter(|_| is_wrapped).unwrap_or(argument);
+            match argument.child("name").filter(|_| is_wrapped) {
                 Some(name) => self.named(name, value, argument),
                 None => {
                     let value = self.expr(value);
-                    Entry { span: argument.byte_range(), ..self.out.positional(value) }
+                    Entry { span: argument.span(), ..self.out.positional(value) }
                 }
             }
         };
-        list.into_iter().map(entry).collect()
+        list.iter().map(entry).collect()
     }
 }

@@ -3,9 +3,8 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use tree_sitter::Node;
 
-use super::{Lowering, parts};
+use super::{Lowering, Node};
 use crate::check::languages::escapes::unescape;
 use crate::check::syntax::{ExprId, ExprKind, Op, Span, Text};
 
@@ -25,8 +24,8 @@ impl Lowering<'_> {
         let quoted = written.trim_start_matches('@');
         let quotes = if quoted.len() == written.len() { quotes(quoted) } else { 1 };
         let content = quoted.get(quotes..quoted.len().saturating_sub(quotes)).unwrap_or_default();
-        let start = node.start_byte() + written.len() - quoted.len() + quotes;
-        let value = match node.kind() {
+        let start = node.start + written.len() - quoted.len() + quotes;
+        let value = match node.kind {
             "raw_string_literal" => content.to_owned(),
             "verbatim_string_literal" => content.replace("\"\"", "\""),
             _ => unescape(content),
@@ -90,12 +89,10 @@ impl Lowering<'_> {
         let prefix = &written[..written.find('"').unwrap_or(0)];
         let quotes = if prefix.contains('@') { 1 } else { quotes(&written[prefix.len()..]) };
         let is_raw = quotes > 1;
-        let (mut from, mut pieces) = (node.start_byte() + prefix.len() + quotes, Vec::new());
-        let holes = parts(node).into_iter().filter(|part| part.kind() == "interpolation");
+        let (mut from, mut pieces) = (node.start + prefix.len() + quotes, Vec::new());
+        let holes = node.parts.iter().filter(|part| part.kind == "interpolation");
         for hole in holes.map(Some).chain([None]) {
-            let to = hole
-                .map_or(node.end_byte().saturating_sub(quotes), |hole| hole.start_byte())
-                .max(from);
+            let to = hole.map_or(node.end.saturating_sub(quotes), |hole| hole.start).max(from);
             let content = self.source.get(from..to).unwrap_or_default();
             let single = || content.replace("{{", "{").replace("}}", "}");
             let value = match prefix.contains('@') {
@@ -104,12 +101,11 @@ impl Lowering<'_> {
                 false => unescape(&single()),
             };
             pieces.push(self.out.string(&value, from..to));
-            let value = hole.and_then(|hole| {
-                parts(hole).into_iter().find(|part| part.kind() != "interpolation_brace")
-            });
+            let value = hole
+                .and_then(|hole| hole.parts.iter().find(|part| part.kind != "interpolation_brace"));
             pieces.extend(value.map(|value| self.expr(value)));
-            from = hole.map_or(to, |hole| hole.end_byte());
+            from = hole.map_or(to, |hole| hole.end);
         }
-        self.out.push(ExprKind::Concat(pieces), node.byte_range())
+        self.out.push(ExprKind::Concat(pieces), node.span())
     }
 }
