@@ -93,6 +93,21 @@ fn csharp() {
 }
 
 #[test]
+fn kotlin() {
+    meets_expectations("kotlin");
+}
+
+#[test]
+fn ruby() {
+    meets_expectations("ruby");
+}
+
+#[test]
+fn strings_of_other_languages() {
+    meets_expectations("strings");
+}
+
+#[test]
 fn rust() {
     meets_expectations("rust");
 }
@@ -109,7 +124,7 @@ fn data_files() {
 
 #[test]
 fn a_file_cut_short_anywhere_does_not_stop_the_check() {
-    for name in ["go", "java", "csharp", "rust", "baml", "data"] {
+    for name in ["go", "java", "csharp", "kotlin", "ruby", "strings", "rust", "baml", "data"] {
         let (project, paths) = project(name);
         for path in paths {
             let text = project.read(&path);
