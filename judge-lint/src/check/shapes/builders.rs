@@ -1,13 +1,13 @@
-//! Schemas made by chains of calls: Zod and its look-alikes, and LangChain4j's builder.
+//! Schemas made by chains of calls: Zod, Valibot, TypeBox, Effect Schema, and LangChain4j's builder.
 
 use judge_order::Kind;
 
-use super::{Origin, Reader, Type, merge};
+use super::{Origin, Reader, Type, arktype, merge, types};
 use crate::check::languages::Language;
 use crate::check::project::Expr;
 use crate::check::syntax::ExprKind;
 
-const OBJECTS: &[&str] = &["object", "Object", "strictObject", "looseObject"];
+const OBJECTS: &[&str] = &["object", "Object", "strictObject", "looseObject", "Struct", "Class"];
 const DERIVED: &[&str] = &["extend", "safeExtend", "merge", "and", "pick", "omit", "partial"];
 
 pub fn makes_object(call: Expr) -> bool {
@@ -18,10 +18,15 @@ pub fn makes_object(call: Expr) -> bool {
         Language::JavaScript => {
             let is_wrapper =
                 call.receiver().is_some_and(|receiver| receiver.last_name() == "Output");
-            OBJECTS.contains(&name) && !is_wrapper
+            // In Effect's `Schema.Class<T>("name")({ .. })`, only the outer call has the fields.
+            let is_named = call.argument(0).is_some_and(|first| first.text().is_some());
+            OBJECTS.contains(&name) && !is_wrapper && !is_named
+                || arktype::makes_object(call)
                 || DERIVED.contains(&name) && call.receiver().is_some()
         }
-        Language::Java => name == "build" && chain(call).any(|link| added_property(link).is_some()),
+        Language::Java | Language::Kotlin => {
+            name == "build" && chain(call).any(|link| added_property(link).is_some())
+        }
         _ => false,
     }
 }
@@ -36,51 +41,71 @@ fn added_property(call: Expr<'_>) -> Option<(&str, Expr<'_>)> {
     Some((kind, call.argument(0).filter(|name| name.text().is_some())?))
 }
 
+/// What one call adds as the description: `.describe(text)`, `.meta({ description })`, or Valibot's
+/// `pipe(schema, description(text))`.
+pub fn description(call: Expr<'_>) -> Option<&str> {
+    let mut arguments = call.entries().iter().map(|entry| call.at(entry.value));
+    let text = match call.last_name() {
+        "describe" | "description" => arguments.next(),
+        "pipe" => return arguments.skip(1).find_map(description),
+        name if OBJECTS.contains(&name) => None,
+        _ => arguments.find_map(|options| Some(call.at(options.entry("description")?.value))),
+    };
+    text?.value().text()
+}
+
 fn scalar(name: &str) -> Option<Kind> {
     Some(match name.to_ascii_lowercase().as_str() {
         "string" | "literal" => Kind::Text,
         "boolean" => Kind::Boolean,
         "number" | "int" | "integer" => Kind::Number,
-        "enum" | "nativeenum" | "picklist" => Kind::Enum,
+        "enum" | "nativeenum" | "picklist" | "literals" => Kind::Enum,
         _ => return None,
     })
 }
 
 impl<'p> Reader<'p> {
     pub(super) fn built(&self, call: Expr<'p>) -> Option<Type<'p>> {
-        if call.doc.file.language == Language::Java {
+        if matches!(call.doc.file.language, Language::Java | Language::Kotlin) {
             return Some(self.java_builder(call));
         }
+        // Effect and ArkType have constants for plain types: `Schema.String`, `type.string`.
         let is_type = |receiver: &Expr| {
-            receiver.value().is_call()
-                && receiver.last_name() != "z"
-                && !receiver.value().last_name().starts_with("__")
+            let is_constant = receiver.receiver().is_some() && types::built_in(*receiver).is_some();
+            is_constant
+                || receiver.value().is_call()
+                    && receiver.last_name() != "z"
+                    && !receiver.value().last_name().starts_with("__")
         };
-        match call.receiver().filter(is_type) {
-            Some(receiver) => Some(self.modified(self.read(receiver), call)),
-            None => self.constructed(call),
-        }
+        let read = match call.receiver().filter(is_type) {
+            Some(receiver) => self.modified(self.read(receiver), call),
+            None => self.constructed(call)?,
+        };
+        Some(Type { description: description(call).unwrap_or(read.description), ..read })
     }
 
     fn constructed(&self, call: Expr<'p>) -> Option<Type<'p>> {
         let name = call.last_name();
-        if let Some(kind) = scalar(name) {
+        if name == "Literal" && call.entries().len() > 1 {
+            return Some(Type::of(Kind::Enum));
+        } else if let Some(kind) = scalar(name) {
             return Some(Type::of(kind));
         }
         let first = call.argument(0)?;
         Some(match (name, first.kind()) {
             ("union" | "Union", ExprKind::List(options)) => self.union(call, options),
-            ("optional" | "Optional" | "nullable" | "nullish", _) => {
+            ("type", ExprKind::Text(definition)) => arktype::spelled(definition),
+            ("optional" | "Optional" | "optionalKey" | "nullable" | "nullish" | "NullOr", _) => {
                 Type { optional: true, ..self.read(first) }
             }
             ("record" | "Record" | "preprocess", _) => self.read(call.argument(1).unwrap_or(first)),
             ("lazy", ExprKind::Function(function)) => {
                 self.read(call.at(*function.returns.first()?))
             }
-            _ if OBJECTS.contains(&name) => {
-                let mut read = self.read(
-                    first.receiver().filter(|_| first.last_name() == "shape").unwrap_or(first),
-                );
+            _ if OBJECTS.contains(&name) || arktype::makes_object(call) => {
+                let shape =
+                    first.receiver().filter(|_| first.last_name() == "shape").unwrap_or(first);
+                let mut read = if name == "type" { self.ark_type(shape) } else { self.read(shape) };
                 read.fields.iter_mut().for_each(|field| field.data.via.push(call));
                 read
             }
@@ -136,6 +161,8 @@ impl<'p> Reader<'p> {
             let member = link.receiver().map_or(0, |before| before.span().end)..link.span().end;
             let start = member.end - link.doc.written(&member).trim_start().len();
             let origin = Origin { key: name.span(), member: start..member.end, via: vec![call] };
+            let description = link.argument(1).and_then(Expr::text).unwrap_or_default();
+            let read = read.map(|read| Type { description, ..read });
             fields.extend(read.map(|read| read.field(name.text().unwrap_or_default(), origin)));
         }
         fields.reverse();

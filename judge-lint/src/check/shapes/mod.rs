@@ -1,5 +1,6 @@
 //! Works out the fields of a declaration, in the order that its library would send them.
 
+mod arktype;
 mod builders;
 mod literal;
 mod types;
@@ -40,6 +41,7 @@ pub type Fields<'p> = Vec<Field<Origin<'p>>>;
 pub struct Type<'p> {
     kind: Kind,
     optional: bool,
+    description: &'p str,
     fields: Fields<'p>,
 }
 
@@ -87,16 +89,17 @@ impl<'p> Expr<'p> {
 
 impl<'p> Type<'p> {
     fn of(kind: Kind) -> Self {
-        Type { kind, optional: false, fields: Vec::new() }
+        Type { kind, optional: false, description: "", fields: Vec::new() }
     }
 
     fn object(fields: Fields<'p>) -> Self {
-        Type { kind: Kind::Object, optional: false, fields }
+        Type { fields, ..Type::of(Kind::Object) }
     }
 
     fn field(self, name: &str, origin: Origin<'p>) -> Field<Origin<'p>> {
         Field {
             optional: self.optional,
+            description: self.description.to_owned(),
             children: self.fields,
             ..Field::with_data(name, self.kind, origin)
         }

@@ -1,6 +1,6 @@
 //! Classes, structs and records, and the type expressions of their fields.
 
-use judge_order::Kind;
+use judge_order::{Field, Kind};
 
 use super::{Origin, Reader, Type, merge};
 use crate::check::project::Expr;
@@ -8,16 +8,16 @@ use crate::check::syntax::{Class, ExprId, ExprKind, Inheritance};
 
 const BUILT_IN: &[(Kind, &[&str])] = &[
     (Kind::Text, &["str", "string", "String", "StrictStr", "constr", "Cow"]),
-    (Kind::Boolean, &["bool", "boolean", "Boolean", "StrictBool"]),
+    (Kind::Boolean, &["bool", "boolean", "Boolean", "Bool", "StrictBool"]),
     (
         Kind::Number,
         &[
             "int", "float", "double", "long", "short", "byte", "decimal", "Integer", "Long",
-            "Double", "Float", "Decimal", "BigDecimal", "conint", "confloat", "StrictInt",
-            "StrictFloat", "PositiveInt", "PositiveFloat", "NonNegativeInt", "NonNegativeFloat",
-            "u8", "u16", "u32", "u64", "usize", "i8", "i16", "i32", "i64", "isize", "f32", "f64",
-            "int8", "int16", "int32", "int64", "uint", "uint8", "uint16", "uint32", "uint64",
-            "float32", "float64",
+            "Double", "Float", "Int", "Number", "number", "Decimal", "BigDecimal", "conint",
+            "confloat", "StrictInt", "StrictFloat", "PositiveInt", "PositiveFloat",
+            "NonNegativeInt", "NonNegativeFloat", "u8", "u16", "u32", "u64", "usize", "i8", "i16",
+            "i32", "i64", "isize", "f32", "f64", "int8", "int16", "int32", "int64", "uint",
+            "uint8", "uint16", "uint32", "uint64", "float32", "float64",
         ],
     ),
     (
@@ -58,8 +58,8 @@ impl<'p> Reader<'p> {
                 (true, _) => merge(&mut own, read.fields, Some(expr)),
                 (false, "root") if class.fields.len() == 1 => return read,
                 (false, name) => {
-                    let (mark, description) = (field.mark, field.description.clone());
-                    own.push(judge_order::Field { mark, description, ..read.field(name, origin) })
+                    let described = Type { description: &field.description, ..read };
+                    own.push(Field { mark: field.mark, ..described.field(name, origin) })
                 }
             }
         }
@@ -73,6 +73,7 @@ impl<'p> Reader<'p> {
         }
         bases.into_iter().for_each(|base| merge(&mut fields, base.fields, Some(expr)));
         merge(&mut fields, own, None);
+        fields.sort_by_key(|field| field.data.holder().class().is_some_and(|it| it.goes_last));
         Type::object(fields)
     }
 

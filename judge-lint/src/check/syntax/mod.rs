@@ -136,6 +136,8 @@ pub struct Class {
     pub is_positional: bool,
     /// Fields with a default must stay behind those without.
     pub defaults_last: bool,
+    /// Its fields go behind those of its heirs and bases, as for `kw_only` in msgspec.
+    pub goes_last: bool,
     pub allows_verdict_first: bool,
     /// How the declaration itself shows that a model writes it.
     pub reaches_model: Option<&'static str>,

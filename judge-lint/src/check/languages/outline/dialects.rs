@@ -1,6 +1,6 @@
 //! How each language spells its comments, strings and declarations.
 
-use super::{Idioms, kotlin, ruby};
+use super::{Idioms, kotlin, php, ruby};
 use crate::check::syntax::MapOrder;
 
 pub struct Dialect {
@@ -173,6 +173,7 @@ pub const PHP: Dialect = Dialect {
     family: Family::TypeBeforeName,
     join: ".",
     passes_on: &["class"],
+    idioms: php::idioms,
     ..BRACES
 };
 

@@ -9,6 +9,7 @@ mod declarations;
 mod dialects;
 mod expressions;
 mod kotlin;
+mod php;
 mod ruby;
 mod strings;
 mod tokens;

@@ -1,4 +1,4 @@
-//! Ruby's methods, classes and modules, and the fields that a `RubyLLM::Schema` lists.
+//! Ruby's methods, classes and modules, and the fields of a `RubyLLM::Schema` or `OpenAI::BaseModel`.
 
 use super::tokens::Token;
 use super::{Call, Cursor, Outline, Statement};
@@ -14,6 +14,7 @@ const FIELDS: &[(&str, &str)] = &[
     ("array", "list"),
     ("any_of", "any"),
     ("optional", "string"),
+    ("required", "string"),
 ];
 
 impl Outline<'_> {
@@ -104,7 +105,10 @@ fn option(out: &Builder, call: ExprId, name: &str) -> Option<ExprId> {
 
 /// The type that `string :name`, `array :name, of: :number` or `object :name, of: Other` gives.
 fn type_of(out: &mut Builder, call: ExprId) -> Option<ExprId> {
-    let of = option(out, call, "of");
+    // OpenAI's SDK writes `required :name, Type`.
+    let second = out.entries(call).get(1).filter(|arg| arg.name().is_none());
+    let is_typed = matches!(out.last_name(call), Some("required" | "optional"));
+    let of = option(out, call, "of").or(second.filter(|_| is_typed).map(|arg| arg.value));
     if let Some(class) = of.filter(|&of| out.text(of).is_none()) {
         return Some(class);
     }
@@ -117,7 +121,8 @@ fn fields(out: &mut Builder, calls: &[ExprId]) -> Vec<ClassField> {
     let field = |&call: &ExprId| {
         let (ty, name) = (type_of(out, call)?, out.entries(call).first()?.value);
         let is_false = |value: ExprId| matches!(out[value].kind, ExprKind::Bool(false));
-        let description = option(out, call, "description").and_then(|it| out.text(it));
+        let description =
+            ["description", "doc"].iter().find_map(|name| out.text(option(out, call, name)?));
         Some(ClassField {
             name: out.text(name)?.into(),
             key: out[name].span.clone(),
@@ -125,7 +130,8 @@ fn fields(out: &mut Builder, calls: &[ExprId]) -> Vec<ClassField> {
             ty: Some(ty),
             has_default: option(out, call, "required").is_some_and(is_false)
                 || out.last_name(call) == Some("optional"),
-            is_choice: option(out, call, "enum").is_some(),
+            is_choice: option(out, call, "enum").is_some()
+                || out.receiver(ty).and_then(|it| out.last_name(it)) == Some("EnumOf"),
             description: description.unwrap_or_default().into(),
             ..ClassField::default()
         })

@@ -74,6 +74,7 @@ impl Lowering<'_> {
             name_span: span(&def.name),
             bases: self.all(def.bases()),
             description: docstring.unwrap_or_default().into(),
+            goes_last: def.arguments.as_ref().is_some_and(|it| is_set(it, "kw_only", true)),
             ..Class::default()
         };
         let decorators = def.decorator_list.iter().map(|decorator| &decorator.expression);

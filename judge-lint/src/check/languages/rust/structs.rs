@@ -32,6 +32,10 @@ fn has_word(attrs: &[syn::Attribute], name: &str, word: &str) -> bool {
     })
 }
 
+fn has_attribute(attrs: &[syn::Attribute], name: &str) -> bool {
+    attrs.iter().any(|attr| attr.path().is_ident(name))
+}
+
 fn holds_word(tokens: TokenStream, word: &str) -> bool {
     tokens.into_iter().any(|token| match token {
         TokenTree::Ident(ident) => ident == word,
@@ -84,6 +88,11 @@ impl Lowering<'_> {
             description: documentation(&item.attrs),
             ..Class::default()
         };
+        let is_signature = has("derive", "Signature") || has_attribute(&item.attrs, "Signature");
+        // With `cot`, dspy-rs puts a reasoning field of its own in front.
+        if is_signature && !has("Signature", "cot") {
+            (class.has_no_schema, class.reaches_model) = (false, Some("it is a DSPy signature"));
+        }
         if has("derive", "PartialOrd") || has("derive", "Ord") {
             class.pinned = Some("its derived ordering compares the fields in order");
         } else if has("repr", "C") {
@@ -133,6 +142,7 @@ impl Lowering<'_> {
     fn fields(&mut self, fields: &[ast::Field], all_default: bool) -> Vec<ClassField> {
         let is_sent = |field: &&ast::Field| {
             !field.attrs.skip_deserializing()
+                && !has_attribute(&field.original.attrs, "input")
                 && !has_word(&field.original.attrs, "schemars", "skip")
         };
         let read = |field: &ast::Field| {

@@ -179,7 +179,11 @@ fn call(go: &mut Lowering, node: Node) -> Option<ExprId> {
         Some(text) => (go.out.name("Unmarshal", function.span()), &[&[text], list].concat()[..]),
         None => (go.expr(function), list),
     };
-    let types = go.all(node.parts_of("type_arguments"));
+    let types = go.all(match node.parts_of("type_arguments") {
+        // Genkit's `DefineDataPrompt[In, Out]` asks a model only for `Out`.
+        [_, reply @ ..] if name.ends_with("DataPrompt") => reply,
+        all => all,
+    });
     if !types.is_empty() {
         callee = go.out.push(ExprKind::Generic(callee, types), node.span());
     }
