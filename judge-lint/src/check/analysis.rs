@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::baselined;
 use super::files::{Skip, Skipped};
 use super::fix::{self, Plan};
+use super::flow::sorters::gateway;
 use super::judges::{self, Found, Judge, Unchecked};
 use super::project::Project;
 use super::rules::{self, Allows, Reported, unreadable_input, verdict_first};
@@ -34,7 +35,8 @@ pub fn analyse<'p>(project: &'p Project, found: &Found<'p>) -> Analysis {
     let mut findings = grouped(reported.into_iter().zip(plans).collect(), judges, &leaders);
 
     let skipped = project.skipped();
-    let others = of_files(found, &allows, &findings, &skipped).into_iter();
+    let gateways = of_gateways(found, &mut allows);
+    let others = gateways.into_iter().chain(of_files(found, &allows, &findings, &skipped));
     let config =
         |finding: &Finding| project.configs.at(&crate::location::absolute(&finding.place.path));
     let others: Vec<_> = others.filter_map(|finding| config(&finding).apply(finding)).collect();
@@ -103,6 +105,16 @@ fn grouped(
         (Finding { group: Some(group), ..each.fault.finding }, plan)
     };
     findings.into_iter().map(in_group).collect()
+}
+
+fn of_gateways<'p>(found: &Found<'p>, allows: &mut Allows<'p>) -> Vec<Finding> {
+    let sortings = found.suspects.iter().flat_map(|&doc| gateway::of_gateways(doc));
+    let findings =
+        sortings.filter(|it| it.at.doc.file.is_checked()).map(|it| (rules::of_gateway(&it), it.at));
+    let mut all: Vec<_> =
+        findings.filter(|(it, at)| !allows.has_comment(it.rule.name, *at)).map(|it| it.0).collect();
+    all.dedup_by(|a, b| a.place == b.place);
+    all
 }
 
 /// The findings that are about a file or a folder, and no judge.

@@ -7,7 +7,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::analysis::{Analysis, analyse};
 use super::files::Overlay;
-use super::judges::{self, Found, TELLING_NAMES};
+use super::judges::{self, Found};
 use super::project::{Project, Request};
 use crate::config::Configs;
 
@@ -35,7 +35,7 @@ impl Job {
             .num_threads(cores.min(MAX_THREADS))
             .stack_size(STACK_BYTES)
             .build()?;
-        let request = Request { paths, unsaved, telling_names: TELLING_NAMES.into(), parse_all };
+        let request = Request { paths, unsaved, telling_names: judges::telling_names(), parse_all };
         let project = threads.install(|| Project::open(request, configs))?;
         Ok(Job { paths: paths.to_vec(), project, threads })
     }

@@ -34,7 +34,8 @@ pub enum Attention {
 impl File {
     pub(super) fn new(absolute: PathBuf, language: Language, root: usize) -> Self {
         let whole = absolute.to_string_lossy();
-        let bare = whole.rsplit_once('.').map_or(&*whole, |(bare, _)| bare).replace('\\', "/");
+        let bare = whole.rsplit_once('.').filter(|_| absolute.extension().is_some());
+        let bare = bare.map_or(&*whole, |(bare, _)| bare).replace('\\', "/");
         let package_root = language.imports().package_root();
         let folder = package_root.and_then(|name| bare.strip_suffix(name)?.strip_suffix('/'));
         let (module, is_package_root) = (folder.unwrap_or(&bare).to_owned(), folder.is_some());

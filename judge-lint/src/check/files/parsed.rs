@@ -5,7 +5,7 @@ use std::io;
 use std::sync::{Arc, OnceLock};
 
 use super::{Contents, File};
-use crate::check::languages::notebook;
+use crate::check::languages::{component, notebook};
 use crate::check::panics;
 use crate::check::syntax::{Builder, Module, Span, Text};
 use crate::source::Source;
@@ -20,10 +20,10 @@ pub struct Parsed {
     pub deals_with_models: OnceLock<bool>,
 }
 
-/// The text that is parsed for a file: of a notebook, only its code cells.
+/// The text that is parsed for a file: of a notebook, only its code cells, and of a component its scripts.
 pub fn code_of<'t>(file: &File, text: &'t str) -> Cow<'t, str> {
     let cells = file.has_extension("ipynb").then(|| notebook::code(text).ok()).flatten();
-    cells.map_or(text.into(), |code| code.value.into())
+    cells.map_or_else(|| component::code(&file.absolute, text), |code| code.value.into())
 }
 
 fn failed(why: String) -> Module {
@@ -46,7 +46,7 @@ impl File {
         let (module, code) = match self.has_extension("ipynb").then(|| notebook::code(&text)) {
             Some(Err(error)) => (failed(format!("it is not a notebook: {error}")), None),
             Some(Ok(code)) => (self.lower(&code.value), Some(code)),
-            None => (self.lower(&text), None),
+            None => (self.lower(&code_of(self, &text)), None),
         };
         Parsed { code, is_lossy, ..self.parsed(text, module) }
     }

@@ -80,7 +80,7 @@ impl Tree {
         let is_unseen =
             |it: &&Argument| self.under(it).is_empty() && !self.roots.contains(&it.absolute);
         let named =
-            arguments.iter().filter(is_unseen).flat_map(|it| match Language::of(it.given) {
+            arguments.iter().filter(is_unseen).flat_map(|it| match Language::of_file(it.given) {
                 Some(language) if !it.is_dir => vec![Entry::File(it.absolute.clone(), language)],
                 _ => walk::under(&it.absolute),
             });
@@ -188,7 +188,7 @@ impl Argument<'_> {
         } else if self.absolute.exists() && !self.absolute.is_file() {
             Some(Skip::Special)
         } else {
-            Language::of(self.given).is_none().then_some(Skip::UnknownLanguage)
+            Language::of_file(self.given).is_none().then_some(Skip::UnknownLanguage)
         }
     }
 }

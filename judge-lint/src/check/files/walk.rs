@@ -50,7 +50,7 @@ fn classify(entry: DirEntry) -> Option<Entry> {
     if let Some(why) = why {
         return Some(Entry::Skipped(Skipped { path: entry.into_path(), why }));
     }
-    let language = kind.is_file().then(|| Language::of(entry.path()))??;
+    let language = kind.is_file().then(|| Language::of_file(entry.path()))??;
     Some(Entry::File(entry.into_path(), language))
 }
 

@@ -101,8 +101,9 @@ impl<'p> Follower<'p> {
         if is_possible && !trail.is_owner() {
             let for_gemini = trail.carried == Carried::Schema && sinks::is_for_gemini(through, at);
             let sorting = trail.sorting.as_deref().cloned();
-            self.claims
-                .add(trail, Claim::Reach(Reach { at, span, sink, through, sorting, for_gemini }));
+            let library = sinks::library(through, at).filter(|it| it.orders(trail.carried));
+            let reach = Reach { at, span, sink, through, sorting, for_gemini, library };
+            self.claims.add(trail, Claim::Reach(reach));
             // The user's word is not open to doubt.
             if sinks::is_configured(through, at) {
                 self.claims.note(trail, Sequel::Sends);

@@ -13,6 +13,7 @@ mod keys;
 pub mod libraries;
 pub mod sinks;
 pub mod sorters;
+pub mod thinking;
 mod trail;
 mod variables;
 
@@ -35,6 +36,8 @@ pub struct Reach<'p> {
     pub sorting: Option<Sorting<'p>>,
     /// Where it is handed to Gemini in a form that needs `propertyOrdering`.
     pub for_gemini: bool,
+    /// The library that takes it, if that has an order of its own.
+    pub library: Option<&'static libraries::Library>,
 }
 
 #[derive(Default)]

@@ -6,7 +6,7 @@ use regex::Regex;
 use rustc_hash::FxHashMap;
 
 use super::foreign::{has_word, only_looks};
-use super::libraries::{MODEL_WORDS, Needs, ROWS, Row, Sink, Taken};
+use super::libraries::{self, Library, MODEL_WORDS, Needs, Row, Sink, Taken};
 use crate::check::project::{Doc, Expr, same_name};
 use crate::check::syntax::ExprKind;
 
@@ -75,33 +75,53 @@ impl<'p> Doc<'p> {
     }
 }
 
+/// A row of the table, with its library.
+type Listed = (&'static Library, &'static Row);
+
 /// The rows that list `name`, for the language of `at`.
-fn rows(taken: Taken, name: &str, at: Expr) -> impl Iterator<Item = &'static Row> + use<> {
+fn rows(taken: Taken, name: &str, at: Expr) -> impl Iterator<Item = Listed> + use<> {
     fn folded(name: &str) -> String {
         name.chars()
             .filter(|it| !matches!(it, '_' | '-'))
             .map(|it| it.to_ascii_lowercase())
             .collect()
     }
-    static BY_NAME: LazyLock<FxHashMap<String, Vec<&Row>>> = LazyLock::new(|| {
+    static BY_NAME: LazyLock<FxHashMap<String, Vec<Listed>>> = LazyLock::new(|| {
         let mut by_name = FxHashMap::<_, Vec<_>>::default();
-        for row in ROWS {
-            row.names
-                .split_ascii_whitespace()
-                .for_each(|it| by_name.entry(folded(it)).or_default().push(row));
+        for library in libraries::all() {
+            for row in library.rows {
+                let names = row.names.split_ascii_whitespace();
+                names.for_each(|it| by_name.entry(folded(it)).or_default().push((library, row)));
+            }
         }
         by_name
     });
     let (named, language) =
         (BY_NAME.get(&folded(name)).into_iter().flatten().copied(), at.doc.file.language);
-    named.filter(move |row| {
-        row.taken == taken && (row.languages.is_empty() || row.languages.contains(&language))
+    named.filter(move |(Library { languages, .. }, row)| {
+        row.taken == taken && (languages.is_empty() || languages.contains(&language))
     })
 }
 
-fn call_rows(call: Expr) -> impl Iterator<Item = &'static Row> + use<> {
+fn call_rows(call: Expr) -> impl Iterator<Item = Listed> + use<> {
     let qualified = format!("{}.{}", call.receiver().map_or("", Expr::last_name), call.last_name());
     rows(Taken::ByCall, &qualified, call).chain(rows(Taken::ByCall, call.last_name(), call))
+}
+
+fn is_used(library: &Library, doc: Doc) -> bool {
+    library.signs.is_empty() || doc.names(library.signs)
+}
+
+/// The key that a method such as `withSchema` or `setSchema` sets.
+fn set_by(method: &str) -> String {
+    method.to_lowercase().trim_start_matches("with").trim_start_matches("set").to_owned()
+}
+
+/// The library, if it has an order of its own, that takes a schema at `at` under the name `through`.
+pub fn library(through: &str, at: Expr) -> Option<&'static Library> {
+    let by_call = call_rows(at).filter(|_| through == at.last_name());
+    let mut libraries = by_call.chain(rows(Taken::ByKey, &set_by(through), at)).map(|row| row.0);
+    libraries.find(|it| it.order != libraries::Order::AsDeclared && is_used(it, at.doc))
 }
 
 /// Whether the table or the config has a call's name, whatever else the name needs.
@@ -118,23 +138,22 @@ pub fn keyed(name: &str, holder: Expr) -> Option<Sink> {
     if is_configured(name, holder) {
         return Some(Sink::Format);
     }
-    let row = rows(Taken::ByKey, name, holder).next()?;
-    let call = holder.ancestors().take(2).find(|outer| outer.is_call());
     let is_served = || {
+        let call = holder.ancestors().take(2).find(|outer| outer.is_call());
         let has_input = holder.entry("input_schema").is_some()
             && !has_key(holder, REQUEST_KEYS)
             && holder.entry("model").is_none();
         call.is_some_and(serves) || has_key(holder, SERVED_KEYS) || has_input
     };
-    let is_met = match row.needs {
+    let is_met = |needs| match needs {
         Needs::Nothing => true,
-        Needs::Named(parts) => holder.doc.names(parts),
         Needs::Models => !is_served() && (holder.doc.deals_with_models() || is_in_request(holder)),
         Needs::Request => is_in_request(holder) || is_format_wrapper(holder),
         Needs::Tool if lists("tools functions", name) => {
             is_in_request(holder) || holder.doc.deals_with_models()
         }
         Needs::Tool => {
+            let call = holder.ancestors().take(2).find(|outer| outer.is_call());
             let is_tool_call = call.is_some_and(|call| {
                 ["tool", "function"]
                     .iter()
@@ -145,7 +164,10 @@ pub fn keyed(name: &str, holder: Expr) -> Option<Sink> {
                     && (has_key(holder, "description strict") || name != "parameters")
         }
     };
-    is_met.then_some(row.sink)
+    let mut listed = rows(Taken::ByKey, name, holder);
+    listed
+        .find(|(library, row)| is_used(library, holder.doc) && is_met(row.needs))
+        .map(|it| it.1.sink)
 }
 
 /// `{"type": "json_schema", ...}`, or the `{"name", "strict", "schema"}` inside one.
@@ -169,17 +191,18 @@ pub fn assigned(name: &str, value: Expr) -> Option<Sink> {
     if is_configured(name, value) {
         return Some(Sink::Format);
     }
-    rows(Taken::ByKey, name, value).find(|row| is_met(row, value.doc)).map(|row| row.sink)
+    rows(Taken::ByKey, name, value).find(|row| is_met(row, value.doc)).map(|it| it.1.sink)
 }
 
 /// Whether a file gives a row what it needs, where there is no call around the name to go by.
-fn is_met(row: &Row, doc: Doc) -> bool {
-    match row.needs {
-        Needs::Nothing => true,
-        Needs::Models | Needs::Tool => doc.deals_with_models(),
-        Needs::Named(parts) => doc.names(parts),
-        Needs::Request => false,
-    }
+fn is_met((library, row): &Listed, doc: Doc) -> bool {
+    is_used(library, doc)
+        && match row.needs {
+            Needs::Nothing => true,
+            Needs::Models | Needs::Tool => doc.deals_with_models(),
+
+            Needs::Request => false,
+        }
 }
 
 /// Whether a call, or a generic type, takes the reply's schema as an argument.
@@ -189,12 +212,16 @@ pub fn called(call: Expr, is_in_sight: bool) -> Option<Sink> {
     if is_configured(call.last_name(), call) {
         return Some(Sink::Format);
     }
-    let is_sure = |row: &&Row| !is_in_sight || row.needs == Needs::Nothing;
-    let listed = call_rows(call).filter(is_sure).find(|row| is_met(row, call.doc));
-    let name = call.last_name().to_lowercase();
-    let setter = || assigned(name.trim_start_matches("with").trim_start_matches("set"), call);
+    let is_sure = |(library, row): &Listed| {
+        !is_in_sight || row.needs == Needs::Nothing && library.signs.is_empty()
+    };
+    let maker = call.callee().filter(|it| it.receiver().is_none_or(|it| it.last_name() == "self"));
+    let by_result =
+        maker.into_iter().flat_map(|it| rows(Taken::ByResult, it.value().last_name(), call));
+    let listed = call_rows(call).chain(by_result).filter(is_sure).find(|row| is_met(row, call.doc));
+    let setter = || assigned(&set_by(call.last_name()), call);
     let unknown = || (!is_in_sight && is_unknown_client(call)).then_some(Sink::Format);
-    listed.map(|row| row.sink).or_else(setter).or_else(unknown)
+    listed.map(|it| it.1.sink).or_else(setter).or_else(unknown)
 }
 
 /// A client from a library that we do not know: `llm.ask_structured(T)`, or `llm.ask(prompt, T)`.

@@ -5,12 +5,12 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::{Evidence, Found, Judge, Template, Unchecked, name_of, seeds};
-use crate::check::flow::sorters::{self, Sorting};
 use crate::check::flow::{self, Carried, Flow, Goal, Sink};
+use crate::check::flow::{libraries::Order, sorters};
 use crate::check::languages::Language;
 use crate::check::panics;
 use crate::check::project::Expr;
-use crate::check::shapes::{Fields, Origin};
+use crate::check::shapes::{self, Fields, Origin};
 use crate::check::syntax::ExprKind;
 use crate::prompt;
 
@@ -73,7 +73,7 @@ fn examine<'p>(at: Expr<'p>, holders: &mut Vec<Expr<'p>>) -> Found<'p> {
             return found;
         }
     };
-    let (fields, is_whole) = at.fields_within_limits();
+    let (mut fields, is_whole) = at.fields_within_limits();
     let is_whole = is_whole && Field::count(&fields) <= MAX_FIELDS;
     let read = if Field::count(&fields) <= MAX_FIELDS { &fields[..] } else { &[] };
     let shape = Shape::new(read, &config.vocabulary);
@@ -98,10 +98,13 @@ fn examine<'p>(at: Expr<'p>, holders: &mut Vec<Expr<'p>>) -> Found<'p> {
     });
     let Some(evidence) = evidence.filter(|_| is_judge) else { return found };
     let has_ordering = has_property_ordering(&fields);
-    let sortings = if has_ordering { Vec::new() } else { sortings(&shape, &flow) };
+    let sortings = if has_ordering { Vec::new() } else { sorters::of_judge(&shape, &flow) };
     let mut to_gemini = flow.reaches.iter().filter(|reach| reach.for_gemini);
     let gemini = to_gemini.next().filter(|_| carried == Carried::Schema && !has_ordering).cloned();
     let form = (carried == Carried::Example).then_some(prompt::Form::Json);
+    if flow.reaches.iter().any(|it| it.library.is_some_and(|it| it.order == Order::AsReflected)) {
+        shapes::as_reflected(&mut fields);
+    }
     let templates = vec![Template { form, fields }];
     found.judges.push(Judge {
         sortings,
@@ -193,27 +196,4 @@ fn has_property_ordering(fields: &Fields) -> bool {
                 .is_some_and(|name| crate::check::project::same_name(name, "propertyOrdering"))
         })
     })
-}
-
-/// What its own maps or derive do to it, then what is done to it on the way.
-fn sortings<'p>(shape: &Shape<Origin<'p>>, flow: &Flow<'p>) -> Vec<Sorting<'p>> {
-    let mut holders: Vec<_> = shape
-        .pairs()
-        .filter_map(|pair| shape.siblings(pair))
-        .flat_map(|pair| [pair.basis, pair.verdict].map(|field| shape.field(field).data.holder()))
-        .collect();
-    holders.dedup();
-    let own = holders
-        .into_iter()
-        .filter_map(|holder| sorters::of_map(holder).or_else(|| sorters::of_class(holder)));
-    let mut all: Vec<_> =
-        own.chain(flow.reaches.iter().filter_map(|reach| reach.sorting.clone())).collect();
-    if flow.needs_sorting {
-        let is_an_option =
-            |sorting: &&mut Sorting| !matches!(sorting.undo, sorters::Undo::EnableFeature(..));
-        all.iter_mut()
-            .filter(is_an_option)
-            .for_each(|sorting| sorting.undo = sorters::Undo::Shared);
-    }
-    all
 }

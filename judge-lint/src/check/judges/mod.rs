@@ -1,5 +1,6 @@
 //! The declarations and prompts that set the order of a model's reply.
 
+mod built_in;
 mod declared;
 mod formats;
 mod link;
@@ -13,14 +14,13 @@ use rustc_hash::FxHashMap;
 
 use super::files::{Attention, File};
 use super::flow::Reach;
-use super::flow::sorters::Sorting;
+use super::flow::sorters::{Sorting, gateway};
 use super::panics;
 use super::project::{Doc, Expr, Project};
 use super::shapes::Fields;
 use super::syntax::{ALLOW_MARK, Span};
 use crate::prompt::Form;
 
-pub use formats::NAMES as TELLING_NAMES;
 pub use link::link;
 pub use prompts::spell;
 pub use unchecked::Unchecked;
@@ -90,10 +90,17 @@ pub fn find(project: &Project) -> Found<'_> {
     found
 }
 
+/// The names that make a file worth a look, beside the words for reasoning.
+pub fn telling_names() -> Vec<&'static str> {
+    [formats::NAMES, &[built_in::MAKER]].concat()
+}
+
 /// This decides from an excerpt whether a file is parsed whole.
 fn may_hold_judge(doc: Doc) -> bool {
     seeds::of(doc).next().is_some()
         || formats::may_be_unread(doc)
+        || built_in::calls(doc).next().is_some()
+        || gateway::requests(doc).next().is_some()
         || prompts::may_hold_one(doc)
         || doc.parsed.text().contains(ALLOW_MARK)
 }
@@ -109,6 +116,7 @@ fn may_get_findings(project: &Project, file: &File) -> bool {
 
 fn in_file(doc: Doc<'_>) -> Found<'_> {
     let mut found = prompts::find(doc);
+    found.judges.extend(built_in::find(doc));
     found.unchecked.extend(formats::unread(doc));
     found
 }

@@ -1,6 +1,7 @@
 //! One front end and one profile a language. Each front end turns text into a [`Module`].
 
 mod baml;
+pub mod component;
 mod escapes;
 mod javascript;
 mod json;

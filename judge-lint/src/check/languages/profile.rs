@@ -1,5 +1,7 @@
 //! All that `check` knows about a language, in one place.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use super::{baml, javascript, json, outline, python, rust, toml, tree, yaml};
@@ -49,7 +51,7 @@ pub enum Imports {
     Crates,
     /// A folder is a package, and its files share their names.
     Folders,
-    /// Each file states its package, and a public type has a file of its own name.
+    /// Each file states its package. In Java, a public type has a file of its own name.
     Packages,
     /// Each file states its namespace, and sees those around it.
     Namespaces,
@@ -58,6 +60,14 @@ pub enum Imports {
     /// A data file has no names, and code reaches it by its file name.
     Data,
 }
+
+const INTERPRETERS: &[(Language, &[&str])] = &[
+    (Language::Python, &["python", "uv"]),
+    (Language::JavaScript, &["node", "deno", "bun", "tsx"]),
+    (Language::Ruby, &["ruby"]),
+    (Language::Php, &["php"]),
+    (Language::Shell, &["sh", "bash", "zsh"]),
+];
 
 const DATA: Profile = Profile {
     extensions: &[],
@@ -86,7 +96,9 @@ impl Language {
                 definition_starts: &["def ", "async def ", "class ", "@"],
             },
             Language::JavaScript => &Profile {
-                extensions: &["js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx"],
+                extensions: &[
+                    "js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx", "vue", "svelte",
+                ],
                 lower: javascript::lower,
                 imports: Imports::FilePaths,
                 comments: Comments::SLASHES,
@@ -126,7 +138,7 @@ impl Language {
             Language::Kotlin => &Profile {
                 extensions: &["kt", "kts"],
                 lower: |builder, _, text| outline::lower(builder, text, &outline::KOTLIN),
-                imports: Imports::Namespaces,
+                imports: Imports::Packages,
                 comments: Comments::SLASHES,
                 definition_starts: &[],
             },
@@ -202,6 +214,20 @@ impl Language {
         let extension = path.extension()?;
         let is_it = |known: &&str| extension.eq_ignore_ascii_case(known);
         Self::ALL.iter().copied().find(|language| language.profile().extensions.iter().any(is_it))
+    }
+
+    /// As [`Language::of`], but a script without an extension goes by its `#!` line.
+    pub fn of_file(path: &Path) -> Option<Self> {
+        if path.extension().is_some() || !path.is_file() {
+            return Self::of(path);
+        }
+        let mut start = [0; 128];
+        let length = File::open(path).ok()?.read(&mut start).ok()?;
+        let start = String::from_utf8_lossy(&start[..length]);
+        let line = start.trim_start_matches('\u{feff}').strip_prefix("#!")?.lines().next()?;
+        line.split(|letter: char| !letter.is_ascii_alphabetic()).rev().find_map(|word| {
+            INTERPRETERS.iter().find(|(_, names)| names.contains(&word)).map(|row| row.0)
+        })
     }
 
     pub fn imports(self) -> Imports {

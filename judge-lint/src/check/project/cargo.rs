@@ -11,7 +11,7 @@ use crate::check::files::File;
 
 pub const FEATURE: &str = "preserve_order";
 /// Crates that turn the feature on so that their users' schemas keep their order.
-const ENABLERS: &[&str] = &["judge-derive", "genai", "ollama-rs"];
+const ENABLERS: &[&str] = &["judge-derive", "dspy-rs", "genai", "ollama-rs"];
 const NORMAL: &str = "dependencies";
 const DEV: &str = "dev-dependencies";
 

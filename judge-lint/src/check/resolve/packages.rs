@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::Symbol;
 use super::modules::closeness;
 use crate::check::files::File;
-use crate::check::languages::Imports;
+use crate::check::languages::{Imports, Language};
 use crate::check::project::{Doc, locked, same_name};
 use crate::check::syntax::{ExprKind, ScopeId};
 
@@ -86,7 +86,9 @@ impl<'p> Doc<'p> {
         if files.iter().any(is_named) {
             files.retain(is_named);
         }
-        files.retain(|file| !is_java || is_named(file) || file.is_beside(self.file));
+        files.retain(|file| {
+            file.language != Language::Java || is_named(file) || file.is_beside(self.file)
+        });
         let found = self.declared_among(files, name).filter_map(|symbol| {
             let near = closeness(&symbol.doc.file.absolute, &self.file.absolute);
             Some((fit(&symbol.doc.module().package)?, near, symbol))

@@ -125,12 +125,7 @@ impl<'p> Allows<'p> {
         let config = declaration.doc.config();
         let mut is_allowed = false;
         for at in [declaration, judge.at] {
-            let allows = self.by_file.entry(at.doc).or_insert_with(|| find(at.doc));
-            let extent = std::cell::LazyCell::new(|| extent(at));
-            for allow in allows.iter().filter(|allow| allow.touches(&extent) && allow.names(rule)) {
-                self.used.insert((at.doc, allow.span.start));
-                is_allowed = true;
-            }
+            is_allowed |= self.has_comment(rule, at);
             is_allowed |= rule == verdict_first::RULE.name
                 && (at.class().is_some_and(|class| class.allows_verdict_first)
                     || config
@@ -139,6 +134,16 @@ impl<'p> Allows<'p> {
                         .any(|name| *name == judge.own_name || *name == name_of(at)));
         }
         is_allowed
+    }
+
+    /// Whether a comment allows a rule on a declaration.
+    pub fn has_comment(&mut self, rule: &str, at: Expr<'p>) -> bool {
+        let allows = self.by_file.entry(at.doc).or_insert_with(|| find(at.doc));
+        let extent = std::cell::LazyCell::new(|| extent(at));
+        let fitting = allows.iter().filter(|allow| allow.touches(&extent) && allow.names(rule));
+        let fitting: Vec<_> = fitting.map(|allow| (at.doc, allow.span.start)).collect();
+        self.used.extend(&fitting);
+        !fitting.is_empty()
     }
 
     pub fn unused(&self, doc: Doc<'p>) -> Vec<Finding> {

@@ -22,7 +22,7 @@ use crate::finding::{Finding, Label};
 use crate::rule::Rule;
 
 pub use allow::Allows;
-pub use sorted_schema::is_sent_right;
+pub use sorted_schema::{is_sent_right, of_gateway};
 
 pub static RULES: &[&Rule] = &[
     &verdict_first::RULE,

@@ -3,6 +3,7 @@ use judge_order::{Field, Pair, Shape, SortOrder};
 use super::{Case, Fault, Remedy, first_line, order_of};
 use crate::check::flow::sorters::{Effect, Sorting};
 use crate::check::shapes::{Fields, Origin};
+use crate::finding::Finding;
 use crate::rule::{Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -18,7 +19,10 @@ body = json.dumps({"messages": messages, "guided_json": SCHEMA}, sort_keys=True)
 ```
 
 Stop the sorting; the finding says how. `judge-lint check --fix` changes a sort option or adds the
-Cargo feature. Sorting for a cache key, a hash or a log is not reported."#,
+Cargo feature. Sorting for a cache key, a hash or a log is not reported.
+
+Some libraries sort the fields of every class, Spring AI and Genkit for Go among them. It is a warning
+for a server in Rust or Go that holds its callers' `response_format` in a map which sorts."#,
 };
 
 pub fn check<'p>(case: &Case<'_, 'p>) -> Vec<Fault<'p>> {
@@ -37,6 +41,20 @@ pub fn check<'p>(case: &Case<'_, 'p>) -> Vec<Fault<'p>> {
         fault(case, &RULE, message, pair, sorting)
     });
     faults.collect()
+}
+
+/// The warning for a server that sorts whatever schema its callers send.
+pub fn of_gateway(sorting: &Sorting) -> Finding {
+    let message = format!("{} sorts the keys of each caller's schema", sorting.what);
+    let label =
+        sorting.at.doc.label(&sorting.span, "the schema is held here on its way to the model");
+    Finding {
+        severity: Severity::Warning,
+        notes: vec!["a caller's `reasoning, grade` reaches the model as `grade, reasoning`".into()],
+        help: Some(sorting.help.clone()),
+        labels: vec![label.clone()],
+        ..Finding::new(&RULE, label.place(), message)
+    }
 }
 
 /// A fault that shows the declared order, the sent order and the line that sorts.
@@ -84,11 +102,20 @@ fn sent<'p>(case: &Case<'_, 'p>, effect: &Effect) -> Fields<'p> {
     let mut fields = case.template.fields.clone();
     match effect {
         Effect::Sorts(order) => order.apply(&mut fields),
-        Effect::GoMap | Effect::Spared => SortOrder::Name.apply(&mut fields),
+        Effect::Spared => SortOrder::Name.apply(&mut fields),
+        Effect::SortsUnranked => sort_each(&mut fields, |field| {
+            (!field.data.holder().is_ranked()).then(|| field.name.clone())
+        }),
+        Effect::SortsRequiredFirst => sort_each(&mut fields, |it| (it.optional, it.name.clone())),
         Effect::Leaves(keys) => rearrange(&mut fields, keys),
         Effect::Shuffles => {}
     }
     fields
+}
+
+fn sort_each<K: Ord>(fields: &mut [Field<Origin>], key: fn(&Field<Origin>) -> K) {
+    fields.sort_by_cached_key(key);
+    fields.iter_mut().for_each(|field| sort_each(&mut field.children, key));
 }
 
 fn rearrange(fields: &mut [Field<Origin>], keys: &[String]) {
@@ -114,6 +141,6 @@ pub fn first_cold(case: &Case, effect: &Effect) -> Option<Pair> {
 
 /// Whether this sorting really happens, and leaves no verdict cold.
 pub fn is_sent_right(case: &Case, sorting: &Sorting) -> bool {
-    matches!(sorting.effect, Effect::Sorts(_) | Effect::GoMap)
+    matches!(sorting.effect, Effect::Sorts(_) | Effect::SortsUnranked | Effect::SortsRequiredFirst)
         && first_cold(case, &sorting.effect).is_none()
 }

@@ -1,7 +1,7 @@
 use judge_order::Pair;
 
 use super::{Case, Fault, Remedy, sorted_schema};
-use crate::check::flow::sorters::Effect;
+use crate::check::flow::{sorters::Sorting, thinking};
 use crate::prompt::Form;
 use crate::rule::{Rule, Severity};
 
@@ -21,19 +21,23 @@ class Review(BaseModel):
 Move the reasoning above the verdict, in the schema and in each example of the prompt.
 `judge-lint check --fix` does that where the order means nothing else to the program.
 
-It is a warning where only loose prose ("give a score, then explain") suggests the order. Where the
-order is deliberate, for latency or log-probability scoring, put the comment
+It is a warning where only loose prose ("give a score, then explain") suggests the order, and
+where the call turns on thinking. Where the order is deliberate, for latency or log-probability scoring, put the comment
 `judge-lint: allow(verdict-first)` and the reason on or above the declaration."#,
 };
 
 pub fn check<'p>(case: &Case<'_, 'p>) -> Vec<Fault<'p>> {
-    // A Go map has no written order, so only what is sent counts.
-    if case.judge.sortings.first().is_some_and(|sorting| sorting.effect == Effect::GoMap) {
+    // Where a library always sorts, only what is sent counts.
+    if inherent_sorting(case).is_some_and(|sorting| sorted_schema::is_sent_right(case, sorting)) {
         return Vec::new();
     }
     let mut cold: Vec<_> = case.shape.cold().collect();
     cold.dedup_by_key(|pair| case.meeting(pair.verdict, pair.basis));
     cold.into_iter().map(|pair| fault(case, pair)).collect()
+}
+
+fn inherent_sorting<'a, 'p>(case: &Case<'a, 'p>) -> Option<&'a Sorting<'p>> {
+    case.judge.sortings.iter().find(|sorting| sorting.is_inherent)
 }
 
 fn fault<'p>(case: &Case<'_, 'p>, pair: Pair) -> Fault<'p> {
@@ -59,6 +63,10 @@ fn fault<'p>(case: &Case<'_, 'p>, pair: Pair) -> Fault<'p> {
     let (early, late) = (case.shape.field(siblings.verdict), case.shape.field(siblings.basis));
     finding.help = Some(match case.template.form {
         Some(Form::Prose) => format!("ask for the {word} first, and for the verdict last"),
+        _ if let Some(sorting) = inherent_sorting(case) => {
+            finding.notes.push(format!("{} sets the order that is sent", sorting.what));
+            sorting.help.clone()
+        }
         _ if early.data.holder() != late.data.holder() => {
             format!(
                 "inherited fields keep their place: declare `{}` and then `{}` in one flat declaration",
@@ -69,6 +77,11 @@ fn fault<'p>(case: &Case<'_, 'p>, pair: Pair) -> Fault<'p> {
     });
     if case.template.form == Some(Form::Prose) {
         finding.severity = Severity::Warning;
+    } else if thinking::is_on(&case.judge.reaches) {
+        finding.severity = Severity::Warning;
+        finding
+            .notes
+            .push("the call turns on thinking, so the model may reason before it replies".into());
     }
     if let Some(sorting) =
         case.judge.sortings.first().filter(|sorting| sorted_schema::is_sent_right(case, sorting))

@@ -10,6 +10,7 @@ use std::cell::{Cell, RefCell};
 use judge_order::{Field, Kind};
 
 pub use literal::{DEFINITIONS, Member};
+pub use types::as_reflected;
 pub use types::built_in;
 
 use super::project::Expr;
@@ -79,6 +80,11 @@ impl<'p> Expr<'p> {
     pub fn fields_within_limits(self) -> (Fields<'p>, bool) {
         let reader = Reader::default();
         (reader.read(self).fields, !reader.is_cut_short.get())
+    }
+
+    /// Whether it is a class whose order an annotation sets.
+    pub fn is_ranked(self) -> bool {
+        self.class().is_some_and(|class| class.fields.iter().any(|field| field.rank.is_some()))
     }
 
     /// The members of a map or the keywords of a call, after spreads and later changes.

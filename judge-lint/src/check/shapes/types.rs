@@ -2,7 +2,7 @@
 
 use judge_order::{Field, Kind};
 
-use super::{Origin, Reader, Type, merge};
+use super::{Fields, Origin, Reader, Type, merge};
 use crate::check::project::Expr;
 use crate::check::syntax::{Class, ExprId, ExprKind, Inheritance};
 
@@ -120,4 +120,16 @@ fn inheritance(expr: Expr, class: &Class, depth: usize) -> Inheritance {
     let base = first.map(|&base| expr.at(base).value());
     base.and_then(|base| Some(inheritance(base, base.class()?, depth - 1)))
         .unwrap_or(class.inheritance)
+}
+
+/// Leaves the fields that Java's reflection gives: a class's own, as they are written and named.
+pub fn as_reflected(fields: &mut Fields) {
+    if fields.iter().all(|field| field.data.holder().class().is_some()) {
+        fields.retain(|field| field.data.via.len() == 1);
+        fields.sort_by_key(|field| field.data.key.start);
+        for field in fields.iter_mut() {
+            field.name = field.data.holder().doc.written(&field.data.key).to_owned();
+        }
+    }
+    fields.iter_mut().for_each(|field| as_reflected(&mut field.children));
 }

@@ -132,6 +132,8 @@ pub struct Class {
     pub has_no_schema: bool,
     /// Its schema comes from schemars.
     pub is_schemars: bool,
+    /// It derives serde's `Serialize`.
+    pub is_serialised: bool,
     /// Its fields, in order, are the parameters of its constructor: a dataclass or a record.
     pub is_positional: bool,
     /// Fields with a default must stay behind those without.

@@ -29,7 +29,7 @@ pub fn swap(order: &Order) -> Option<Result<Vec<Change>, String>> {
             rank(old).zip(rank(new)).ok_or("its `JsonPropertyOrder` leaves a field out")?;
         // A list gets the new field's name, while the new field gets the place's number.
         let (slot, from) =
-            if doc.file.language == Language::Java { (old, new) } else { (new, old) };
+            if doc.file.language == Language::CSharp { (new, old) } else { (old, new) };
         Change::in_module(doc, Edit::Replace(slot, doc.written(&from).into()))
     };
     Some(old.zip(&new).map(change).collect())

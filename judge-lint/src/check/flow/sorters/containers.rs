@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use judge_order::SortOrder;
 
+use super::libraries::{LIST_THEM, of_library};
 use super::{Effect, GO_HELP, Sorting, Undo};
+use crate::check::flow::libraries::ARKTYPE;
 use crate::check::languages::Language;
 use crate::check::project::Expr;
 use crate::check::project::cargo::Feature;
@@ -16,16 +18,22 @@ pub fn of_map(map: Expr) -> Option<Sorting> {
     let ExprKind::Map(_, order) = map.kind() else { return None };
     let keeper = match map.doc.file.language {
         Language::Rust => "use an `IndexMap`, or a `serde_json::Map` with `preserve_order`",
+        Language::Swift => "send the schema as JSON text, since a dictionary has no order",
         _ => "use a map that keeps insertion order, such as `LinkedHashMap`",
     };
     match order {
-        MapOrder::Kept => None,
+        MapOrder::Kept => {
+            let maker = map.ancestors().find(|outer| outer.is_call())?;
+            (maker.callee()?.import_path() == "arktype.type")
+                .then(|| of_library(&ARKTYPE, maker))?
+        }
         MapOrder::Sorted => Some(Sorting::by_name(map, "this map", keeper)),
         MapOrder::Hashed => Some(Sorting::new(map, "this hash map", Effect::Shuffles, keeper)),
         MapOrder::GoMap => {
             let is_gemini = map.doc.written(&map.span()).starts_with("map[string]*genai.Schema");
-            let help = if is_gemini { "list the fields in `PropertyOrdering`" } else { GO_HELP };
-            Some(Sorting::new(map, "a Go map", Effect::GoMap, help))
+            let (help, undo) =
+                if is_gemini { (LIST_THEM, Undo::PropertyOrdering) } else { (GO_HELP, Undo::No) };
+            Some(Sorting { undo, ..Sorting::by_name(map, "a Go map", help).inherent() })
         }
         MapOrder::SerdeValue => {
             let sorting = serde_value(map, "`serde_json::Value`");

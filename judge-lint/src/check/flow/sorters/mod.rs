@@ -1,14 +1,20 @@
 //! What reorders keys on the way to a model. A new sorter is one row in [`SORTERS`].
 
 mod containers;
+pub mod gateway;
+mod libraries;
+mod web;
 
-pub use containers::{of_class, of_map, serde_value};
 use std::path::PathBuf;
 
-use judge_order::SortOrder;
+pub use containers::serde_value;
+use judge_order::{Shape, SortOrder};
+pub use web::{flask, of_template};
 
+use super::Flow;
 use crate::check::languages::Language;
 use crate::check::project::Expr;
+use crate::check::shapes::Origin;
 use crate::check::syntax::{Entry, ExprKind, Inheritance, Span};
 
 /// When a call sorts.
@@ -24,6 +30,10 @@ enum When {
     Flag(&'static str),
     /// If it makes a `serde_json::Value`, and the crate's build sorts those.
     Value,
+    /// Unless the app, or the call itself, turns that off.
+    Flask,
+    /// It makes a Go map of a type's fields.
+    IntoGoMap,
 }
 
 /// Each sorter by its full name, through whatever alias a file imports it.
@@ -38,10 +48,12 @@ const SORTERS: &[(&str, When)] = &[
     ("msgspec.to_builtins", When::With("order")),
     ("yaml.dump", When::Unless("sort_keys")),
     ("yaml.safe_dump", When::Unless("sort_keys")),
+    ("yaml.dump_all", When::Unless("sort_keys")),
+    ("yaml.safe_dump_all", When::Unless("sort_keys")),
     ("pprint.pformat", When::Unless("sort_dicts")),
     ("pprint.PrettyPrinter", When::Unless("sort_dicts")),
-    ("flask.json.dumps", When::Unless("sort_keys")),
-    ("flask.jsonify", When::Always(FLASK_HELP)),
+    ("flask.json.dumps", When::Flask),
+    ("flask.jsonify", When::Flask),
     ("json-stable-stringify", When::Always("use `JSON.stringify`")),
     ("fast-json-stable-stringify", When::Always("use `JSON.stringify`")),
     ("safe-stable-stringify", When::Always("use `JSON.stringify`")),
@@ -51,10 +63,9 @@ const SORTERS: &[(&str, When)] = &[
     ("serde_json.to_value", When::Value),
     ("serde_json.from_str", When::Value),
     ("serde_json.from_slice", When::Value),
-    ("github.com/sashabaranov/go-openai/jsonschema.GenerateSchemaForType", When::Always(GO_HELP)),
+    ("github.com/sashabaranov/go-openai/jsonschema.GenerateSchemaForType", When::IntoGoMap),
 ];
 
-const FLASK_HELP: &str = "set `app.json.sort_keys = False`";
 const GO_HELP: &str =
     "pass the schema as a `json.RawMessage`, or declare its properties as a struct";
 
@@ -68,13 +79,17 @@ pub struct Sorting<'p> {
     pub effect: Effect,
     pub help: String,
     pub undo: Undo<'p>,
+    /// The library or container has no way to keep the written order, so only the sent order counts.
+    pub is_inherent: bool,
 }
 
 #[derive(Clone, PartialEq, Eq)]
 pub enum Effect {
     Sorts(SortOrder),
-    /// A Go map: it sorts by name, and has no written order to lose.
-    GoMap,
+    /// It sorts by name, but not the fields of a class with `@JsonPropertyOrder`.
+    SortsUnranked,
+    /// It sorts by name, and puts optional fields last.
+    SortsRequiredFirst,
     Shuffles,
     /// It would sort by name, were a Cargo feature not on by accident.
     Spared,
@@ -109,12 +124,44 @@ impl<'p> Sorting<'p> {
             effect,
             help: help.into(),
             undo: Undo::No,
+            is_inherent: false,
         }
+    }
+
+    pub fn inherent(self) -> Self {
+        Sorting { is_inherent: true, ..self }
     }
 
     fn by_name(at: Expr<'p>, what: impl Into<String>, help: impl Into<String>) -> Self {
         Sorting::new(at, what, Effect::Sorts(SortOrder::Name), help)
     }
+}
+
+/// What a judge's library does to it, then its own maps or derive, then the code on the way.
+pub fn of_judge<'p>(shape: &Shape<Origin<'p>>, flow: &Flow<'p>) -> Vec<Sorting<'p>> {
+    let mut holders: Vec<_> = shape
+        .pairs()
+        .filter_map(|pair| shape.siblings(pair))
+        .flat_map(|pair| [pair.basis, pair.verdict].map(|field| shape.field(field).data.holder()))
+        .collect();
+    holders.dedup();
+    let are_ranked = holders.iter().all(|holder| holder.is_ranked());
+    let by_library = flow.reaches.iter().filter_map(|it| {
+        Some(Sorting { span: it.span.clone(), ..libraries::of_library(it.library?, it.at)? })
+    });
+    let by_library = by_library.filter(|it| it.effect != Effect::SortsUnranked || !are_ranked);
+    let own = holders
+        .into_iter()
+        .filter_map(|holder| containers::of_map(holder).or_else(|| containers::of_class(holder)));
+    let on_the_way = flow.reaches.iter().filter_map(|reach| reach.sorting.clone());
+    let mut all: Vec<_> = by_library.chain(own).chain(on_the_way).collect();
+    let is_an_option = |it: &&mut Sorting| {
+        matches!(it.undo, Undo::No | Undo::DropOption(..) | Undo::AddOption(..))
+    };
+    for sorting in all.iter_mut().filter(|it| flow.needs_sorting && is_an_option(it)) {
+        sorting.undo = Undo::Shared;
+    }
+    all
 }
 
 /// The sorting that a call does to its arguments.
@@ -142,7 +189,12 @@ pub fn of_call(call: Expr) -> Option<Sorting> {
         matches!(holder.at(entry.value).value().kind(), ExprKind::Bool(false) | ExprKind::Null)
     };
     match when {
-        When::Always(FLASK_HELP) => flask(call),
+        When::Flask => match find_option(call, "sort_keys") {
+            Some((holder, entry)) if is_false(holder, entry) => None,
+            Some((holder, entry)) => Some(dropping(holder, entry, &name, Undo::No)),
+            None => flask(call),
+        },
+        When::IntoGoMap => Some(Sorting::by_name(call, name, GO_HELP).inherent()),
         When::Always(help) => Some(Sorting::by_name(call, name, help)),
         When::Value if name.contains("from_") && keeps_raw(call) => None,
         When::Value => serde_value(call, &name),
@@ -209,40 +261,6 @@ pub fn of_schema_maker<'p>(call: Expr<'p>, declaration: Expr) -> Option<Sorting<
     (is_typed_dict && call.at(*callee).import_path() == "msgspec.json.schema").then(|| {
         Sorting::by_name(call, "`msgspec.json.schema`", "declare it as a `msgspec.Struct`")
     })
-}
-
-/// Flask sorts what `jsonify` is given and what a route returns, unless the app turns that off.
-pub fn flask(at: Expr) -> Option<Sorting> {
-    let turns_off =
-        |line: &str| line.to_lowercase().contains("sort_keys") && line.contains("False");
-    (!at.doc.parsed.text().lines().any(turns_off))
-        .then(|| Sorting::by_name(at, "Flask", FLASK_HELP))
-}
-
-/// Jinja2 sorts in `tojson`, where a template puts the variable `name` through it.
-pub fn of_template<'p>(render: Expr<'p>, name: &str) -> Option<Sorting<'p>> {
-    let mut template = render.receiver().or(render.argument(0))?.value();
-    for _ in 0..4 {
-        template = template.argument(0).map_or(template, Expr::value);
-    }
-    let text = template.text()?;
-    let named = render
-        .doc
-        .project
-        .files()
-        .iter()
-        .filter(|_| text.len() < 200 && !text.contains('{'))
-        .find(|file| file.absolute.ends_with(text));
-    let file = named.map(|file| render.doc.project.doc(file));
-    let filtered =
-        regex::Regex::new(&format!(r"\b{}\b[^{{}}|]*\|\s*tojson", regex::escape(name))).ok()?;
-    let is_unsorted = render.doc.parsed.text().contains("json.dumps_kwargs");
-    filtered.find(file.map_or(text, |file| file.parsed.text())).filter(|_| !is_unsorted)?;
-    let at = file.and_then(|file| file.exprs().next()).unwrap_or(template);
-    let found = filtered.find(at.doc.written(&at.span())).map_or(0..0, |found| found.range());
-    let help = "set `env.policies[\"json.dumps_kwargs\"] = {\"sort_keys\": False}`, or pass the text of `json.dumps`";
-    let span = at.span().start + found.start..at.span().start + found.end;
-    Some(Sorting { span, ..Sorting::by_name(at, "Jinja2's `tojson`", help) })
 }
 
 /// A column of an ORM class that PostgreSQL stores as `jsonb`.

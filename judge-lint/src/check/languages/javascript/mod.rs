@@ -16,7 +16,9 @@ use crate::check::syntax::{Builder, Class, ExprId, ExprKind, Span};
 
 pub fn lower(builder: &mut Builder, path: &Path, source: &str) {
     let allocator = Allocator::default();
-    let dialect = SourceType::from_path(path.as_os_str().to_ascii_lowercase()).unwrap_or_default();
+    let dialect = SourceType::from_path(path.as_os_str().to_ascii_lowercase());
+    // A component, or a script without an extension, may be either.
+    let dialect = dialect.unwrap_or(SourceType::ts());
     let dialect = if dialect.is_javascript() { dialect.with_jsx(true) } else { dialect };
     let options = ParseOptions { allow_return_outside_function: true, ..ParseOptions::default() };
     let parsed = Parser::new(&allocator, source, dialect).with_options(options).parse();

@@ -25,6 +25,7 @@ impl Outline<'_> {
             name: name.text.into(),
             name_span: name.at.clone(),
             inheritance: Inheritance::BasesInOrder,
+            pinned: Some("its values may be built or taken apart by position"),
             is_enum: keyword == "enum" || heading.modifiers.contains(&"enum"),
             reaches_model: annotated(&["Generable"]).map(|_| "it is marked `@Generable`"),
             description: first_text(

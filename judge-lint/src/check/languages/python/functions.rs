@@ -3,6 +3,7 @@
 use ruff_python_ast::{self as ast, Expr};
 
 use super::{Lowering, span};
+use crate::check::syntax::ExprId;
 
 impl Lowering<'_> {
     pub(super) fn function(&mut self, def: &ast::StmtFunctionDef) {
@@ -12,6 +13,9 @@ impl Lowering<'_> {
             .any(|&it| self.out.last_name(it).is_some_and(|name| name.ends_with("property")));
         let is_method = std::mem::replace(&mut self.is_in_class, false);
         let returned_type = def.returns.as_deref().map(|ty| self.annotation(ty));
+        if let Some(ty) = returned_type {
+            decorators.iter().for_each(|&decorator| self.hand_result_to(decorator, ty));
+        }
         let (id, outer) = self.out.enter_function(span(def));
         for param in def.parameters.iter_non_variadic_params() {
             self.param(param, is_method);
@@ -27,6 +31,16 @@ impl Lowering<'_> {
         self.out.leave(outer);
         self.is_in_class = is_method;
         self.out.bind_item(&def.name, id, span(def));
+    }
+
+    /// Marvin's `@fn` and magentic's `@prompt` have a model write what the function returns.
+    fn hand_result_to(&mut self, decorator: ExprId, ty: ExprId) {
+        let is_it = |name: &&str| self.out.last_name(decorator) == Some(name);
+        if let Some(name) = ["fn", "prompt", "chatprompt"].into_iter().find(is_it) {
+            let at = self.out[decorator].span.clone();
+            let callee = self.out.name(&format!("@{name}"), at.clone());
+            self.out.call(callee, vec![self.out.positional(ty)], at);
+        }
     }
 
     fn param(&mut self, param: &ast::ParameterWithDefault, is_method: bool) {

@@ -84,6 +84,7 @@ impl Lowering<'_> {
             reaches_model: is_judge
                 .then_some("it derives `Judge`")
                 .or(has("derive", "JudgeOrder").then_some("it derives `JudgeOrder`")),
+            is_serialised: has("derive", "Serialize"),
             allows_verdict_first: has("judge", "verdict_first"),
             description: documentation(&item.attrs),
             ..Class::default()
