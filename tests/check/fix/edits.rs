@@ -152,7 +152,7 @@ pub const JAVA: &str = "record Rating(
     ‹String reason›) {}‹›
 class A {
   Object zero = USE;
-  Rating judge(ChatClient chat) { return chat.prompt().call().entity(Rating.class); }
+  interface Judge { @UserMessage(\"Grade\") Rating judge(); }
 }
 ";
 pub const CSHARP: &str = "public record Rating(«int Score», ‹string Reason›);

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::foreign::{has_word, only_looks};
 use super::libraries::{self, Library, MODEL_WORDS, Needs, Row, Sink, Taken};
+use crate::check::languages::Language;
 use crate::check::project::{Doc, Expr, same_name};
 use crate::check::syntax::ExprKind;
 
@@ -23,6 +24,8 @@ const SERVED: &str = "get post put patch delete route api_route add_api_route st
 const SERVED_KEYS: &str = "execute handler status_code endpoint methods";
 const PROMPT_KEYS: &str = "system preamble system_message";
 const MESSAGE_KEYS: &str = "content text input contents messages message";
+/// Programs that send their arguments and their input to a model.
+const COMMANDS: &str = "ollama llm claude codex gemini";
 const BODY_KEYS: &str = "data body content json payload";
 const SENDERS: &str = "post send send_string body request new_request new_request_with_context invoke_model send_json";
 
@@ -283,7 +286,9 @@ pub fn takes_prompt(name: Option<&str>, holder: Expr) -> bool {
         None => {
             let is_asked = lists_call(REQUESTS, holder) && callee != "parse"
                 || lists("user system prompt preamble", &callee);
-            is_message() || is_asked && holder.doc.deals_with_models()
+            let is_command =
+                holder.doc.file.language == Language::Shell && lists(COMMANDS, &callee);
+            is_message() || is_command || is_asked && holder.doc.deals_with_models()
         }
     }
 }

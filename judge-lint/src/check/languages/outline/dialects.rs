@@ -196,10 +196,15 @@ pub const SHELL: Dialect = Dialect {
         plain("'", "'", Escapes::None),
     ],
     heredoc: Some(template("<<", SHELL_HOLES)),
-    keywords: &[(Keyword::Modifier, &["local", "export", "readonly", "declare", "function"])],
+    keywords: &[(
+        Keyword::Modifier,
+        &["local", "export", "readonly", "declare", "function", "if", "then", "else", "do"],
+    )],
     family: Family::Shell,
-    // `$(cat <<EOF ...)` is its text.
-    idioms: |_, call| call.args.last().map(|text| text.value).filter(|_| call.name == "cat"),
+    // `cat <<EOF` and `echo "..."` are their text.
+    idioms: |_, call| {
+        call.args.last().map(|text| text.value).filter(|_| matches!(call.name, "cat" | "echo"))
+    },
     ..BRACES
 };
 

@@ -6,6 +6,7 @@ use crate::check::syntax::{Entry, ExprId, ExprKind, Key, MapOrder, Span, Word};
 
 /// Words before a value that leave it as it is.
 const PREFIXES: &[&str] = &["new", "await", "try", "const", "$"];
+const LOOPS: &[&str] = &["each", "map", "flat_map", "forEach", "flatMap"];
 /// Words of Ruby that end the arguments of a call without brackets.
 const CLAUSES: &[&str] = &["if", "unless", "while", "until", "and", "or", "then", "do", "rescue"];
 /// Words of Ruby that start another branch of a block.
@@ -20,7 +21,8 @@ impl Outline<'_> {
         let start = cursor.peek()?.at.start;
         let mut left = self.operand(cursor)?;
         let operators = [self.dialect.join, "?:", "??", "||", "?", "==", "===", "!=", "!==", "as"];
-        while let Some(operator) = cursor.take(&operators) {
+        let operators = if self.dialect.family == Family::Shell { &["|"][..] } else { &operators };
+        while let Some(operator) = cursor.take(operators) {
             let right = match operator.text {
                 "as" => {
                     cursor.take(&["?", "!"]);
@@ -35,6 +37,11 @@ impl Outline<'_> {
                 "?" => {
                     let other = cursor.take(&[":"]).and_then(|_| self.expr(cursor));
                     ExprKind::Either([right].into_iter().chain(other).collect())
+                }
+                // What is piped to a command is one more argument of it.
+                "|" => {
+                    let command = self.out.callee(right).unwrap_or(right);
+                    ExprKind::Call(command, vec![self.out.positional(left)])
                 }
                 "?:" | "??" | "||" => ExprKind::Either(vec![left, right]),
                 "==" | "===" | "!=" | "!==" => ExprKind::Compare(vec![left, right]),
@@ -235,6 +242,9 @@ impl Outline<'_> {
         );
         let args = match cursor.next_if(|next| next.text == "(" && !next.starts_line) {
             Some(group) => Some(self.entries(group.inside())),
+            None if is_named && self.dialect.family == Family::Shell => {
+                self.command_arguments(cursor)
+            }
             None if is_named && self.starts_bare_arguments(cursor) => {
                 Some(self.bare_arguments(cursor))
             }
@@ -245,8 +255,43 @@ impl Outline<'_> {
         if args.is_none() && block.is_none() {
             return None;
         }
-        let block = block.map_or_else(Vec::new, |block| self.block(block.inside()));
+        let block = block.map_or_else(Vec::new, |block| {
+            self.bind_item_of(callee, block.inside());
+            self.block(block.inside())
+        });
         Some(self.finish_call(callee, args.unwrap_or_default(), block, start..cursor.end))
+    }
+
+    /// In `list.each { |item| .. }` and `list.map { item -> .. }`, the name stands for any item.
+    fn bind_item_of(&mut self, callee: ExprId, block: &[Token]) {
+        let name = match block {
+            [open, name, close, ..] if (open.text, close.text) == ("|", "|") => name,
+            [name, arrow, ..] if name.is_word() && arrow.text == "->" => name,
+            _ => return,
+        };
+        let Some(list) = self.out.receiver(callee) else { return };
+        if self.out.last_name(callee).is_some_and(|method| LOOPS.contains(&method)) {
+            let item = self.out.push(ExprKind::Generic(list, Vec::new()), name.at.clone());
+            self.out.bind(name.text, item, name.at.clone());
+        }
+    }
+
+    /// The words and strings after a shell command's name. `None` for `name=value`.
+    fn command_arguments(&mut self, cursor: &mut Cursor) -> Option<Vec<Entry>> {
+        let goes_on = |cursor: &Cursor| {
+            !cursor.is_at_line_end() && !matches!(cursor.text(0), "|" | "||" | "&&")
+        };
+        if !goes_on(cursor) || cursor.peek()?.touches {
+            return None;
+        }
+        let mut args = Vec::new();
+        while goes_on(cursor) {
+            match self.primary(cursor) {
+                Some(value) => args.push(self.out.positional(value)),
+                None => drop(cursor.next()),
+            }
+        }
+        Some(args)
     }
 
     fn finish_call(
@@ -267,8 +312,7 @@ impl Outline<'_> {
             let is_value = !matches!(next.kind, Kind::Mark) && next.text != "{";
             is_value && !next.starts_line && !CLAUSES.contains(&next.text)
         };
-        matches!(self.dialect.family, Family::Ruby | Family::Shell)
-            && cursor.peek().is_some_and(is_argument)
+        self.dialect.family == Family::Ruby && cursor.peek().is_some_and(is_argument)
     }
 
     /// The arguments in `string :name, description: "..."`.

@@ -12,7 +12,9 @@ impl<'a> Lexer<'a> {
             self.at += quote.open.len();
             return Some(Kind::Text(self.pieces(quote, None, quote.close)));
         }
-        let follows_number = last.is_some_and(|last| matches!(last.kind, Kind::Number));
+        // `1<<bits` shifts.
+        let follows_number =
+            last.is_some_and(|last| matches!(last.kind, Kind::Number) && last.at.end == self.at);
         let heredoc =
             self.dialect.heredoc.filter(|it| rest.starts_with(it.open) && !follows_number);
         match heredoc {

@@ -147,7 +147,8 @@ impl<'a> Lexer<'a> {
     /// `def name(x) = value`.
     fn is_endless_def(&self) -> bool {
         let line = self.rest().lines().next().unwrap_or_default();
-        line.contains(") = ") || line.split_whitespace().nth(1) == Some("=")
+        let heading = line.split_once(" = ").map(|(heading, _)| heading.trim_start());
+        line.contains(") = ") || heading.is_some_and(|name| !name.contains(['(', ' ']))
     }
 
     /// Passes space and comments, and says whether a line ended in them.

@@ -4,6 +4,7 @@ use judge_order::Role;
 use proc_macro2::{TokenStream, TokenTree};
 use serde_derive_internals::attr::TagType;
 use serde_derive_internals::{Ctxt, Derive, ast};
+use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 
 use super::{Lowering, name_of};
@@ -34,6 +35,19 @@ fn has_word(attrs: &[syn::Attribute], name: &str, word: &str) -> bool {
 
 fn has_attribute(attrs: &[syn::Attribute], name: &str) -> bool {
     attrs.iter().any(|attr| attr.path().is_ident(name))
+}
+
+/// The type in `#[judge(with = "Type")]`, whose schema is sent in the place of the real one's.
+fn stand_in(attrs: &[syn::Attribute]) -> Option<syn::Type> {
+    let lists = attrs.iter().filter(|attr| attr.path().is_ident("judge"));
+    let options = lists.filter_map(|it| {
+        it.parse_args_with(Punctuated::<syn::Meta, syn::Token![,]>::parse_terminated).ok()
+    });
+    let with = options.flatten().find(|option| option.path().is_ident("with"))?;
+    match &with.require_name_value().ok()?.value {
+        syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(ty), .. }) => ty.parse().ok(),
+        _ => None,
+    }
 }
 
 fn holds_word(tokens: TokenStream, word: &str) -> bool {
@@ -81,9 +95,12 @@ impl Lowering<'_> {
         let mut class = Class {
             is_schemars: has("derive", "JsonSchema") && !is_judge && !has("derive", "JudgeField"),
             has_no_schema: !SCHEMA_DERIVES.iter().any(|derive| has("derive", derive)),
-            reaches_model: is_judge
-                .then_some("it derives `Judge`")
-                .or(has("derive", "JudgeOrder").then_some("it derives `JudgeOrder`")),
+            reaches_model: is_judge.then_some("it derives `Judge`").or((has(
+                "derive", "JudgeOrder",
+            ) && !has(
+                "judge", "part",
+            ))
+            .then_some("it derives `JudgeOrder`")),
             is_serialised: has("derive", "Serialize"),
             allows_verdict_first: has("judge", "verdict_first"),
             description: documentation(&item.attrs),
@@ -105,7 +122,13 @@ impl Lowering<'_> {
         let container = ast::Container::from_ast(&errors, item, Derive::Deserialize, &item.ident);
         // A bad attribute is for the compiler to report.
         let _ = errors.check();
-        if let Some(container) = container {
+        if let Some(ty) = stand_in(&item.attrs) {
+            class.fields = vec![ClassField {
+                name: NEWTYPE.into(),
+                ty: Some(self.ty(&ty)),
+                ..ClassField::default()
+            }];
+        } else if let Some(container) = container {
             self.read_fields(&container, &mut class);
         }
         self.declare(&item.ident, class, at);
@@ -157,7 +180,7 @@ impl Lowering<'_> {
                 },
                 key: ident.map_or_else(|| field.ty.span(), syn::Ident::span).byte_range(),
                 span: field.original.span().byte_range(),
-                ty: Some(self.ty(field.ty)),
+                ty: Some(self.ty(stand_in(attrs).as_ref().unwrap_or(field.ty))),
                 has_default: all_default || !field.attrs.default().is_none(),
                 flatten: field.attrs.flatten(),
                 mark: MARKS
