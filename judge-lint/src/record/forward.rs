@@ -18,8 +18,10 @@ const HOP_HEADERS: &[&str] = &[
     "transfer-encoding", "upgrade", "expect", "host",
 ];
 const CHUNK_BYTES: usize = 4 << 10;
-/// Each connection has two buffers of this size. Node's own limit is half as much.
-const MAX_HEAD_BYTES: usize = 32 << 10;
+/// The buffers of each connection, which must hold a response's headers, and one header of a request.
+/// Node allows 16 KiB for all of either.
+const INPUT_BYTES: usize = 32 << 10;
+const OUTPUT_BYTES: usize = 16 << 10;
 /// Many servers close an idle connection after five seconds, and a call sent just then would fail.
 const MAX_IDLE: Duration = Duration::from_secs(4);
 
@@ -53,7 +55,7 @@ impl Forwarder {
 /// Adds no header of ureq's own.
 fn agent(is_local: bool) -> ureq::Agent {
     let config = endpoint::agent_config(is_local).user_agent("").accept("").accept_encoding("");
-    let config = config.input_buffer_size(MAX_HEAD_BYTES).output_buffer_size(MAX_HEAD_BYTES);
+    let config = config.input_buffer_size(INPUT_BYTES).output_buffer_size(OUTPUT_BYTES);
     config.max_idle_age(MAX_IDLE).allow_non_standard_methods(true).build().into()
 }
 
@@ -71,22 +73,23 @@ pub fn relay(response: Response<ureq::Body>, responder: Responder, entry: Entry)
     }
 
     let sender = responder.start(Response::from_parts(head, ()));
-    let (mut reader, mut buffer) = (body.into_reader(), vec![0; CHUNK_BYTES]);
+    let mut reader = body.into_reader();
     loop {
-        let chunk = match reader.read(&mut buffer) {
+        let mut chunk = vec![0; CHUNK_BYTES];
+        match reader.read(&mut chunk) {
             Ok(0) => return entry.finish(None),
-            Ok(length) => &buffer[..length],
+            Ok(length) => chunk.truncate(length),
             Err(error) => {
                 entry.finish(Some(format!("the reply broke off: {error}")));
                 return sender.abort(error);
             }
-        };
-        entry.add(chunk);
+        }
+        entry.add(&chunk);
         bytes_left = bytes_left.map(|left| left.saturating_sub(chunk.len() as u64));
         if bytes_left == Some(0) {
             entry.finish(None);
         }
-        if !sender.send(Bytes::copy_from_slice(chunk)) {
+        if !sender.send(chunk.into()) {
             return entry.finish(Some("the caller left before the reply ended".into()));
         }
     }

@@ -160,7 +160,11 @@ impl Entry<'_> {
 
 impl State {
     fn write(&mut self, call: OpenCall, error: Option<String>) {
-        let mut bytes = serde_json::to_vec(&call.into_line(error)).expect("a line is plain data");
+        let line = call.into_line(error);
+        let text_bytes = line.request.len() + line.response.as_ref().map_or(0, String::len);
+        // With room for the escapes, as growing would copy it all.
+        let mut bytes = Vec::with_capacity(text_bytes + text_bytes / 2);
+        serde_json::to_writer(&mut bytes, &line).expect("a line is plain data");
         bytes.push(b'\n');
         if let Err(error) = self.file.write_all(&bytes) {
             self.failure.get_or_insert(error);
@@ -189,11 +193,15 @@ impl OpenCall {
 }
 
 fn plain_bytes(mut body: SpooledTempFile) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
+    let length = body.stream_position()? as usize;
+    if length > MAX_RECORD_BYTES {
+        return Err(io::Error::other(format!("it is larger than {} MiB", MAX_RECORD_BYTES >> 20)));
+    }
+    let mut bytes = vec![0; length];
     body.rewind()?;
-    // One byte past the limit, so that `inflate` refuses it.
-    body.take(MAX_RECORD_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    inflate(&bytes)
+    body.read_exact(&mut bytes)?;
+    // What is text already needs no second copy.
+    if str::from_utf8(&bytes).is_ok() { Ok(bytes) } else { inflate(&bytes) }
 }
 
 /// The file and its length. A kill may have cut its last line short.

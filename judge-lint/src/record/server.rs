@@ -18,7 +18,7 @@ use tokio::sync::{mpsc, oneshot};
 /// Calls under way; further ones wait.
 const MAX_CALLS: usize = 4096;
 /// How far an upstream may run ahead of a slow caller.
-const CHUNKS_IN_WAITING: usize = 8;
+const CHUNKS_IN_WAITING: usize = 2;
 
 pub trait Handler: Send + Sync + 'static {
     fn handle(&self, request: Request<Bytes>, responder: Responder);
