@@ -70,7 +70,7 @@ pub fn asks_why(description: &str) -> bool {
 pub fn lists_choices(description: &str) -> bool {
     let text = opening(description);
     let lower = text.to_ascii_lowercase();
-    if ["e.g", "such as", "for example"].iter().any(|lead| lower.contains(lead))
+    if ["e.g", "such as", "for example", "例", "比如", "예:", "예시"].iter().any(|lead| lower.contains(lead))
         && !text.contains('|')
     {
         return false;
