@@ -12,7 +12,7 @@ const MANNER: &str = "a an the your please provide give write state say describe
     sentences paragraph step by in to or of on very overall human readable optional string str text";
 /// What an explanation is about when it argues for a verdict, and does not describe a thing.
 const ARGUING: &str = "why your you choice chosen chose selection selected assessment evaluation \
-    determination finding findings conclusion here";
+    determination finding findings conclusion here quality fit performance";
 /// Values that show two words to be the choices, where "phone or email" names none.
 const STOCK_CHOICES: &str = "yes no true false idk unsure pass fail passed failed correct incorrect \
     safe unsafe high medium low relevant irrelevant valid invalid supported unsupported approve \
@@ -23,9 +23,11 @@ const NO_OPTION: &str = "null none nil undefined string str and etc yyyy mm dd p
 /// What may follow a range that is a scale, where "1-3 sentences" is a length.
 const AFTER_SCALE: &str = "scale score rating star stars where with for on based indicating \
     representing reflecting inclusive integer float number how of or and higher";
+const SEPARATORS: [char; 6] = ['|', '/', ',', '、', '，', '或'];
 
 fn is_among(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
+    let mut listed = list.as_bytes().split(|&byte| byte == b' ');
+    !word.contains(' ') && listed.any(|it| it.eq_ignore_ascii_case(word.as_bytes()))
 }
 
 /// Whether a word is a well-known value of a verdict, such as `yes` or `REJECT`.
@@ -43,10 +45,6 @@ pub fn asks_why(description: &str) -> bool {
     let words = words(sentence);
     let is_manner = |word: &str| is_among(MANNER, word) || word.starts_with(char::is_numeric);
     let asked = &words[words.iter().take_while(|word| is_manner(word)).count()..];
-    let argues = |rest: &[String]| {
-        rest.iter()
-            .any(|word| is_among(ARGUING, word) || hint_anywhere(word) == Some(Hint::Verdict))
-    };
     let Some((first, rest)) = asked.split_first() else { return false };
     match first.as_str() {
         // "Why it matters" asks for an effect, and "Why is the sky blue?" is a question.
@@ -66,11 +64,28 @@ pub fn asks_why(description: &str) -> bool {
     }
 }
 
+fn argues(words: &[String]) -> bool {
+    words.iter().any(|word| is_among(ARGUING, word) || hint_anywhere(word) == Some(Hint::Verdict))
+}
+
+/// Whether it asks for a digest of something other than the judgment: "Summary of the article".
+pub(crate) fn asks_for_digest(description: &str) -> bool {
+    let words = words(opening(description));
+    let is_digest =
+        |pair: &[String]| pair[0] == "summary" && pair[1] == "of" || pair[0] == "extracted";
+    words.windows(2).any(is_digest) && !argues(&words)
+}
+
 /// Whether it names the values to pick from: "One of keep, drop", "allow or deny", `a|b`.
 pub fn lists_choices(description: &str) -> bool {
     let text = opening(description);
+    if !text.contains(SEPARATORS) && !text.contains(" or ") {
+        return false;
+    }
     let lower = text.to_ascii_lowercase();
-    if ["e.g", "such as", "for example", "例", "比如", "예:", "예시"].iter().any(|lead| lower.contains(lead))
+    if ["e.g", "such as", "for example", "例", "比如", "예:", "예시"]
+        .iter()
+        .any(|lead| lower.contains(lead))
         && !text.contains('|')
     {
         return false;
@@ -87,7 +102,7 @@ pub fn lists_choices(description: &str) -> bool {
         let is_known = |option: &&str| is_marked(option) || is_stock_choice(unquoted(option));
         let has_or = clause.contains(" or ") || clause.contains('或');
         // Commas alone also part the words of a sentence: "Correct, mostly".
-        let has_bar = has_or || clause.contains('/');
+        let has_bar = has_or || clause.contains('/') && !clause.contains(',');
         options.len() > 1
             && (clause.contains('|')
                 || options.iter().all(is_known)
@@ -106,7 +121,7 @@ pub fn lists_choices(description: &str) -> bool {
 
 /// The parts of `a, b or c`; none if any is too long to be a value.
 fn options(clause: &str) -> Vec<&str> {
-    let parts = clause.split(['|', '/', ',', '、', '，', '或']).flat_map(|it| it.split(" or "));
+    let parts = clause.split(SEPARATORS).flat_map(|it| it.split(" or "));
     let parts: Vec<_> = parts.map(|it| it.trim().trim_start_matches(['<', '[', '{'])).collect();
     let is_value = |part: &&str| {
         let most_words = if clause.contains(['|', '"', '\'', '`']) { 3 } else { 1 };

@@ -69,7 +69,7 @@ pub(crate) const LAST: &[(Hint, &str)] = &[
         "threshold weight scale rubric criterion criteria dimension aspect metric name key \
          effort budget seed tokens temperature model url path prompt step line page turn start end \
          offset column year date time timestamp version price cost amount quantity age duration \
-         limit sec seconds ms minutes hours days weeks months years usd \
+         limit at sec seconds ms minutes hours days weeks months years usd \
          标准 標準 维度 权重 规则 要求 范围 名称 对象 基準 対象 기준 대상",
     ),
 ];

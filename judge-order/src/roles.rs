@@ -16,7 +16,7 @@ pub(crate) const fn assign(nodes: &mut [Node]) {
             index += 1;
         }
     }
-    if first_within(nodes, 0, Role::Reasoning).is_none() {
+    if !has_reasoning(nodes) {
         promote_remarks(nodes);
     }
     by_type(nodes, 0);
@@ -54,6 +54,18 @@ const fn by_name(node: &Node, index: usize) -> Role {
         Hint::Evidence if !node.kind.is_choice() => Role::Evidence,
         _ => Role::Other,
     }
+}
+
+/// In `tone_feedback{score, comment}` the feedback only holds a judgment, and argues nothing itself.
+const fn has_reasoning(nodes: &[Node]) -> bool {
+    let mut index = 1;
+    while index < nodes.len() {
+        if nodes[index].is(Role::Reasoning) && first_within(nodes, index, Role::Verdict).is_none() {
+            return true;
+        }
+        index += 1;
+    }
+    false
 }
 
 /// In `score, comment` the comment is all the reasoning there is.

@@ -1,6 +1,6 @@
 //! Reads a field's name and description.
 
-use crate::description::{asks_why, gives_scale, lists_choices};
+use crate::description::{asks_for_digest, asks_why, gives_scale, lists_choices};
 use crate::hash::mix;
 use crate::lexicon::{
     ABOUT_REASONING, ANYWHERE, DESTINATIONS, FILLERS, FREE_TEXT, GIVEN, LAST, OF_JUDGING, PICKED,
@@ -111,6 +111,7 @@ impl Vocabulary {
             Hint::None | Hint::Remark if asks_why(description) => {
                 Name { hint: Hint::Reasoning, ..name }
             }
+            Hint::Remark if asks_for_digest(description) => Name { hint: Hint::None, ..name },
             Hint::None | Hint::Remark | Hint::Outcome | Hint::Confidence
                 if lists_choices(description) || gives_scale(description) =>
             {

@@ -86,6 +86,8 @@ fn cold_orders_name_the_verdict_and_its_basis() {
         ("ticket_id agent_id reasoning confidence_score:n", "agent_id<reasoning"),
         ("language reasoning confidence:n", "language<reasoning"),
         ("selected_ids selection_reason", "selected_ids<selection_reason"),
+        ("tone_feedback{score:n comment}", "tone_feedback.score<tone_feedback.comment"),
+        ("severity:e evidence", "severity<evidence"),
         ("next reason", "next<reason"),
         ("最终评分 评分理由", "最终评分<评分理由"),
         ("是否相关 判断依据", "是否相关<判断依据"),
@@ -106,6 +108,8 @@ fn look_alikes_hold_no_pair() {
         "score:n reason:e",
         "step:n explanation",
         "sql explanation",
+        "created_at:n explanation",
+        "question options answer difficulty:e explanation",
         "next_steps rationale",
         "title rating:n plot_summary",
         "top_p:n thinking_level",
@@ -185,6 +189,7 @@ fn a_description_that_asks_why_makes_reasoning() {
     {
         assert_eq!(cold_when("score:n note", "note", description), "", "{description}");
     }
+    assert_eq!(cold_when("rating:n summary", "summary", "Summary of the article"), "");
     assert_eq!(cold_when("note score:n feedback", "note", "Why it earns its score"), "");
 }
 

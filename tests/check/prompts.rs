@@ -108,3 +108,31 @@ fn a_fix_keeps_comments_and_blocks_with_their_keys() {
         assert_eq!(project.read("judge.py"), prompt(after));
     }
 }
+
+#[test]
+fn records_of_past_calls_are_not_prompts() {
+    let prompt = serde_json::json!(
+        "You are a marker. Mark the answer by the rubric, and be strict about facts. \
+         Reply with {\"score\": <1-5>, \"reason\": \"<why>\"}"
+    );
+    let copies = vec![format!(r#"{{"role": "system", "content": {prompt}}}"#); 5].join(",");
+    let files = [
+        ("catalogue.json", format!(r#"{{"mark": {prompt}, "verdict": "You are a referee."}}"#)),
+        ("settings.json", format!(r#"{{"prompt": {prompt}, "min_score": 3, "reasoning": true}}"#)),
+        ("a.json", format!(r#"{{"judge_prompt": {prompt}, "judge_response": "A fair try."}}"#)),
+        ("b.json", format!(r#"{{"call": {{"prompt": {prompt}}}, "finalScore": 4}}"#)),
+        ("c.json", format!(r#"{{"request": {{"body": {prompt}}}, "response": {{}}}}"#)),
+        ("d.json", format!("[{copies}]")),
+    ];
+    let files = files.each_ref().map(|(name, text)| (*name, text.as_str()));
+    assert_eq!(reported_files(&files), ["catalogue.json", "settings.json"]);
+}
+
+#[test]
+fn a_page_is_a_prompt_once_code_sends_it() {
+    let page =
+        "# Tone\n\nEach letter gets a mark.\n\nReply with {\"score\": 3, \"reason\": \"x\"}\n";
+    let code = "client.responses.create(model='m', instructions=open('tone.md').read())\n";
+    assert!(reported_files(&[("tone.md", page)]).is_empty());
+    assert_eq!(reported_files(&[("tone.md", page), ("mark.py", code)]), ["tone.md"]);
+}

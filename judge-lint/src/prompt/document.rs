@@ -12,7 +12,7 @@ const FIRST_WORDS_BYTES: usize = 60;
 ///
 /// A folder's name can only count against it: `prompts/` holds notes and saved results too.
 pub fn is_document(text: &str, setting: &Setting) -> bool {
-    if !setting.is_file || setting.is_sent {
+    if !setting.is_file {
         return false;
     }
     let file = setting.own_name();
@@ -33,24 +33,27 @@ pub fn is_document(text: &str, setting: &Setting) -> bool {
     let is_named = Cue::PromptName.is_in(&words(file).join(" ")) && !Cue::RecordName.ends(&stem);
     let gives_orders = || match is_markdown {
         // Any page has a line that starts with "Use" or "Check", so only the first words count.
-        true => {
-            let first_words = after(first_paragraph(opening), 0, FIRST_WORDS_BYTES);
-            audience::tells_to_judge(first_words) || Cue::NeverALabel.starts(first_words)
-        }
+        true => opens_with_an_order(opening),
         false => {
             audience::tells_to_judge(opening) || audience::names_the_reply(first_paragraph(opening))
         }
     };
     let is_filled_in = || text.lines().any(|line| ends_in_slot(line, is_markdown));
-    let is_prompt = is_named
+    let is_prompt = setting.is_sent
+        || is_named
         || defines_an_agent(opening)
         || gives_orders()
         || is_filled_in() && audience::asks_for_reply(text);
     !is_prompt || is_markdown && Cue::CodeFence.is_in(text)
 }
 
+pub fn opens_with_an_order(opening: &str) -> bool {
+    let first_words = after(first_paragraph(opening), 0, FIRST_WORDS_BYTES);
+    audience::tells_to_judge(first_words) || Cue::NeverALabel.starts(first_words)
+}
+
 /// Whether code fills in a line, as at `Answer: {answer}`. A page shows `{{ x }}` within its lines too.
-fn ends_in_slot(line: &str, is_markdown: bool) -> bool {
+pub fn ends_in_slot(line: &str, is_markdown: bool) -> bool {
     let Some((label, slot)) = line.trim().split_once('{') else { return false };
     let name = slot.trim_matches(['{', '}', ' ', '$']);
     (label.is_empty()

@@ -6,7 +6,6 @@ use judge_order::{Hint, Vocabulary, is_unspaced};
 
 use super::Form;
 use super::phrases::Cue;
-use super::sentence::words;
 
 /// "a brief one-line explanation"
 const MAX_ITEM_WORDS: usize = 4;
@@ -76,4 +75,23 @@ fn unspaced(sentence: &str, mut names: Vec<Range<usize>>) -> Vec<Range<usize>> {
 
 fn is_in_brackets(lead: &str) -> bool {
     lead.rfind(['(', '（']) > lead.rfind([')', '）'])
+}
+
+/// The words of a sentence that stand outside brackets.
+pub fn words(sentence: &str) -> Vec<Range<usize>> {
+    let mut words: Vec<Range<usize>> = Vec::new();
+    let mut open = 0_usize;
+    for (at, letter) in sentence.char_indices() {
+        match letter {
+            '(' | '（' => open += 1,
+            ')' | '）' => open = open.saturating_sub(1),
+            _ if open > 0 || !letter.is_ascii_alphanumeric() && letter != '_' => {}
+            _ => match words.last_mut().filter(|word| word.end == at) {
+                Some(word) => word.end += 1,
+                None => words.push(at..at + 1),
+            },
+        }
+    }
+    words.retain(|word| sentence[word.clone()].starts_with(char::is_alphabetic));
+    words
 }

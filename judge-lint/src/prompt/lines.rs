@@ -155,8 +155,11 @@ fn is_emoji(symbol: char) -> bool {
 fn is_heading(text: &str, entry: &Entry) -> bool {
     let (key, value) = (&text[entry.key.clone()], &text[entry.value.clone()]);
     if !value.contains(char::is_alphanumeric) {
+        let is_title = before(text, entry.key.start, 8).trim_end_matches([' ', '*']).ends_with('#');
         return !key.contains('_')
-            && (Cue::Heading.is_in(key) || lead_in::read(&format!("{key} ")) == LeadIn::Reply);
+            && (Cue::Heading.is_in(key)
+                || is_title && Cue::Criteria.ends(key)
+                || lead_in::read(&format!("{key} ")) == LeadIn::Reply);
     }
     value.ends_with([':', '：']) && value.len() > MAX_KEY_BYTES / 2 && Cue::Format.is_in(value)
         || value.contains('|') && Cue::Column.is(key)

@@ -119,6 +119,14 @@ pub fn is_cut_short(text: &str) -> bool {
         && audience::addresses_a_model(phrases::after(text, 0, audience::OPENING_BYTES))
 }
 
+/// Whether `text` opens as a prompt does, or has a place for code to fill in.
+pub fn may_be_prompt(text: &str) -> bool {
+    let opening = phrases::after(text, 0, audience::OPENING_BYTES);
+    audience::addresses_a_model(opening)
+        || document::opens_with_an_order(opening)
+        || text.lines().any(|line| document::ends_in_slot(line, false))
+}
+
 /// The reply formats that `text` asks a model for, in either order; none if it is no judge's prompt.
 pub fn read(text: &str, setting: &Setting, vocabulary: &Vocabulary) -> Vec<Template> {
     let text = phrases::after(text, 0, MAX_BYTES);

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use judge_order::{Field, Hint, Vocabulary};
 
+use super::key_list::words;
 use super::phrases::{Cue, after, before};
 use super::{Form, Spans, Template, audience, key_list, value};
 
@@ -105,25 +106,6 @@ fn fields(text: &str, sentence: &Range<usize>, names: &[Range<usize>]) -> Vec<Fi
         }
     }
     fields
-}
-
-/// The words of a sentence that stand outside brackets.
-pub fn words(sentence: &str) -> Vec<Range<usize>> {
-    let mut words: Vec<Range<usize>> = Vec::new();
-    let mut open = 0_usize;
-    for (at, letter) in sentence.char_indices() {
-        match letter {
-            '(' | '（' => open += 1,
-            ')' | '）' => open = open.saturating_sub(1),
-            _ if open > 0 || !letter.is_ascii_alphanumeric() && letter != '_' => {}
-            _ => match words.last_mut().filter(|word| word.end == at) {
-                Some(word) => word.end += 1,
-                None => words.push(at..at + 1),
-            },
-        }
-    }
-    words.retain(|word| sentence[word.clone()].starts_with(char::is_alphabetic));
-    words
 }
 
 /// `{reason, pass, score}`

@@ -105,7 +105,7 @@ fn examine<'p>(at: Expr<'p>, holders: &mut Vec<Expr<'p>>) -> Found<'p> {
     if flow.reaches.iter().any(|it| it.library.is_some_and(|it| it.order == Order::AsReflected)) {
         shapes::as_reflected(&mut fields);
     }
-    let templates = vec![Template { form, fields }];
+    let templates = vec![Template { form, is_loose: false, fields }];
     found.judges.push(Judge {
         sortings,
         gemini,

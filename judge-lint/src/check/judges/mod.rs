@@ -58,6 +58,8 @@ pub struct Judge<'p> {
 pub struct Template<'p> {
     /// `None` for a declaration.
     pub form: Option<Form>,
+    /// Only loose prose suggests its order.
+    pub is_loose: bool,
     pub fields: Fields<'p>,
 }
 

@@ -2,7 +2,8 @@
 
 use judge_order::{Field, Shape};
 
-use super::{Evidence, Found, Judge, Template, Unchecked, records};
+use super::records::{self, Records};
+use super::{Evidence, Found, Judge, Template, Unchecked};
 use crate::check::flow::{self, Carried, Goal};
 use crate::check::languages::Language;
 use crate::check::project::{Doc, Expr};
@@ -54,7 +55,8 @@ fn strings(doc: Doc<'_>) -> impl Iterator<Item = (Expr<'_>, Text)> {
     let may_have_word =
         move |start: &Expr| start.text().is_none_or(has_word) || appended(*start).next().is_some();
     let starts = doc.exprs().filter(|expr| starts_string(*expr)).filter(may_have_word);
-    let in_use = starts.filter(|start| !records::is_recorded(*start));
+    let mut records = Records::default();
+    let in_use = starts.filter(move |start| !records.holds(*start));
     in_use.map(|start| (start, spell(start))).filter(move |(_, text)| has_word(&text.value))
 }
 
@@ -180,7 +182,9 @@ fn templates(start: Expr, text: &Text, is_sent: bool) -> Vec<prompt::Template> {
     let is_file = doc.file.language == Language::Text;
     let name = if is_file { doc.project.tree.inside_project(doc.file) } else { names(start) };
     let is_test = doc.is_test(start.span().start);
-    let is_sent = is_sent && !is_test && !doc.file.language.is_data();
+    // What code loads from a settings file may be any of its strings.
+    let may_be_sent = is_file || !doc.file.language.is_data();
+    let is_sent = is_sent && may_be_sent && !is_test && !records::is_made_up_reply(start);
     let setting = Setting { name: &name, is_sent, is_test, is_file };
     let mut templates = prompt::read(&text.value, &setting, &config.vocabulary);
     if !config.wants_advice() {
@@ -206,6 +210,7 @@ fn read<'p>(start: Expr<'p>, text: &Text) -> Option<Judge<'p>> {
     };
     let placed = |it: prompt::Template| Template {
         form: Some(it.form),
+        is_loose: it.is_loose(),
         fields: placed(it.fields, text, start),
     };
     let templates: Vec<_> = asked.into_iter().map(placed).collect();

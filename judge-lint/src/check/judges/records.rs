@@ -1,29 +1,100 @@
-//! Tells a prompt that is in use from the record of one that was sent.
+//! Tells a prompt that is in use from the record of one that was sent, and from a made-up reply.
 
-use crate::check::project::{Expr, same_name};
-use crate::check::syntax::ExprKind;
+use judge_order::words;
+use rustc_hash::FxHashMap;
 
-/// Keys under which a record keeps what came back.
-const OUTCOMES: &[&str] = &[
-    "response", "responses", "raw_response", "model_response", "completion", "choices", "usage",
-    "prediction", "model_output", "raw_output", "judgment", "judgement", "score", "verdict",
-    "reasoning", "recorded_at", "timestamp", "latency", "latency_ms",
+use crate::check::project::{Doc, Expr};
+use crate::check::syntax::{Entry, ExprKind};
+use crate::prompt;
+
+/// Last words of the keys under which a record keeps what came back.
+const REPLIES: &[&str] = &[
+    "response", "responses", "completion", "output", "result", "prediction", "judgment",
+    "judgement", "verdict", "reasoning", "reason", "rationale", "explanation", "choices",
 ];
+/// Last words of the keys under which it keeps a figure of one call.
+const FIGURES: &[&str] = &["score", "rating", "latency", "elapsed", "cost", "passed", "correct"];
+/// Keys that only a record has, whatever they hold.
+const STAMPS: &[&str] = &["timestamp", "recorded_at", "usage", "latency_ms", "finish_reason"];
+/// First words that make a key a setting: `min_score`, `expected_output`.
+const SETTINGS: &[&str] =
+    &["min", "max", "default", "pass", "passing", "expected", "example", "sample", "fallback"];
+/// A record has few keys, so a larger map is a list of records by name.
+const MAX_KEYS: usize = 100;
+/// Nobody keeps this many copies of a prompt by hand, so a program wrote them.
+const MIN_COPIES: usize = 5;
+/// Copies start alike, and go on with what was filled in.
+const OPENING_BYTES: usize = 300;
 
-/// Whether a string of a data file stands beside a reply, a score or the time of a call.
-pub fn is_recorded(string: Expr) -> bool {
-    let holds_outcome = |map: Expr| {
-        map.entries().iter().any(|entry| {
-            let value = map.at(entry.value);
-            // In a config, the same key may hold a prompt or a schema of its own.
-            let is_setting = || {
-                value.entry("type").is_some()
-                    || string.ancestors().any(|it| it == value) && map.entry("request").is_none()
-            };
-            entry.name().is_some_and(|key| OUTCOMES.iter().any(|it| same_name(it, key)))
-                && !is_setting()
-        })
+/// The strings of one data file that are records of past calls.
+#[derive(Default)]
+pub struct Records<'p> {
+    /// How many of the strings in lists start in each way.
+    openings: Option<FxHashMap<&'p str, usize>>,
+}
+
+impl<'p> Records<'p> {
+    /// Whether a string stands beside a reply or a figure of a call, or is one of many copies.
+    pub fn holds(&mut self, string: Expr<'p>) -> bool {
+        if !string.doc.file.language.is_data() {
+            return false;
+        }
+        let is_record = |map: Expr| {
+            matches!(map.kind(), ExprKind::Map(..))
+                && map.entries().len() <= MAX_KEYS
+                && map.entries().iter().any(|entry| is_outcome(map, entry, string))
+        };
+        string.ancestors().any(is_record)
+            || opening(string).is_some_and(|opening| {
+                let openings = self.openings.get_or_insert_with(|| count_openings(string.doc));
+                openings.get(opening).is_some_and(|&copies| copies >= MIN_COPIES)
+            })
+    }
+}
+
+/// None for a string with a name of its own, as in a catalogue of prompts that share a preamble.
+fn opening(string: Expr<'_>) -> Option<&str> {
+    let text = string.text().filter(|text| text.len() >= OPENING_BYTES / 3)?;
+    let is_listed = string.ancestors().any(|outer| matches!(outer.kind(), ExprKind::List(_)));
+    is_listed.then(|| &text[..text.floor_char_boundary(OPENING_BYTES)])
+}
+
+fn count_openings(doc: Doc<'_>) -> FxHashMap<&str, usize> {
+    let mut openings = FxHashMap::default();
+    for opening in doc.exprs().filter_map(opening) {
+        *openings.entry(opening).or_default() += 1;
+    }
+    openings
+}
+
+fn is_outcome(map: Expr, entry: &Entry, string: Expr) -> bool {
+    let (key, value) = (words(entry.name().unwrap_or_default()), map.at(entry.value));
+    let (Some(first), Some(last)) = (key.first(), key.last()) else { return false };
+    let is_reply = REPLIES.contains(&last.as_str());
+    match value.kind() {
+        _ if key.len() > 1 && SETTINGS.contains(&first.as_str()) => false,
+        // In a config, `usage` may be a line of help.
+        ExprKind::Text(_) if last == "usage" => false,
+        _ if STAMPS.contains(&key.join("_").as_str()) => true,
+        ExprKind::Number(_) => FIGURES.contains(&last.as_str()),
+        ExprKind::Bool(_) => matches!(last.as_str(), "passed" | "correct" | "success"),
+        // In a catalogue, `verdict` may be the name of another prompt.
+        ExprKind::Text(text) => {
+            is_reply && value != string && text.contains(' ') && !prompt::may_be_prompt(text)
+        }
+        _ => is_reply && map.entry("request").is_some(),
+    }
+}
+
+/// Whether code wraps a string as a model's response, as a stand-in client does.
+pub fn is_made_up_reply(string: Expr) -> bool {
+    let builds_response = |call: Expr| match &words(call.last_name())[..] {
+        [first, .., last] => {
+            last == "response" && matches!(first.as_str(), "chat" | "model" | "llm" | "ai")
+        }
+        _ => false,
     };
-    let mut maps = string.ancestors().filter(|outer| matches!(outer.kind(), ExprKind::Map(..)));
-    string.doc.file.language.is_data() && maps.any(holds_outcome)
+    let is_constructor =
+        |call: &Expr| call.is_call() && call.last_name().starts_with(char::is_uppercase);
+    string.ancestors().filter(is_constructor).any(builds_response)
 }

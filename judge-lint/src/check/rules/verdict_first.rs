@@ -48,7 +48,9 @@ fn fault<'p>(case: &Case<'_, 'p>, pair: Pair) -> Fault<'p> {
     );
     let message = match case.template.form {
         None => format!("verdict `{verdict}` comes before its {word} `{basis}`"),
-        Some(Form::Prose) => format!("the prompt seems to ask for the verdict before its {word}"),
+        Some(_) if case.template.is_loose => {
+            format!("the prompt seems to ask for the verdict before its {word}")
+        }
         Some(_) => format!("the prompt asks for verdict `{verdict}` before its {word} `{basis}`"),
     };
     let late = format!("its {word} comes only here");
@@ -75,7 +77,7 @@ fn fault<'p>(case: &Case<'_, 'p>, pair: Pair) -> Fault<'p> {
         }
         _ => format!("move `{}` before `{}`", late.name, early.name),
     });
-    if case.template.form == Some(Form::Prose) {
+    if case.template.is_loose {
         finding.severity = Severity::Warning;
     } else if thinking::is_on(&case.judge.reaches) {
         finding.severity = Severity::Warning;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use judge_order::is_unspaced;
 
 use super::Cue;
@@ -29,7 +29,11 @@ impl Cue {
         static ALL: [OnceLock<AhoCorasick>; Cue::COUNT] = [const { OnceLock::new() }; Cue::COUNT];
         ALL[self as usize].get_or_init(|| {
             let patterns = self.patterns().iter().map(|phrase| &phrase.text);
-            let built = AhoCorasick::builder().ascii_case_insensitive(true).build(patterns);
+            let built = AhoCorasick::builder()
+                .ascii_case_insensitive(true)
+                .prefilter(false)
+                .kind(Some(AhoCorasickKind::ContiguousNFA))
+                .build(patterns);
             built.expect("the tables are small")
         })
     }
