@@ -132,7 +132,9 @@ fn records_of_past_calls_are_not_prompts() {
 fn a_page_is_a_prompt_once_code_sends_it() {
     let page =
         "# Tone\n\nEach letter gets a mark.\n\nReply with {\"score\": 3, \"reason\": \"x\"}\n";
-    let code = "client.responses.create(model='m', instructions=open('tone.md').read())\n";
+    let code = "client.responses.create(model='m', instructions=Path('tone.md').read_text())\n";
     assert!(reported_files(&[("tone.md", page)]).is_empty());
-    assert_eq!(reported_files(&[("tone.md", page), ("mark.py", code)]), ["tone.md"]);
+    for code in [code, "text = load_prompt('tone.md')\n"] {
+        assert_eq!(reported_files(&[("tone.md", page), ("mark.py", code)]), ["tone.md"]);
+    }
 }

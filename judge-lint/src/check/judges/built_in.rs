@@ -39,8 +39,10 @@ fn judge(call: Expr<'_>) -> Option<Judge<'_>> {
     let sorting =
         Sorting::new(call, MLFLOW.name, order, format!("pass `{option}=True`")).inherent();
     fields.rotate_left(usize::from(is_set));
-    let (templates, evidence) =
-        (vec![Template { form: None, is_loose: false, fields }], Evidence::Itself("it is a judge of MLflow's"));
+    let (templates, evidence) = (
+        vec![Template { form: None, is_loose: false, fields }],
+        Evidence::Itself("it is a judge of MLflow's"),
+    );
     let sortings = Vec::from_iter((!is_set).then_some(sorting));
     is_mlflows.then(|| Judge { sortings, ..Judge::new(call, templates, evidence, Vec::new()) })
 }

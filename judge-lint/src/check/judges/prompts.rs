@@ -203,6 +203,9 @@ fn read<'p>(start: Expr<'p>, text: &Text) -> Option<Judge<'p>> {
     });
     let (asked, evidence) = match reaches.first() {
         Some(reach) => (if_sent, Evidence::Reaches(Box::new(reach.clone()))),
+        None if is_loaded_as_prompt(start.doc) => {
+            (if_sent, Evidence::Itself("code loads it as a prompt, and it spells out the reply"))
+        }
         None => (
             templates(start, text, false),
             Evidence::Itself("it is a prompt that spells out the reply"),
@@ -215,6 +218,17 @@ fn read<'p>(start: Expr<'p>, text: &Text) -> Option<Judge<'p>> {
     };
     let templates: Vec<_> = asked.into_iter().map(placed).collect();
     (!templates.is_empty()).then(|| Judge::new(start, templates, evidence, reaches))
+}
+
+/// Whether code calls a text file a prompt where it names it: `load_prompt("tone.md")`.
+fn is_loaded_as_prompt(doc: Doc) -> bool {
+    let calls_it_a_prompt = |path: Expr| {
+        let calls = path.ancestors().filter(|it| it.is_call()).map(Expr::last_name);
+        let mut names = calls.chain(path.module().holder_name(path.id));
+        !path.doc.is_test(path.span().start)
+            && names.any(|name| judge_order::words(name).iter().any(|word| word == "prompt"))
+    };
+    doc.file.language == Language::Text && doc.readers().into_iter().any(calls_it_a_prompt)
 }
 
 fn placed<'p>(fields: Vec<Field<Spans>>, text: &Text, start: Expr<'p>) -> Vec<Field<Origin<'p>>> {
