@@ -24,9 +24,7 @@ fn a_response_is_read_however_it_was_printed() {
             "GenerateContentResponse(\n  candidates=[\n    Candidate(\n      content=Content(parts=[Part(text=\"\"\"{COLD}\"\"\")]),\n      \
              finish_reason=<FinishReason.STOP: 'STOP'>\n    ),\n  ],\n  sdk_http_response=HttpResponse(headers=<dict len=9>)\n)"
         ),
-        format!(
-            "{{\n  id: 'a',\n  choices: [ {{ message: {{ content: 'Score: 2\\n' +\n    'Reason: It is late.' }} }} ]\n}}"
-        ),
+        "{\n  id: 'a',\n  choices: [ { message: { content: 'Score: 2\\n' +\n    'Reason: It is late.' } } ]\n}".to_owned(),
         format!("level=info judge_output={}", json!(COLD)),
         format!("raw reply: {COLD}"),
         format!("reply:\n{:#}", chat("a", COLD)),
