@@ -78,6 +78,18 @@ fn a_signal_that_was_ignored_stays_ignored() {
 }
 
 #[test]
+fn a_listener_in_a_scripts_background_can_be_interrupted() {
+    let project = Project::new(&[]);
+    let script = r#"trap '' INT; exec "$0" record --offline --listen 0 --allow-empty"#;
+    let mut shell = Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_judge-lint")]).current_dir(project.path());
+    let mut listener = Session::spawn(&mut shell);
+    assert!(listener.line().starts_with("http://127.0.0.1:"));
+    listener.signal("INT");
+    assert_eq!(listener.wait().code, 0);
+}
+
+#[test]
 fn without_calls_it_says_what_escapes_the_recorder() {
     let project = Project::new(&[]);
     assert_snapshot!(Ran::of(&mut isolated(&project, &["record", "--offline", "--", "true"])), @"

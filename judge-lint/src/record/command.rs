@@ -39,9 +39,12 @@ mod platform {
     pub struct Signals(SignalsInfo<WithOrigin>);
 
     impl Signals {
-        pub fn catch() -> io::Result<Self> {
-            // Catching a signal that `nohup` ignores would make the command heed it again.
-            let heeded = PASSED_ON.into_iter().filter(|&signal| !is_ignored(signal));
+        pub fn catch(has_command: bool) -> io::Result<Self> {
+            // Catching a signal that `nohup` ignores would make the command heed it again. A script's
+            // background job ignores SIGINT too, yet that is how the script would stop a listener.
+            let is_heeded =
+                |&signal: &c_int| !is_ignored(signal) || signal == SIGINT && !has_command;
+            let heeded = PASSED_ON.into_iter().filter(is_heeded);
             SignalsInfo::new(heeded.chain([SIGCHLD])).map(Signals)
         }
 
@@ -103,7 +106,7 @@ mod platform {
     pub struct Signals(Arc<AtomicBool>);
 
     impl Signals {
-        pub fn catch() -> io::Result<Self> {
+        pub fn catch(_has_command: bool) -> io::Result<Self> {
             let was_sent = Arc::new(AtomicBool::new(false));
             signal_hook::flag::register(signal_hook::consts::SIGINT, was_sent.clone())?;
             Ok(Signals(was_sent))

@@ -68,7 +68,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
     let upstreams = Upstreams::new(&environment, address, args.offline)?;
     upstreams.notes.iter().for_each(|text| note(text));
     let recorder = Arc::new(Recorder::new(upstreams, Recording::open(&args.out)?));
-    let signals = Signals::catch()?;
+    let signals = Signals::catch(args.listen.is_none())?;
     server::start(listener, recorder.clone())?;
 
     let failure = if args.listen.is_some() {
