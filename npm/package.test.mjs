@@ -39,6 +39,13 @@ test("arguments, output and exit codes pass through", () => {
   assert.match(missing.stderr, /no such file\.ts/);
 });
 
+test("the config is read from package.json", () => {
+  execSync("npm pkg set judge-lint.rules.verdict-first=warning", { cwd: project });
+  const found = npx("check --format json");
+  assert.equal(found.status, 0, found.stderr);
+  assert.equal(JSON.parse(found.stdout).findings[0].severity, "warning");
+});
+
 test("a signal ends the binary, and then the launcher", {
   skip: os.type() === "Windows_NT",
 }, async () => {

@@ -10,7 +10,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use crate::outcome::Outcome;
 use crate::output::{self, printable};
 use crate::suggest::suggestion;
-use crate::{audit, check, explain, probe, record, trials};
+use crate::{audit, check, explain, probe, record, server, trials};
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -44,6 +44,7 @@ enum Command {
     Check(check::Args),
     /// List every judge found: its order, and why it is taken to reach a model
     List(check::ListArgs),
+    Server(server::Args),
     Audit(audit::Args),
     Record(record::Args),
     Probe(probe::Args),
@@ -85,6 +86,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<Outcome> {
         }
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::List(args)) => check::list(&args),
+        Some(Command::Server(args)) => server::run(&args),
         Some(Command::Audit(args)) => audit::run(&args),
         Some(Command::Record(args)) => record::run(&args),
         Some(Command::Probe(args)) => probe::run(&args),

@@ -21,6 +21,7 @@ mod record;
 mod reply;
 mod rule;
 mod schema;
+mod server;
 mod source;
 mod suggest;
 mod text_file;

@@ -1,10 +1,13 @@
 //! What a project needs to adopt judge-lint: config, baselines, CI formats, manners and docs.
 
 mod baseline;
+mod changed_files;
 mod config;
 mod docs;
 mod formats;
 mod manners;
+mod package_json;
+mod stdin;
 #[path = "../support/mod.rs"]
 mod support;
 

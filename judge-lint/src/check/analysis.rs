@@ -27,11 +27,14 @@ pub struct Analysis {
     pub broken: FxHashSet<PathBuf>,
 }
 
-pub fn analyse<'p>(project: &'p Project, found: &Found<'p>) -> Analysis {
+pub fn analyse<'p>(project: &'p Project, found: &Found<'p>, plans_fixes: bool) -> Analysis {
     let (judges, mut allows) = (&found.judges, Allows::default());
     let (reported, deliberate) = report(judges, &mut allows);
     let leaders = judges::link(judges);
-    let plans = fix::plan(judges, &leaders, &reported, &deliberate);
+    let plans = match plans_fixes {
+        true => fix::plan(judges, &leaders, &reported, &deliberate),
+        false => reported.iter().map(|_| Plan::None).collect(),
+    };
     let mut findings = grouped(reported.into_iter().zip(plans).collect(), judges, &leaders);
 
     let skipped = project.skipped();

@@ -9,6 +9,7 @@ use super::files::Overlay;
 use super::input::{Input, show_skipped};
 use super::job::Job;
 use super::repair::repair;
+use super::stdin::Piped;
 use super::{baselined, fix, summary};
 use crate::baseline::{Baseline, Rewrite};
 use crate::finding::Safety;
@@ -35,6 +36,9 @@ pub struct Args {
     /// Also take the fixes that may change what the program does
     #[arg(long)]
     unsafe_fixes: bool,
+    /// Check standard input as if it were this file. With --fix, print the fixed text
+    #[arg(long, value_name = "FILE", conflicts_with = "write_baseline")]
+    stdin_filename: Option<PathBuf>,
     #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
@@ -52,13 +56,18 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Outcome> {
-    let mut job = args.input.open()?;
+    let mut job = match &args.stdin_filename {
+        Some(name) => args.input.open_piped(name)?,
+        None => args.input.open()?,
+    };
     let outcome = check(args, &mut job);
     job.abandon();
     outcome
 }
 
 fn check(args: &Args, job: &mut Job) -> Result<Outcome> {
+    let read_piped = |name: &PathBuf| Piped::read(name, job, args.fix || args.diff);
+    let piped = args.stdin_filename.as_ref().map(read_piped).transpose()?;
     let config = &mut job.project.configs;
     let rewrite = args.write_baseline.as_deref().map(Rewrite::open).transpose()?;
     config.baseline = match &args.baseline {
@@ -81,10 +90,15 @@ fn check(args: &Args, job: &mut Job) -> Result<Outcome> {
     }
     let mut fixed = None;
     if args.fix {
-        let checked = job.project.files().iter().filter(|file| file.is_checked());
-        fix::clear_leftovers(checked.map(|file| &*file.absolute));
         let repair = repair(job, analysis, least);
-        repair.rewrite.write()?;
+        match &piped {
+            Some(piped) => piped.print_fixed(&repair.rewrite)?,
+            None => {
+                let checked = job.project.files().iter().filter(|file| file.is_checked());
+                fix::clear_leftovers(checked.map(|file| &*file.absolute));
+                repair.rewrite.write()?;
+            }
+        }
         (fixed, analysis) = (Some(repair.fixed), repair.after);
     }
 
@@ -95,7 +109,10 @@ fn check(args: &Args, job: &mut Job) -> Result<Outcome> {
     drop(was_checked);
     let mut results = summary::results(analysis, fixed, least, &stale);
     results.remarks.extend(remark);
-    args.output.print(&results)?;
+    match piped {
+        Some(_) if args.fix => args.output.print_aside(&results),
+        _ => args.output.print(&results)?,
+    }
     Ok(args.output.outcome(&results.findings))
 }
 

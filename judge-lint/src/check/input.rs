@@ -1,8 +1,8 @@
 //! The arguments that say what `check` and `list` look at.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::files::{Skipped, ignored};
 use super::job::Job;
@@ -35,10 +35,34 @@ pub struct Input {
 
 impl Input {
     pub fn open(&self) -> Result<Job> {
+        ensure!(
+            self.paths.iter().all(|path| path != Path::new("-")),
+            "to check standard input, say which file it stands for: `check --stdin-filename FILE`"
+        );
+        self.open_paths(&self.paths, &[])
+    }
+
+    /// For a text on standard input that stands for this file.
+    pub fn open_piped(&self, name: &Path) -> Result<Job> {
+        let is_same = |path: &PathBuf| ["-".as_ref(), ".".as_ref(), name].contains(&&**path);
+        ensure!(
+            self.paths.iter().all(is_same),
+            "--stdin-filename checks one file, and takes no other path"
+        );
+        ensure!(
+            !name.is_dir(),
+            "--stdin-filename needs a file's name, and {} is a folder",
+            name.display()
+        );
+        let paths = &[name.to_owned()];
+        self.open_paths(paths, paths)
+    }
+
+    fn open_paths(&self, paths: &[PathBuf], unsaved: &[PathBuf]) -> Result<Job> {
         let pedantic = (self.pedantic || self.no_pedantic).then_some(self.pedantic);
-        let mut configs = Configs::new(&self.config, pedantic, &self.paths)?;
+        let mut configs = Configs::new(&self.config, pedantic, paths)?;
         configs.force_exclude = self.force_exclude;
-        Job::open(&self.paths, None, configs, self.parse_all)
+        Job::open(paths, unsaved, configs, self.parse_all)
     }
 }
 

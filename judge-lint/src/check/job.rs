@@ -1,6 +1,6 @@
 //! An open project, and the threads that work on it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -19,14 +19,18 @@ const MAX_THREADS: usize = 16;
 pub struct Job {
     pub paths: Vec<PathBuf>,
     pub project: Project,
+    /// Texts that stand in for their files in every analysis.
+    pub unsaved: Overlay,
+    /// If set, a fix that would change any other file is declined.
+    pub only_fixed_file: Option<PathBuf>,
     threads: ThreadPool,
 }
 
 impl Job {
-    /// `unsaved` is one of `paths` whose text will come in an overlay.
+    /// `unsaved` are those of `paths` that need not be on disk.
     pub fn open(
         paths: &[PathBuf],
-        unsaved: Option<&Path>,
+        unsaved: &[PathBuf],
         configs: Configs,
         parse_all: bool,
     ) -> Result<Self> {
@@ -37,7 +41,8 @@ impl Job {
             .build()?;
         let request = Request { paths, unsaved, telling_names: judges::telling_names(), parse_all };
         let project = threads.install(|| Project::open(request, configs))?;
-        Ok(Job { paths: paths.to_vec(), project, threads })
+        let (unsaved, only_fixed_file) = Default::default();
+        Ok(Job { paths: paths.to_vec(), project, unsaved, only_fixed_file, threads })
     }
 
     pub fn with_found<T: Send>(
@@ -49,8 +54,24 @@ impl Job {
 
     /// Checks the project as it would be with these texts. What no change touches is not read again.
     pub fn analyse(&mut self, overlay: &Overlay) -> Analysis {
-        self.project.set_overlay(overlay);
-        self.with_found(analyse)
+        self.lay_over(overlay);
+        let mut analysis = self.with_found(|project, found| analyse(project, found, true));
+        if let Some(file) = &self.only_fixed_file {
+            analysis.findings.iter_mut().for_each(|(_, plan)| plan.confine_to(file));
+        }
+        analysis
+    }
+
+    /// The same findings, sooner.
+    pub fn analyse_without_fixes(&mut self, overlay: &Overlay) -> Analysis {
+        self.lay_over(overlay);
+        self.with_found(|project, found| analyse(project, found, false))
+    }
+
+    fn lay_over(&mut self, overlay: &Overlay) {
+        let mut texts = self.unsaved.clone();
+        texts.extend(overlay.clone());
+        self.project.set_overlay(&texts);
     }
 
     /// The process ends soon, which frees the syntax trees far quicker than dropping them.

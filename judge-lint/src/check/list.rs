@@ -58,7 +58,7 @@ struct Listing {
 /// The schemas under a folder, then its prompts.
 pub fn declarations(folder: &Path, config: &Config) -> Result<Vec<Declaration>> {
     let paths = &[folder.to_owned()];
-    let job = Job::open(paths, None, Configs::new(&config.flags, None, paths)?, false)?;
+    let job = Job::open(paths, &[], Configs::new(&config.flags, None, paths)?, false)?;
     let mut found: Vec<_> = find(&job).judges.into_iter().map(|it| it.declaration).collect();
     found.sort_by_key(|declaration| declaration.is_prompt);
     Ok(found)

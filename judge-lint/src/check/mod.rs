@@ -22,9 +22,13 @@ mod repair;
 mod resolve;
 mod rules;
 mod shapes;
+mod stdin;
 mod summary;
 mod syntax;
+mod workspace;
 
 pub use command::{Args, run};
+pub use files::Overlay;
 pub use list::{Declaration, ListArgs, declarations, list};
 pub use rules::RULES;
+pub use workspace::{FileChange, Remedy, RemedyKind, Scope, Workspace};

@@ -20,15 +20,30 @@ pub struct Repair {
 }
 
 /// What tells a finding from the others while its lines move.
-type Identity = (&'static str, PathBuf, String);
+pub type Identity = (&'static str, PathBuf, String);
 
-fn identity(finding: &Finding) -> Identity {
+pub fn identity(finding: &Finding) -> Identity {
     (finding.rule.name, finding.place.path.clone(), finding.subject.clone())
 }
 
 /// Makes each fix that is at least as safe as `least`. If one does not take, starts again without it.
 pub fn repair(job: &mut Job, before: Analysis, least: Safety) -> Repair {
-    let mut choice = Choice { least, given_up: FxHashSet::default() };
+    repair_chosen(job, before, Choice { least, given_up: FxHashSet::default() })
+}
+
+/// Makes only the fix of one group, and those of any faults that it brings to light.
+pub fn repair_one(job: &mut Job, before: Analysis, group: usize, least: Safety) -> Repair {
+    let is_own = |plan: &Plan| plan.fix().is_some_and(|fix| fix.group == group);
+    let identities = |own: bool| -> FxHashSet<_> {
+        let findings = before.findings.iter().filter(|(_, plan)| is_own(plan) == own);
+        findings.map(|(finding, _)| identity(finding)).collect()
+    };
+    let given_up = &identities(false) - &identities(true);
+    repair_chosen(job, before, Choice { least, given_up })
+}
+
+fn repair_chosen(job: &mut Job, before: Analysis, mut choice: Choice) -> Repair {
+    let least = choice.least;
     loop {
         let attempt = Attempt::run(job, &before, &choice);
         let known = choice.given_up.len();

@@ -3,6 +3,7 @@
 use serde_json::{Map, json};
 
 use super::analysis::Analysis;
+use super::files::Skip;
 use super::fix::Plan;
 use super::judges::Unchecked;
 use crate::baseline::Key;
@@ -41,6 +42,10 @@ pub fn results(
     };
     let fixed = fixed.unwrap_or(0);
     let mut remarks = stale_remarks(stale);
+    let deleted = analysis.skipped.iter().filter(|skipped| skipped.why == Skip::Deleted).count();
+    if deleted > 0 {
+        remarks.push(format!("Skipped {}.", counted(deleted, "deleted file")));
+    }
     if fixed > 0 {
         remarks.push(format!("Fixed {}. {AFTER_FIXES}", counted(fixed, "finding")));
     }

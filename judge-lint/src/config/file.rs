@@ -96,7 +96,7 @@ pub fn in_folder(folder: &Path) -> Result<Option<ConfigFile>> {
 }
 
 /// The files that may hold a config. In one folder the first wins.
-fn names() -> impl Iterator<Item = &'static str> {
+pub fn names() -> impl Iterator<Item = &'static str> {
     [OWN_FILE].into_iter().chain(HOSTS.iter().map(|host| host.0)).chain([NPM_FILE])
 }
 

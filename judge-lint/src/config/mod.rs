@@ -10,8 +10,8 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::Result;
 use judge_order::{Role, Vocabulary};
 
-pub use self::file::is_config_file;
 use self::file::{ConfigFile, RuleName, Severities};
+pub use self::file::{is_config_file, names as config_file_names};
 pub use self::flags::{ConfigArgs, LintArgs};
 pub use self::nearest::Configs;
 use self::patterns::Patterns;

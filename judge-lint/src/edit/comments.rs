@@ -15,6 +15,11 @@ impl Comments {
     /// JSON in a prompt follows no one language.
     pub const ANY: Self = Self(&["//", BLOCK, "# ", "(", "<- ", "-- "]);
 
+    /// What starts a comment that runs to the end of its line.
+    pub fn line_opener(self) -> &'static str {
+        self.0[0]
+    }
+
     /// The parts of each member: itself with the comments above it, then the comment after its
     /// separator if any member has one. `None` if such a comment would have no line end to go to.
     pub fn parts(self, text: &str, members: &[Span]) -> Option<Vec<Vec<Span>>> {

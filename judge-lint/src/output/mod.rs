@@ -76,16 +76,26 @@ impl Results {
 
 impl OutputArgs {
     pub fn print(&self, results: &Results) -> io::Result<()> {
+        if self.format == Format::Sarif {
+            // The log goes to a file, which would leave a failed CI step without a word.
+            anstream::eprint!("{}", results.closing_lines());
+        }
+        let text = self.render(results);
+        if self.format == Format::Human { print(&text) } else { print_exactly(&text) }
+    }
+
+    /// To standard error, for when standard output holds something else.
+    pub fn print_aside(&self, results: &Results) {
+        anstream::eprint!("{}", self.render(results));
+    }
+
+    fn render(&self, results: &Results) -> String {
         match self.format {
-            Format::Human => print(&human::render(results)),
-            Format::Concise => print_exactly(&human::render_concise(results)),
-            Format::Json => print_exactly(&json_text(&json::object(results))),
-            Format::Github => print_exactly(&github::render(results)),
-            Format::Sarif => {
-                // The log goes to a file, which would leave a failed CI step without a word.
-                anstream::eprint!("{}", results.closing_lines());
-                print_exactly(&json_text(&sarif::log(results)))
-            }
+            Format::Human => human::render(results),
+            Format::Concise => human::render_concise(results),
+            Format::Json => json_text(&json::object(results)),
+            Format::Github => github::render(results),
+            Format::Sarif => json_text(&sarif::log(results)),
         }
     }
 

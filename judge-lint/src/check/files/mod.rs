@@ -1,6 +1,8 @@
 //! Finds the files of a project, and reads and parses them one at a time.
 
 mod file;
+mod foreign;
+mod git;
 mod parsed;
 mod read;
 mod roots;
@@ -11,6 +13,7 @@ mod walk;
 pub use file::{Attention, File, parent};
 pub use parsed::{Parsed, code_of};
 pub use read::{Contents, Overlay, read};
-pub use skipped::{Skip, Skipped, is_minified};
+pub use roots::around as project_around;
+pub use skipped::{Skip, Skipped, is_minified, is_vendored};
 pub use tree::Tree;
 pub use walk::ignored;

@@ -1,7 +1,7 @@
 //! What is left out, and why.
 
 use std::ffi::OsStr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::File;
 
@@ -36,6 +36,7 @@ pub enum Skip {
     Link,
     Special,
     Deleted,
+    NoCode,
     /// It was named, so its user expects it to be checked.
     UnknownLanguage,
     LargeData,
@@ -55,6 +56,7 @@ impl Skip {
             Skip::Link => "a symbolic link",
             Skip::Special => "not a regular file",
             Skip::Deleted => "deleted",
+            Skip::NoCode => "neither code nor a prompt",
             Skip::UnknownLanguage => "no front end reads this kind of file",
             Skip::LargeData => "a data file of more than 1 MiB",
             Skip::Unreadable => "it could not be opened",
@@ -73,6 +75,10 @@ impl Skip {
             GENERATED.iter().any(|ending| name.ends_with(ending)).then_some(Skip::Generated)
         }
     }
+}
+
+pub fn is_vendored(path: &Path) -> bool {
+    path.iter().any(|folder| VENDORED.iter().any(|name| folder == *name))
 }
 
 /// Whether a script is nearly all long lines of calls. A long string or table has few brackets.

@@ -1,13 +1,15 @@
 //! The files that a run's arguments name, with the rest of the projects around them.
 
+use std::io::{self, ErrorKind};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
+use super::git::History;
 use super::walk::{self, Entry};
-use super::{Attention, File, Skip, Skipped, roots};
+use super::{Attention, File, Skip, Skipped, foreign, roots};
 use crate::check::languages::Language;
 use crate::config::{Configs, is_config_file};
 use crate::location;
@@ -27,13 +29,17 @@ struct Argument<'a> {
 }
 
 impl Tree {
-    /// `unsaved` is a file whose text the caller has, whether or not it is on disk.
-    pub fn find(paths: &[PathBuf], unsaved: Option<&Path>, configs: &mut Configs) -> Result<Self> {
+    /// `unsaved` are those of `paths` whose text the caller has, whether or not they are on disk.
+    pub fn find(paths: &[PathBuf], unsaved: &[PathBuf], configs: &mut Configs) -> Result<Self> {
         let mut tree = Tree { files: Vec::new(), skipped: Vec::new(), roots: Vec::new() };
-        let mut arguments = Vec::new();
+        let (mut arguments, mut history) = (Vec::new(), History::default());
         for given in paths {
             let absolute = match dunce::canonicalize(given) {
-                Err(_) if unsaved == Some(given) => location::absolute(given),
+                Err(_) if unsaved.contains(given) => location::absolute(given),
+                Err(error) if let Some(why) = reason_to_miss(given, &error, &mut history) => {
+                    tree.skipped.push(Skipped { path: given.clone(), why });
+                    continue;
+                }
                 found => found.with_context(|| format!("cannot check {}", given.display()))?,
             };
             let argument = Argument { given, is_dir: absolute.is_dir(), absolute };
@@ -160,6 +166,15 @@ impl Tree {
     }
 }
 
+/// Why it is no mistake that a path leads nowhere, as in a list of changed files.
+fn reason_to_miss(given: &Path, error: &io::Error, history: &mut History) -> Option<Skip> {
+    if given.is_symlink() {
+        return Some(Skip::Link);
+    }
+    let is_gone = matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory);
+    (is_gone && history.had(&location::absolute(given))).then_some(Skip::Deleted)
+}
+
 /// As `Path::starts_with`, for two resolved paths, which is far quicker.
 fn lies_in(path: &Path, folder: &Path) -> bool {
     let [path, folder] = [path, folder].map(|it| it.as_os_str().as_encoded_bytes());
@@ -188,7 +203,12 @@ impl Argument<'_> {
         } else if self.absolute.exists() && !self.absolute.is_file() {
             Some(Skip::Special)
         } else {
-            Language::of_file(self.given).is_none().then_some(Skip::UnknownLanguage)
+            Language::of_file(self.given).is_none().then(|| {
+                match foreign::holds_no_code(&self.absolute) {
+                    true => Skip::NoCode,
+                    false => Skip::UnknownLanguage,
+                }
+            })
         }
     }
 }

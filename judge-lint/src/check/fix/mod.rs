@@ -18,8 +18,9 @@ mod verify;
 mod writable;
 
 pub use plan::{keep_needed_sorting, plan};
-pub use rewrite::{Rewrite, clear_leftovers};
+pub use rewrite::{Rewrite, clear_leftovers, encoded_like};
 
+use std::path::Path;
 use std::sync::Arc;
 
 use super::project::Expr;
@@ -68,6 +69,15 @@ impl Plan {
     /// The fix, if a run that takes nothing less safe than `least` makes it.
     pub fn taken(&self, least: Safety) -> Option<&Fix> {
         self.fix().filter(|fix| fix.safety() >= least && fix.outside().is_none())
+    }
+
+    /// Declines a fix that would also change another file, such as a manifest.
+    pub fn confine_to(&mut self, file: &Path) {
+        let mut changes = self.taken(Safety::Unsafe).into_iter().flat_map(|fix| &fix.changes);
+        if let Some(other) = changes.find(|change| change.absolute != file) {
+            let other = other.source.path.display();
+            *self = Plan::Declined(format!("it changes {other}, which is not on standard input"));
+        }
     }
 
     /// What the finding says of its fix.

@@ -90,19 +90,24 @@ fn prepare(target: &Path, source: &Source, text: &str) -> Result<TempPath> {
         UTF_8.decode(&on_disk).0 == source.text && !permissions.readonly(),
         "it changed while it was being checked; run this again"
     );
-    let (encoding, bom) = Encoding::for_bom(&on_disk).unwrap_or((UTF_8, 0));
-    let bytes: Vec<u8> = match encoding {
-        _ if encoding == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        _ if encoding == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        _ => text.into(),
-    };
     let path = temporary_for(target);
     let _ = fs::remove_file(&path);
     let mut file = fs::File::create_new(&path)?;
     let path = TempPath::try_from_path(path)?;
     file.set_permissions(permissions)?;
-    file.write_all(&[&on_disk[..bom], &bytes].concat())?;
+    file.write_all(&encoded_like(&on_disk, text))?;
     Ok(path)
+}
+
+/// A text in the encoding of `original`, with its byte order mark.
+pub fn encoded_like(original: &[u8], text: &str) -> Vec<u8> {
+    let (encoding, bom) = Encoding::for_bom(original).unwrap_or((UTF_8, 0));
+    let bytes: Vec<u8> = match encoding {
+        _ if encoding == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        _ if encoding == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        _ => text.into(),
+    };
+    [&original[..bom], &bytes].concat()
 }
 
 #[cfg(test)]

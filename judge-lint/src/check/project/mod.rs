@@ -64,8 +64,8 @@ pub fn locked<T>(memo: &Mutex<T>) -> MutexGuard<'_, T> {
 /// What to open a project for.
 pub struct Request<'a> {
     pub paths: &'a [PathBuf],
-    /// One of `paths` that need not be on disk.
-    pub unsaved: Option<&'a Path>,
+    /// Those of `paths` that need not be on disk.
+    pub unsaved: &'a [PathBuf],
     /// Names that get a file parsed, beside the words of the vocabulary.
     pub telling_names: Vec<&'static str>,
     pub parse_all: bool,

@@ -1,0 +1,191 @@
+//! Diagnostics are the findings of `check`, whatever is typed or saved.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::editor::Editor;
+use crate::support::Project;
+use crate::{CALL, COLD, SCRIPT, WARM};
+
+fn two_files() -> Project {
+    Project::new(&[("schemas.py", COLD), ("run.py", CALL)])
+}
+
+#[test]
+fn every_fixture_gets_the_findings_of_check() {
+    for fixture in ["demo", "python", "typescript", "prompts", "languages"] {
+        let project = Project::fixture(fixture);
+        let checked = project.run(&["check", "--format", "json"]).json();
+        let findings = checked["findings"].as_array().unwrap();
+        let mut names: Vec<_> = findings.iter().map(|it| it["path"].as_str().unwrap()).collect();
+        names.sort();
+        names.dedup();
+        assert!(!names.is_empty());
+
+        let mut editor = Editor::start(&project);
+        names.iter().for_each(|name| editor.open(name, &project.read(name)));
+        for name in names {
+            let of_check = findings.iter().filter(|it| it["path"] == name);
+            let of_check =
+                of_check.map(|it| json!([it["rule"], it["severity"], it["line"], it["message"]]));
+            let of_server = editor.diagnostics(name).into_iter().map(|it| {
+                let severity = if it["severity"] == 1 { "error" } else { "warning" };
+                let line = it["range"]["start"]["line"].as_u64().unwrap() + 1;
+                json!([it["code"], severity, line, it["message"]])
+            });
+            assert_eq!(of_server.collect::<Value>(), of_check.collect::<Value>(), "{name}");
+        }
+    }
+}
+
+#[test]
+fn an_unsaved_edit_bears_on_the_other_files_until_it_is_closed() {
+    let project = two_files();
+    let mut editor = Editor::start(&project);
+    editor.open("schemas.py", WARM);
+    assert_eq!(editor.count("schemas.py"), 0);
+    editor.change("schemas.py", COLD);
+    let sent_at = &editor.diagnostics("schemas.py")[0]["relatedInformation"][1]["location"];
+    assert_eq!(sent_at["uri"], editor.uri("run.py"));
+
+    editor.open("run.py", "");
+    assert_eq!(editor.count("schemas.py"), 0);
+    editor.close("run.py");
+    assert_eq!(editor.count("schemas.py"), 1);
+    editor.close("schemas.py");
+    assert_eq!(editor.count("schemas.py"), 0);
+}
+
+#[test]
+fn files_that_were_never_saved_see_each_other() {
+    let project = Project::new(&[]);
+    let mut editor = Editor::start(&project);
+    editor.open("new café/schemas.py", COLD);
+    editor.open("new café/run.py", CALL);
+    assert_eq!(editor.count("new café/schemas.py"), 1);
+    project.write("new café/schemas.py", WARM);
+    editor.change("new café/schemas.py", COLD);
+    assert_eq!(editor.count("new café/schemas.py"), 1);
+}
+
+#[test]
+fn columns_count_utf16_units() {
+    let project = Project::new(&[]);
+    let mut editor = Editor::start(&project);
+    for start in ["", "\u{feff}", "/* 😀é */", "//\r\n/* 评 */", "//\r"] {
+        let text = format!("{start}{SCRIPT}");
+        editor.open("a.ts", &text);
+        let before = text[..text.find("score").unwrap()].rsplit(['\r', '\n']).next().unwrap();
+        let (line, character) = (usize::from(start.contains('\r')), before.encode_utf16().count());
+        let found = &editor.diagnostics("a.ts")[0]["range"]["start"];
+        assert_eq!(*found, json!({"line": line, "character": character}), "{start:?}");
+    }
+}
+
+#[test]
+fn changes_on_disk_are_noticed_without_a_word_from_the_editor() {
+    let project = two_files();
+    let mut editor = Editor::start(&project);
+    editor.open("schemas.py", COLD);
+    assert_eq!(editor.count("schemas.py"), 1);
+
+    project.write("run.py", "");
+    editor.await_count("schemas.py", 0);
+    project.write("other.py", CALL);
+    editor.await_count("schemas.py", 1);
+    project.write("judge-lint.toml", "exclude = ['schemas.py']");
+    editor.await_count("schemas.py", 0);
+    project.write("judge-lint.toml", "");
+    editor.await_count("schemas.py", 1);
+    fs::remove_file(project.path().join("other.py")).unwrap();
+    editor.await_count("schemas.py", 0);
+}
+
+#[test]
+fn the_config_and_baseline_above_the_workspace_count() {
+    let project = Project::new(&[("app/a.ts", SCRIPT), ("package.json", "{}")]);
+    let mut editor = Editor::uninitialized(&project, &project.path().join("app"));
+    editor.initialize(json!({"workspaceFolders": [{"uri": editor.uri(""), "name": "app"}]}));
+    editor.open("a.ts", SCRIPT);
+    assert_eq!(editor.diagnostics("a.ts")[0]["severity"], 1);
+
+    project.write("package.json", r#"{"judge-lint": {"rules": {"verdict-first": "warning"}}}"#);
+    editor.change("a.ts", SCRIPT);
+    assert_eq!(editor.diagnostics("a.ts")[0]["severity"], 2);
+
+    project.run(&["check", "--write-baseline", "known.json"]);
+    project.write("package.json", r#"{"judge-lint": {"baseline": "known.json"}}"#);
+    editor.await_count("a.ts", 0);
+    project.write("known.json", r#"{"judge-lint-baseline": 1, "findings": []}"#);
+    editor.await_count("a.ts", 1);
+}
+
+#[test]
+fn a_mistake_in_the_config_is_shown_once_and_outlived() {
+    let project = Project::new(&[("judge-lint.toml", "exlude = []")]);
+    let mut editor = Editor::start(&project);
+    editor.open("a.ts", "");
+    assert_eq!(editor.count("a.ts"), 0);
+    editor.change("a.ts", SCRIPT);
+    assert_eq!(editor.count("a.ts"), 0);
+    let [shown] = &editor.heard[..] else { panic!("{:?}", editor.heard) };
+    assert_eq!(shown["method"], "window/showMessage");
+    assert!(
+        shown["params"]["message"].as_str().unwrap().contains("judge-lint.toml:1:1: unknown key")
+    );
+
+    project.write("judge-lint.toml", "exclude = []");
+    editor.await_count("a.ts", 1);
+}
+
+#[test]
+fn a_file_outside_the_workspace_is_checked_in_its_own_project() {
+    let (project, other) = (Project::new(&[]), two_files());
+    for root in [json!(null), Editor::start(&project).uri("").into()] {
+        let mut editor = Editor::uninitialized(&project, other.path());
+        editor.initialize(json!({"rootUri": root}));
+        editor.open("schemas.py", COLD);
+        assert_eq!(editor.count("schemas.py"), 1);
+    }
+}
+
+#[test]
+fn ignored_files_are_checked_but_libraries_and_foreign_files_are_not() {
+    let project =
+        Project::new(&[(".gitignore", "scratch.ts"), ("scratch.ts", ""), ("dir.ts/a", "")]);
+    let mut editor = Editor::start(&project);
+    for (name, count) in
+        [("scratch.ts", 1), ("node_modules/a/b.ts", 0), ("a.xyz", 0), ("dir.ts", 0)]
+    {
+        editor.open(name, SCRIPT);
+        assert_eq!(editor.count(name), count, "{name}");
+    }
+}
+
+#[test]
+fn a_judge_can_be_typed_letter_by_letter() {
+    let project = two_files();
+    let mut editor = Editor::start(&project);
+    editor.open("schemas.py", "");
+    for end in 0..COLD.len() {
+        editor.change("schemas.py", &COLD[..end]);
+        editor.diagnostics("schemas.py");
+    }
+    assert_eq!(editor.count("schemas.py"), 1);
+    assert_eq!(editor.heard, [] as [Value; 0]);
+}
+
+#[test]
+fn hover_gives_the_rule_and_only_on_a_finding() {
+    let project = two_files();
+    let mut editor = Editor::start(&project);
+    editor.open("schemas.py", COLD);
+    let hover = editor.hover("schemas.py", &json!({"line": 4, "character": 6}));
+    let explained = project.run(&["explain", "verdict-first"]).stdout;
+    let rule_text = explained.lines().nth(4).unwrap();
+    assert!(
+        rule_text.len() > 20 && hover["contents"]["value"].as_str().unwrap().contains(rule_text)
+    );
+    assert_eq!(editor.hover("schemas.py", &json!({"line": 0, "character": 1})), Value::Null);
+}
