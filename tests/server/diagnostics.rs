@@ -12,6 +12,12 @@ fn two_files() -> Project {
     Project::new(&[("schemas.py", COLD), ("run.py", CALL)])
 }
 
+fn sorted(values: impl Iterator<Item = Value>) -> Vec<String> {
+    let mut texts: Vec<_> = values.map(|value| value.to_string()).collect();
+    texts.sort();
+    texts
+}
+
 #[test]
 fn every_fixture_gets_the_findings_of_check() {
     for fixture in ["demo", "python", "typescript", "prompts", "languages"] {
@@ -24,8 +30,9 @@ fn every_fixture_gets_the_findings_of_check() {
         assert!(!names.is_empty());
 
         let mut editor = Editor::start(&project);
-        names.iter().for_each(|name| editor.open(name, &project.read(name)));
+        // One at a time, as the server looks only as far as its open files need.
         for name in names {
+            editor.open(name, &project.read(name));
             let of_check = findings.iter().filter(|it| it["path"] == name);
             let of_check =
                 of_check.map(|it| json!([it["rule"], it["severity"], it["line"], it["message"]]));
@@ -34,8 +41,43 @@ fn every_fixture_gets_the_findings_of_check() {
                 let line = it["range"]["start"]["line"].as_u64().unwrap() + 1;
                 json!([it["code"], severity, line, it["message"]])
             });
-            assert_eq!(of_server.collect::<Value>(), of_check.collect::<Value>(), "{name}");
+            assert_eq!(sorted(of_server), sorted(of_check), "{name}");
+            editor.close(name);
         }
+    }
+}
+
+#[test]
+fn a_judge_may_take_all_its_fields_from_closed_files() {
+    let base = "from pydantic import BaseModel\nclass Base(BaseModel):\n";
+    let schemas = "import a, b\nfrom pydantic import BaseModel\n\
+                   class Tone(BaseModel):\n    first: a.Base\n    second: b.Base\n";
+    let [a, b] = ["score: int", "reason: str"].map(|field| format!("{base}    {field}\n"));
+    let inherited = "import a, b\nclass Tone(b.Base, a.Base): ...\n";
+    for text in [schemas, inherited] {
+        let project =
+            Project::new(&[("a.py", &a), ("b.py", &b), ("schemas.py", text), ("run.py", CALL)]);
+        let mut editor = Editor::start(&project);
+        editor.open("schemas.py", text);
+        let checked = project.run(&["check", "--format", "json"]).json();
+        assert_eq!(checked["summary"]["judges"], 1);
+        assert_eq!(checked["summary"]["errors"], editor.count("schemas.py"));
+    }
+}
+
+#[test]
+fn a_judge_that_the_config_allows_by_its_file_stays_allowed() {
+    let script = format!("const Tone = {SCRIPT}");
+    let project = Project::new(&[("a.ts", &script), ("b.ts", &script)]);
+    let listed = project.run(&["list", "--format", "json"]).json();
+    project.write(
+        "judge-lint.toml",
+        format!("allow-verdict-first = [{}]", listed["judges"][0]["name"]),
+    );
+    for (name, count) in [("a.ts", 0), ("b.ts", 1)] {
+        let mut editor = Editor::start(&project);
+        editor.open(name, &script);
+        assert_eq!(editor.count(name), count, "{listed}");
     }
 }
 

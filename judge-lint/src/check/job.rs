@@ -62,10 +62,14 @@ impl Job {
         analysis
     }
 
-    /// The same findings, sooner.
-    pub fn analyse_without_fixes(&mut self, overlay: &Overlay) -> Analysis {
+    /// The same findings for the unsaved files, far sooner. It plans no fixes, and may miss the
+    /// findings of other files.
+    pub fn analyse_unsaved(&mut self, overlay: &Overlay) -> Analysis {
         self.lay_over(overlay);
-        self.with_found(|project, found| analyse(project, found, false))
+        let project = &self.project;
+        let positions = self.unsaved.keys().filter_map(|path| project.tree.position(path));
+        let files: Vec<_> = positions.map(|position| &project.files()[position]).collect();
+        self.threads.install(|| analyse(project, &judges::find_near(project, &files), false))
     }
 
     fn lay_over(&mut self, overlay: &Overlay) {

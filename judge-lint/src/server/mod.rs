@@ -22,6 +22,8 @@ use session::Session;
 
 /// Show findings and fixes in an editor, as a language server on standard input and output
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  judge-lint server    the command to give your editor; docs/editors.md has the set-up for each")]
 pub struct Args {
     /// Some editors pass this to every server
     #[arg(long = "stdio", hide = true)]

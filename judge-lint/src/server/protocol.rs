@@ -68,7 +68,20 @@ pub struct CodeActions {
 }
 
 #[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct ActionContext {
     /// The kinds of action that are wanted, if not all.
-    pub only: Option<Vec<String>>,
+    only: Option<Vec<String>>,
+    trigger_kind: Option<u8>,
+}
+
+impl ActionContext {
+    pub fn wants(&self, kind: &str) -> bool {
+        self.only.as_ref().is_none_or(|only| only.iter().any(|it| it.is_empty() || it == kind))
+    }
+
+    /// Whether the editor asks by itself, as when the cursor moves.
+    pub fn is_automatic(&self) -> bool {
+        self.trigger_kind == Some(2)
+    }
 }

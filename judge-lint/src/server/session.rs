@@ -1,7 +1,7 @@
 //! Answers the editor's messages.
 
 use std::io;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde::de::DeserializeOwned;
@@ -15,6 +15,8 @@ use super::transport;
 use crate::finding::Finding;
 
 const WATCHED_FILES: &str = "workspace/didChangeWatchedFiles";
+/// A fix rests on the whole project. Where that takes longer, it is worked out only on request.
+const UNNOTICED: Duration = Duration::from_millis(300);
 
 #[derive(Default)]
 pub struct Session {
@@ -23,6 +25,7 @@ pub struct Session {
     capabilities: Value,
     documents: Documents,
     projects: Projects,
+    slowest_actions: Duration,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -190,11 +193,8 @@ impl Session {
     }
 
     fn actions(&mut self, params: &CodeActions) -> Vec<Value> {
-        let is_wanted =
-            |kinds: &Vec<String>| kinds.iter().any(|it| it.is_empty() || it == QUICK_FIX);
-        if !params.context.only.as_ref().is_none_or(is_wanted)
-            || self.asked_about(params).is_empty()
-        {
+        let would_stall = params.context.is_automatic() && self.slowest_actions > UNNOTICED;
+        if would_stall || !params.context.wants(QUICK_FIX) || self.asked_about(params).is_empty() {
             return Vec::new();
         }
         // A fix may edit a file that is not open, and must not rest on an old reading of it.
@@ -204,7 +204,7 @@ impl Session {
 
         let is_versioned =
             self.capabilities["workspace"]["workspaceEdit"]["documentChanges"] == true;
-        let mut actions: Vec<Value> = Vec::new();
+        let (start, mut actions) = (Instant::now(), Vec::<Value>::new());
         for finding in self.asked_about(params) {
             let document = &self.documents.by_uri[&params.text_document.uri];
             let diagnostic = present::diagnostic(&finding, document, &self.documents);
@@ -217,6 +217,7 @@ impl Session {
                 }
             }
         }
+        self.slowest_actions = self.slowest_actions.max(start.elapsed());
         actions
     }
 }

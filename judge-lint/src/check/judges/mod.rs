@@ -4,6 +4,7 @@ mod built_in;
 mod declared;
 mod formats;
 mod link;
+mod near;
 mod prompts;
 mod records;
 mod seeds;
@@ -71,15 +72,30 @@ pub enum Evidence<'p> {
 
 /// Looks at the whole project whatever part is checked, so that a file's findings never depend on that.
 pub fn find(project: &Project) -> Found<'_> {
-    let mut found = Found::default();
     let mut checked = project.files().iter().filter(|file| file.is_checked());
-    if checked.any(|file| file.attention != Attention::Named || may_get_findings(project, file)) {
-        found.suspects = project.suspects(may_hold_judge);
-        declared::find(&mut found);
-        let docs = found.suspects.par_iter().with_max_len(1);
-        let in_files: Vec<_> = docs.map(|&doc| Found::of(doc, || in_file(doc))).collect();
-        in_files.into_iter().for_each(|more| found.absorb(more));
-    }
+    let is_needed =
+        checked.any(|file| file.attention != Attention::Named || may_get_findings(project, file));
+    find_from(project, if is_needed { project.suspects(may_hold_judge) } else { Vec::new() })
+}
+
+/// Enough for the findings of these files, but not for their fixes.
+pub fn find_near<'p>(project: &'p Project, files: &[&'p File]) -> Found<'p> {
+    project.read_words();
+    let sources = files.par_iter().map(|file| near::sources(project.doc(file)));
+    let Some(sources) = sources.collect::<Option<Vec<_>>>() else { return find(project) };
+    let mut sources = sources.concat();
+    sources.sort_by_key(|file| project.position(file));
+    sources.dedup_by_key(|file| project.position(file));
+    sources.retain(|file| project.is_suspect(file, may_hold_judge));
+    find_from(project, sources.into_iter().map(|file| project.doc(file)).collect())
+}
+
+fn find_from<'p>(project: &'p Project, suspects: Vec<Doc<'p>>) -> Found<'p> {
+    let mut found = Found { suspects, ..Found::default() };
+    declared::find(&mut found);
+    let docs = found.suspects.par_iter().with_max_len(1);
+    let in_files: Vec<_> = docs.map(|&doc| Found::of(doc, || in_file(doc))).collect();
+    in_files.into_iter().for_each(|more| found.absorb(more));
     found.judges.sort_by_key(|judge| {
         (judge.at.doc.file.absolute.as_os_str(), judge.at.span().start, judge.at.id)
     });

@@ -15,6 +15,11 @@ use crate::check::{panics, prefilter};
 pub type Question = fn(Doc, word: &str) -> bool;
 
 impl Project {
+    /// Reads the words of every file, on all cores.
+    pub fn read_words(&self) {
+        self.scan();
+    }
+
     /// The files that may hold a judge, by `may_hold_judge`, which is asked as a [`Question`] is.
     pub fn suspects(&self, may_hold_judge: fn(Doc) -> bool) -> Vec<Doc<'_>> {
         self.scan();

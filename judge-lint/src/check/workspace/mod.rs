@@ -125,14 +125,14 @@ impl Workspace {
             index.changed_files += if index.analysis.is_some() { opened.count() } else { 0 };
             index.job.unsaved = own;
             index.remedies.clear();
-            let analysis = panics::contain(|| index.job.analyse_without_fixes(&Overlay::default()));
+            let analysis = panics::contain(|| index.job.analyse_unsaved(&Overlay::default()));
             index.analysis = Some(analysis.map_err(|why| anyhow!(why))?);
         }
         self.index = Some(index);
         Ok(())
     }
 
-    /// Those of the last check.
+    /// Those of an open file, as of the last check.
     pub fn findings(&self, file: &Path) -> Vec<Finding> {
         let of_file = |Index { job, analysis, .. }: &Index| {
             let shown = &job.project.files()[job.project.tree.position(file)?].path;
