@@ -113,6 +113,11 @@ fn rust() {
 }
 
 #[test]
+fn libraries() {
+    meets_expectations("libraries");
+}
+
+#[test]
 fn baml() {
     meets_expectations("baml");
 }
