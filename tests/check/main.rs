@@ -4,6 +4,7 @@ mod support;
 mod fix;
 mod hard_input;
 mod languages;
+mod libraries;
 mod preserve_order;
 mod prompts;
 mod rules;

@@ -152,7 +152,7 @@ pub const JAVA: &str = "record Rating(
     ‹String reason›) {}‹›
 class A {
   Object zero = USE;
-  interface Judge { @UserMessage(\"Grade\") Rating judge(); }
+  Object judge = request.responseFormat(Rating.class);
 }
 ";
 pub const CSHARP: &str = "public record Rating(«int Score», ‹string Reason›);

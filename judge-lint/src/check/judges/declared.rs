@@ -161,7 +161,9 @@ fn shows_itself(at: Expr, name: &str) -> bool {
         .iter()
         .any(|word| name.to_lowercase().contains(word));
     // The parts of an OpenAPI document describe a service, whatever they are called.
+    // So does a schema with an `$id`, which is published for programs to validate against.
     let is_whole_file = is_data
+        && at.entry("$id").is_none()
         && at.span().len() < MAX_REPLY_SCHEMA_BYTES
         && depth <= 2
         && at.key().is_none_or(|key| key.to_lowercase().contains("schema"));

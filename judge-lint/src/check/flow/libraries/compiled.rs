@@ -52,7 +52,7 @@ pub const LIBRARIES: &[Library] = &[
     )
     .shown_by(&["instructor"]),
     library("langchaingo", &[Go], &[formats(Nothing, "new_defined")]).shown_by(&["outputparser"]),
-    library("Fantasy", &[Go], &[formats(Models, "object.generate object.stream")]),
+    library("Fantasy", &[Go], &[formats(Models, "object.generate object.stream")]).sending(Order::ByName(RENAME)),
     library(
         "eino",
         &[Go],

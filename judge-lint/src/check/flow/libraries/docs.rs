@@ -12,6 +12,7 @@ fn described(order: Order) -> String {
         Order::AsReflected => {
             "as declared, without inherited fields, and ignoring Jackson's annotations".into()
         }
+        Order::AsSchemars => "as schemars gives them; see below".into(),
         Order::ByName(_) => "sorted by name".into(),
         Order::ByNameUnlessAnnotated => {
             "sorted by name, unless the class has `@JsonPropertyOrder`".into()

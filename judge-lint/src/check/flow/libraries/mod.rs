@@ -38,6 +38,8 @@ pub enum Order {
     RequiredByName,
     /// By name, unless serde_json has `preserve_order`.
     ByFeature,
+    /// As the type's `JsonSchema` derive gives them.
+    AsSchemars,
     /// It has a judge of its own, which gives the verdict first unless this option is true.
     VerdictFirstUnless(&'static str),
 }

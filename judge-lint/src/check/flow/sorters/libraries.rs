@@ -12,7 +12,10 @@ pub(super) const LIST_THEM: &str = "list the fields in `propertyOrdering`, the r
 pub fn of_library<'p>(library: &Library, at: Expr<'p>) -> Option<Sorting<'p>> {
     let by_name = Effect::Sorts(SortOrder::Name);
     let (effect, help, undo) = match library.order {
-        Order::AsDeclared | Order::AsReflected | Order::VerdictFirstUnless(_) => return None,
+        Order::AsDeclared
+        | Order::AsReflected
+        | Order::AsSchemars
+        | Order::VerdictFirstUnless(_) => return None,
         Order::ByFeature => return serde_value(at, library.name),
         Order::ByName(help) => (by_name, help, Undo::No),
         Order::ByNameUnlessListed => (by_name, LIST_THEM, Undo::PropertyOrdering),

@@ -213,3 +213,6 @@ impl Outline<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;
