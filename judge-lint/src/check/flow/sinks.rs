@@ -164,6 +164,7 @@ pub fn keyed(name: &str, holder: Expr) -> Option<Sink> {
             });
             is_tool_call
                 || has_key(holder, "name")
+                    && !holder.last_name().ends_with("Agent")
                     && (has_key(holder, "description strict") || name != "parameters")
         }
     };

@@ -90,9 +90,8 @@ fn lists_fields(map: Expr) -> bool {
 /// From `{"description": …}` or `.describe(…)`.
 fn description(schema: Expr<'_>) -> &str {
     let mut chain = std::iter::successors(Some(schema), |link| link.receiver());
-    let described = chain.find(|link| link.last_name() == "describe").and_then(|it| it.argument(0));
-    let keyed = || Some(schema.at(schema.entry("description")?.value));
-    described.or_else(keyed).and_then(Expr::text).unwrap_or_default()
+    let keyed = || schema.at(schema.entry("description")?.value).text();
+    keyed().or_else(|| chain.find_map(shapes::description)).unwrap_or_default()
 }
 
 /// `{"type": "string"}`, `z.string()`, `(str, ...)` for `create_model`, or a constant for one.

@@ -48,7 +48,7 @@ pub fn description(call: Expr<'_>) -> Option<&str> {
     let text = match call.last_name() {
         "describe" | "description" => arguments.next(),
         "pipe" => return arguments.skip(1).find_map(description),
-        name if OBJECTS.contains(&name) => None,
+        name if OBJECTS.contains(&name) || !call.is_call() => None,
         _ => arguments.find_map(|options| Some(call.at(options.entry("description")?.value))),
     };
     text?.value().text()

@@ -9,6 +9,7 @@ use std::cell::{Cell, RefCell};
 
 use judge_order::{Field, Kind};
 
+pub use builders::description;
 pub use literal::{DEFINITIONS, Member};
 pub use types::as_reflected;
 pub use types::built_in;

@@ -125,8 +125,7 @@ pub const LIBRARIES: &[Library] = &[
     library(
         "rig, ollama-rs",
         &[Rust],
-        &[formats(Nothing, "prompt_typed json_structure.new"), formats(Models, "extractor extractor_builder")],
-    ),
+        &[formats(Nothing, "prompt_typed json_structure.new"), formats(Models, "extractor extractor_builder")], ).sending(Order::AsSchemars),
     library(
         "rstructor",
         &[Rust],

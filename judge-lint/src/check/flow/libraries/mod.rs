@@ -119,7 +119,7 @@ impl Library {
 }
 
 /// The advice for a library whose sorting nothing turns off.
-pub const RENAME: &str = "the sorting cannot be turned off: name the reasoning so that it sorts first \
+const RENAME: &str = "the sorting cannot be turned off: name the reasoning so that it sorts first \
                           (`analysis`, `verdict`), and allow `order-by-accident`";
 
 const ANY_CLIENT: Library = library(

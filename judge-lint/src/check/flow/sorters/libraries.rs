@@ -3,10 +3,13 @@
 use judge_order::SortOrder;
 
 use super::{Effect, Sorting, Undo, serde_value};
-use crate::check::flow::libraries::{Library, Order, RENAME};
+use crate::check::flow::libraries::{Library, Order};
 use crate::check::project::Expr;
 
 pub(super) const LIST_THEM: &str = "list the fields in `propertyOrdering`, the reasoning first";
+
+const REQUIRE_AND_RENAME: &str = "the sorting cannot be turned off: make the reasoning required, name it \
+                                  so that it sorts first, and allow `order-by-accident`";
 
 /// `at` is where the library takes the schema.
 pub fn of_library<'p>(library: &Library, at: Expr<'p>) -> Option<Sorting<'p>> {
@@ -24,7 +27,7 @@ pub fn of_library<'p>(library: &Library, at: Expr<'p>) -> Option<Sorting<'p>> {
             "list the fields in a `@JsonPropertyOrder` on the class, the reasoning first",
             Undo::JsonPropertyOrder,
         ),
-        Order::RequiredByName => (Effect::SortsRequiredFirst, RENAME, Undo::No),
+        Order::RequiredByName => (Effect::SortsRequiredFirst, REQUIRE_AND_RENAME, Undo::No),
     };
     Some(Sorting { undo, ..Sorting::new(at, library.name, effect, help).inherent() })
 }

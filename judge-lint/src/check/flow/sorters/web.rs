@@ -44,7 +44,7 @@ fn is_turned_off(near: Doc, name: &str) -> bool {
         let is_false = |write: &Write| matches!(doc.at(write.value).kind(), ExprKind::Bool(false));
         let writes = doc.module().writes.iter().filter(|write| is_false(write));
         // A parameter's default sets nothing of the app's.
-        let mut settings = writes.filter(|write| !write.rules.is_empty());
+        let mut settings = writes.filter(|write| write.rules.start > 0);
         settings.any(|write| doc.module().written_name(write) == Some(name))
     }
     let docs = near.project.docs_among(near.files_with(&[name]), name, sets_false);

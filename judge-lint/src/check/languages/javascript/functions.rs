@@ -9,11 +9,12 @@ use crate::check::syntax::{Class, DOCUMENT, ExprId, Op};
 impl Lowering<'_> {
     pub(super) fn class(&mut self, class: &ast::Class) {
         let name = class.id.as_ref().map_or(DOCUMENT, |id| id.name.as_str());
-        let bases = class.heritage.iter().map(|base| self.expr(&base.expression)).collect();
+        let bases: Vec<_> = class.heritage.iter().map(|base| self.expr(&base.expression)).collect();
         let outer = self.out.enter_class(name, true);
         class.body.body.iter().for_each(|element| self.class_member(element));
-        // A class of JavaScript has no fields that a schema is made from.
-        let declared = Class { name: name.into(), bases, has_no_schema: true, ..Class::default() };
+        // A class has fields to make a schema from only if it extends Effect's `Schema.Class`.
+        let has_no_schema = bases.iter().all(|&base| self.out.last_name(base) != Some("Class"));
+        let declared = Class { name: name.into(), bases, has_no_schema, ..Class::default() };
         self.out.leave_class(outer, declared, span(class));
     }
 

@@ -101,8 +101,8 @@ impl<'a> Lexer<'a> {
         let closing_quote =
             usize::from(quoted.starts_with(['\'', '"']) && after.starts_with(['\'', '"']));
         let code_resumes = source.len() - after.len() + closing_quote;
-        let next_line = || Some(code_resumes + source[code_resumes..].find('\n')? + 1);
-        let start = self.after_heredocs.take().or_else(next_line)?;
+        let before = self.after_heredocs.take().unwrap_or(code_resumes);
+        let start = before + source.get(before..)?.find('\n')? + 1;
         // Only PHP has code go on after the closing name.
         let closes = |line: &&str| match line.trim().strip_prefix(name) {
             Some(after) => {
