@@ -25,6 +25,9 @@ Some libraries sort the fields of every class, Spring AI and Genkit for Go among
 for a server in Rust or Go that holds its callers' `response_format` in a map which sorts."#,
 };
 
+/// Each is looked up among all the fields, and a declaration gives only one finding.
+const MAX_COLD: usize = 32;
+
 pub fn check<'p>(case: &Case<'_, 'p>) -> Vec<Fault<'p>> {
     let harmful = case.judge.sortings.iter().filter(|sorting| sorting.effect != Effect::Spared);
     let found =
@@ -130,13 +133,19 @@ pub fn first_cold(case: &Case, effect: &Effect) -> Option<Pair> {
     if *effect == Effect::Shuffles {
         return case.shape.pairs().next();
     }
+    cold_as_sent(case, effect).first().copied()
+}
+
+/// Each verdict that is cold in the order that is sent, as indices into the declared shape.
+pub fn cold_as_sent(case: &Case, effect: &Effect) -> Vec<Pair> {
     let fields = sent(case, effect);
     let shape = Shape::new(&fields, case.vocabulary);
-    let cold = shape.cold().next()?;
     let declared = |sent: usize| {
         (1..case.shape.nodes().len()).find(|&index| case.shape.path(index) == shape.path(sent))
     };
-    Some(Pair { verdict: declared(cold.verdict)?, basis: declared(cold.basis)? })
+    let in_declared =
+        |cold: Pair| Some(Pair { verdict: declared(cold.verdict)?, basis: declared(cold.basis)? });
+    shape.cold().take(MAX_COLD).filter_map(in_declared).collect()
 }
 
 /// Whether this sorting really happens, and leaves no verdict cold.

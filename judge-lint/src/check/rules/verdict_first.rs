@@ -27,11 +27,12 @@ where the call turns on thinking. Where the order is deliberate, for latency or 
 };
 
 pub fn check<'p>(case: &Case<'_, 'p>) -> Vec<Fault<'p>> {
-    // Where a library always sorts, only what is sent counts.
-    if inherent_sorting(case).is_some_and(|sorting| sorted_schema::is_sent_right(case, sorting)) {
-        return Vec::new();
-    }
     let mut cold: Vec<_> = case.shape.cold().collect();
+    // Where a library always sorts, a verdict must be cold as it is sent, too.
+    if let Some(sorting) = inherent_sorting(case) {
+        let sent = sorted_schema::cold_as_sent(case, &sorting.effect);
+        cold.retain(|pair| sent.iter().any(|it| it.verdict == pair.verdict));
+    }
     cold.dedup_by_key(|pair| case.meeting(pair.verdict, pair.basis));
     cold.into_iter().map(|pair| fault(case, pair)).collect()
 }
