@@ -122,7 +122,7 @@ impl<'p> Follower<'p> {
         }
         // In a compiled language, a value that a struct holds is data and no longer its type.
         let is_data = trail.carried == Carried::Type && call.doc.file.language.is_compiled();
-        if is_data || !trail.is_bare() {
+        if is_data || !trail.is_bare() || trail.is_text() && self.claims.has_reach() {
             return;
         }
         for read in owner.member_uses(field, resolve::uses) {

@@ -57,6 +57,9 @@ impl<'p> Follower<'p> {
 
     /// `Extractor<T>`, `List[T]` or `Ask<T>()`.
     pub(super) fn type_argument(&mut self, mut trail: Trail<'p>, generic: Expr<'p>) {
+        if foreign::is_lookup(generic) {
+            return;
+        }
         let is_sought = self.goal == Goal::Model && !trail.is_owner();
         let is_in_sight = is_sought && self.enter_generic(&trail, generic);
         if let Some(sink) = is_sought.then(|| sinks::called(generic, is_in_sight)).flatten() {
@@ -66,6 +69,8 @@ impl<'p> Follower<'p> {
         }
         match generic.call() {
             _ if foreign::reads_data(generic) => self.parses(&trail),
+            // `list[T]()` is a value, and no longer the type.
+            Some(_) if !generic.doc.file.language.is_compiled() && trail.claims.is_empty() => {}
             Some(_) => self.go(trail.wrapped(Wrapping::Result), generic),
             None => self.go(trail, generic),
         }
@@ -73,7 +78,7 @@ impl<'p> Follower<'p> {
 
     pub(super) fn argument(&mut self, mut trail: Trail<'p>, call: Expr<'p>) {
         let (keyword, name) = (trail.at.key(), call.last_name());
-        if foreign::tests_type(call) || sinks::is_route(call) {
+        if foreign::tests_type(call) || sinks::is_route(call) || self.has_arrived(&trail) {
             return;
         } else if name == "ChainOfThought" {
             return self.flow.gets_reasoning = true;
@@ -102,6 +107,14 @@ impl<'p> Follower<'p> {
         self.keyed(&mut trail, call);
         let is_in_sight = !parameters(&trail, &bodies, call.entries()).is_empty();
         self.taken_by_name(&mut trail, call, is_in_sight);
+        // A prompt is in a request now, with all that is sent beside it.
+        if trail.carried == Carried::Prose
+            && !trail.claims.is_empty()
+            && call.entry("model").is_some()
+            && sinks::is_request(call)
+        {
+            return;
+        }
         self.enter(&trail, call, &bodies);
         let is_sent = trail.claims.len() > claims;
         let made = Some(callee.without_type_arguments().value()).filter(|it| it.class().is_some());
@@ -162,8 +175,11 @@ impl<'p> Follower<'p> {
         }
         // What comes back from a request is a reply. No Python library sorts the class that it has taken.
         let is_taken = is_sent && is_type && call.doc.file.language == Language::Python;
-        if !is_sent
+        if is_type && !is_sent && foreign::is_standard(call) && !foreign::is_of_a_collection(call) {
+            return;
+        } else if !is_sent
             && !trail.is_text()
+            && trail.wrappings.len() <= 1
             && !sinks::serves(call)
             && foreign::may_send(call, trail.carried)
         {
@@ -175,6 +191,7 @@ impl<'p> Follower<'p> {
             {
                 return;
             }
+            Carried::Type | Carried::Schema if !foreign::may_give_back(call, trail.at) => return,
             Carried::Type if foreign::makes_schema(call) => {
                 let sorting = sorters::of_schema_maker(call, self.start);
                 trail = self.made_into(trail.sorted_by(sorting), Carried::Schema);

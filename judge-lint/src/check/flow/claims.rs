@@ -3,8 +3,8 @@
 //! `fetch(url, response_format=Reply)` looks like a sink. If that function is the project's own
 //! and only parses a reply with the type, it is none.
 
-use super::Reach;
 use super::trail::Trail;
+use super::{Reach, Sink};
 use crate::check::project::Expr;
 
 pub enum Claim<'p> {
@@ -34,8 +34,19 @@ impl<'p> Claims<'p> {
         trail.claims.iter().for_each(|&claim| self.0[claim].1 = sequel.max(self.0[claim].1));
     }
 
+    pub fn is_borne_out(&self, trail: &Trail) -> bool {
+        trail.claims.iter().any(|&claim| matches!(self.0[claim], (Claim::Reach(_), Sequel::Sends)))
+    }
+
+    /// Whether a call or a map has taken the value, which says more than a variable's name does.
     pub fn has_reach(&self) -> bool {
-        self.0.iter().any(|it| matches!(it, (Claim::Reach(_), Sequel::Unknown | Sequel::Sends)))
+        self.0.iter().any(|(claim, sequel)| match claim {
+            Claim::Reach(reach) => {
+                *sequel != Sequel::Parses
+                    && (reach.sink != Sink::Prompt || !reach.at.entries().is_empty())
+            }
+            Claim::Escape(_) => false,
+        })
     }
 
     /// The reaches and the first escape that nothing has refuted.

@@ -8,8 +8,8 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::claims::{Claim, Claims, Sequel};
 use super::trail::{Carried, Trail};
 use super::{Flow, Reach, Sink, foreign, sinks, sorters};
-use crate::check::project::{Doc, Expr};
-use crate::check::resolve::{self, Symbol};
+use crate::check::project::Expr;
+use crate::check::resolve::Symbol;
 use crate::check::syntax::{ExprKind, MapOrder, Parent, Span};
 
 /// Far more than any judge was seen to need. Past it, the flow says that it was cut short.
@@ -191,38 +191,5 @@ impl<'p> Follower<'p> {
             self.reach(&mut trail, Sink::Prompt, "a prompt", string, span);
         }
         self.go(trail, string);
-    }
-}
-
-/// Whether a file may do more with a type than annotate with it, test for it and construct it.
-pub(super) fn passes_type_on(doc: Doc, name: &str) -> bool {
-    resolve::mentions(doc, name).any(leads_on)
-}
-
-/// False only where [`Follower::step`] would end a type's trail.
-fn leads_on(ty: Expr) -> bool {
-    let Some(parent) = ty.parent() else {
-        return !matches!(ty.module()[ty.id].parent, Parent::None);
-    };
-    match parent.kind() {
-        _ if parent.is_declaration() => true,
-        ExprKind::List(_) | ExprKind::Either(_) => leads_on(parent),
-        ExprKind::Generic(..) => {
-            ty.doc.file.language.is_compiled()
-                || parent.call().is_some()
-                || sinks::is_listed(parent)
-                || leads_on(parent)
-        }
-        ExprKind::Call(callee, _) => {
-            *callee != ty.id && !foreign::tests_type(parent) && !sinks::is_route(parent)
-        }
-        ExprKind::Member(_, name) => {
-            let keeps_it = |call| {
-                foreign::makes_schema(call) || foreign::modifies(call) || call.is_declaration()
-            };
-            name == "shape" || parent.call().is_some_and(keeps_it)
-        }
-        ExprKind::Concat(_) | ExprKind::Compare(_) => false,
-        _ => true,
     }
 }

@@ -3,6 +3,7 @@
 use super::trail::Carried;
 use crate::check::languages::Language;
 use crate::check::project::Expr;
+use crate::check::syntax::ExprKind;
 
 pub(super) fn has_word(call: Expr, words: &str) -> bool {
     judge_order::words(call.last_name()).iter().any(|word| lists(words, word))
@@ -80,7 +81,8 @@ pub fn modifies(call: Expr) -> bool {
 
 /// It makes a list, an option or a union of a type.
 pub fn wraps_type(call: Expr) -> bool {
-    modifies(call) || is_named(call, "conlist union discriminatedUnion record tuple lazy Field")
+    modifies(call)
+        || is_named(call, "TypeAdapter conlist union discriminatedUnion record tuple lazy Field")
 }
 
 pub fn prints(call: Expr) -> bool {
@@ -99,7 +101,7 @@ pub fn formats(call: Expr) -> bool {
 pub fn keeps_text(call: Expr) -> bool {
     let words = "encode decode strip trim dedent indent cleandoc format formatted sprintf join \
                  replace render substitute template str string bytes reader buffer from loads parse \
-                 partial build append concat text messages";
+                 partial build append concat text messages open read";
     call.last_name().starts_with(char::is_uppercase) || has_word(call, words)
 }
 
@@ -111,4 +113,43 @@ pub fn may_send(call: Expr, carried: Carried) -> bool {
     let may_be_data = carried == Carried::Example
         || carried == Carried::Type && call.doc.file.language == Language::Go;
     !is_known && !may_be_data && !call.doc.is_test(call.span().start)
+}
+
+/// Whether it is a built-in of Python, or from a module that only looks at types.
+pub fn is_standard(call: Expr) -> bool {
+    const MODULES: &str = "typing typing_extensions dataclasses inspect abc enum collections \
+                           unittest pytest fastapi sqlalchemy sqlmodel";
+    let Some(callee) = call.callee().filter(|_| call.doc.file.language == Language::Python) else {
+        return false;
+    };
+    let is_built_in = matches!(callee.kind(), ExprKind::Name { var: None, .. })
+        && call.module().star_imports.is_empty()
+        && is_named(
+            call,
+            "getattr setattr hasattr type super repr str id enumerate zip sorted vars dir callable",
+        );
+    is_built_in
+        || is_named(call, "TypeVar get_type_hints get_args get_origin")
+        || lists(MODULES, callee.import_path().split('.').next().unwrap_or_default())
+}
+
+/// Whether `a[b]` looks something up, as against `list[T]`, which makes a type.
+pub fn is_lookup(index: Expr) -> bool {
+    let is_type = index.last_name().starts_with(char::is_uppercase)
+        && index.last_name().contains(char::is_lowercase);
+    !index.doc.file.language.is_compiled()
+        && !is_type
+        && !is_named(index, "list dict set frozenset tuple type")
+}
+
+/// Whether a call's result may hold a schema or type that it is `given`: a converter's, a
+/// constructor's or a builder's may, and that of `client.ask(prompt, schema)` is a reply.
+pub fn may_give_back(call: Expr, given: Expr) -> bool {
+    call.argument(0) == Some(given) && given.key().is_none()
+        || call.doc.file.language.is_compiled()
+        || is_of_a_collection(call)
+        || makes_schema(call)
+        || keeps_text(call)
+        || prints(call)
+        || has_word(call, "bind with tool tools config merge")
 }

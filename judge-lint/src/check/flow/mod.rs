@@ -11,6 +11,7 @@ mod follower;
 mod foreign;
 mod keys;
 pub mod libraries;
+mod passing;
 pub mod sinks;
 pub mod sorters;
 pub mod thinking;
@@ -19,6 +20,7 @@ mod variables;
 
 pub use follower::{Goal, follow};
 pub use libraries::Sink;
+pub use passing::is_passed_on;
 use sorters::Sorting;
 pub use trail::Carried;
 

@@ -1,7 +1,8 @@
 //! Follows a value into a variable or out of a function, and on to their uses.
 
 use super::claims::Claim;
-use super::follower::{Detour, Follower, Goal, passes_type_on};
+use super::follower::{Detour, Follower, Goal};
+use super::passing::passes_type_on;
 use super::trail::{Carried, Trail, Wrapping};
 use super::{Sink, sinks, sorters};
 use crate::check::languages::Language;
@@ -47,8 +48,10 @@ impl<'p> Follower<'p> {
 
     /// Goes on wherever a variable is used from outside its scope.
     fn export(&mut self, mut trail: Trail<'p>, symbol: Symbol<'p>) {
+        let is_spent =
+            self.has_arrived(&trail) || symbol.class_name().is_some() && self.is_spent_text(&trail);
         trail.callers.clear();
-        if !self.exported.insert((symbol, trail.outlook())) {
+        if is_spent || !self.exported.insert((symbol, trail.outlook())) {
             return;
         }
         let is_type = trail.carried == Carried::Type && trail.is_bare();
@@ -58,7 +61,9 @@ impl<'p> Follower<'p> {
         if let Some(owner) =
             symbol.owner().filter(|_| self.goal == Goal::Model && !trail.is_owner())
         {
-            if is_type && owner.has_foreign_base() {
+            // A library's class may read the members of its heirs.
+            let plain = ["object", "ABC", "BaseModel", "Generic", "Protocol", "Enum"];
+            if is_type && owner.foreign_bases().iter().any(|base| !plain.contains(base)) {
                 self.claims.add(&mut trail.clone(), Claim::Escape(owner));
             }
             if !trail.is_text() && !owner.doc.file.language.is_compiled() {
@@ -66,6 +71,19 @@ impl<'p> Follower<'p> {
                 self.detours.push_back(Detour::Instances(held, owner));
             }
         }
+    }
+
+    /// Whether it is a Python class that a library has taken as its format, and so nothing can sort.
+    pub(super) fn has_arrived(&self, trail: &Trail) -> bool {
+        trail.carried == Carried::Type
+            && trail.at.doc.file.language == Language::Python
+            && self.claims.is_borne_out(trail)
+    }
+
+    /// Whether it is a text that has been sent. Nothing sorts text, and to follow it through the
+    /// members of a class would take it to wherever any instance's text goes.
+    pub(super) fn is_spent_text(&self, trail: &Trail) -> bool {
+        trail.is_text() && self.claims.has_reach() && trail.carried != Carried::Prose
     }
 
     pub(super) fn returned(&mut self, mut trail: Trail<'p>, function: Expr<'p>) {

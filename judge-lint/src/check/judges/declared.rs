@@ -4,10 +4,9 @@ use judge_order::{Field, Hint, Kind, Role, Shape, words};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::{Evidence, Found, Judge, Template, Unchecked, name_of, seeds};
+use super::{Evidence, Found, Judge, Template, Unchecked, name_of, seeds, suspects};
 use crate::check::flow::{self, Carried, Flow, Goal, Sink};
 use crate::check::flow::{libraries::Order, sorters};
-use crate::check::languages::Language;
 use crate::check::panics;
 use crate::check::project::Expr;
 use crate::check::shapes::{self, Fields, Origin};
@@ -59,11 +58,8 @@ pub fn has_basis(at: Expr) -> bool {
 /// The judge that a declaration is, if it is one. Gives `holders` the declarations built on it.
 fn examine<'p>(at: Expr<'p>, holders: &mut Vec<Expr<'p>>) -> Found<'p> {
     let (config, mut found) = (at.doc.config(), Found::default());
-    let is_configured = !config.judges.is_empty() || !config.sinks.is_empty();
     let carried = match () {
-        () if at.class().is_some_and(|class| class.has_no_schema) && !is_configured => {
-            return found;
-        }
+        () if !suspects::is_worth_following(at) => return found,
         () if at.is_schema_literal() => Carried::Schema,
         () if at.is_declaration() => Carried::Type,
         () if seeds::is_sample(at) => Carried::Example,
@@ -78,7 +74,11 @@ fn examine<'p>(at: Expr<'p>, holders: &mut Vec<Expr<'p>>) -> Found<'p> {
     let read = if Field::count(&fields) <= MAX_FIELDS { &fields[..] } else { &[] };
     let shape = Shape::new(read, &config.vocabulary);
     let is_judge = shape.pairs().next().is_some() || config.wants_advice() && names_verdict(&shape);
-    if !is_judge && is_whole && shape.with_role(Role::Reasoning).next().is_none() {
+    let has_reasoning = shape.with_role(Role::Reasoning).any(|it| {
+        holds_prose(shape.field(it))
+            && shape.lineage(it).iter().all(|&outer| !seeds::is_thinking(&shape.field(outer).name))
+    });
+    if is_whole && !has_reasoning && !(is_judge && names_verdict(&shape)) {
         return found;
     }
     let mut flow =
@@ -114,6 +114,14 @@ fn examine<'p>(at: Expr<'p>, holders: &mut Vec<Expr<'p>>) -> Found<'p> {
     found
 }
 
+/// Not so the `reasoning: {effort}` of a request, or an open map, where no model argues.
+fn holds_prose(field: &Field<Origin>) -> bool {
+    match field.kind {
+        Kind::Object => field.children.iter().any(holds_prose),
+        kind => !kind.is_choice(),
+    }
+}
+
 /// Why a model is taken to write it. `stands_alone` says that it is a schema and part of no other.
 fn evidence<'p>(
     at: Expr<'p>,
@@ -125,7 +133,7 @@ fn evidence<'p>(
     let declared =
         at.class().and_then(|class| class.reaches_model).filter(|_| !flow.gets_reasoning);
     let is_configured = at.doc.config().judges.iter().any(|judge| judge == name);
-    let may_show_itself = stands_alone && !flow.validates || name.ends_with("ResponseFormat");
+    let may_show_itself = stands_alone && !flow.validates;
     let reach = flow.reaches.iter().min_by_key(|reach| reach.sink == Sink::Tool);
     match (declared.or(is_configured.then_some("the config names it")), reach) {
         (Some(why), _) => Some(Evidence::Itself(why)),
@@ -167,17 +175,24 @@ fn shows_itself(at: Expr, name: &str) -> bool {
         && at.span().len() < MAX_REPLY_SCHEMA_BYTES
         && depth <= 2
         && at.key().is_none_or(|key| key.to_lowercase().contains("schema"));
-    match at.class() {
-        Some(_) => at.doc.file.language == Language::Python && at.doc.deals_with_models(),
-        None if is_data => {
-            is_whole_file && speaks_of_judging(at, &format!("{name} {}", at.doc.file.stem()))
+    match is_data {
+        true => {
+            is_whole_file
+                && speaks_of_judging(at, &format!("{name} {}", at.doc.file.stem()))
+                && speaks_to_a_model(at)
         }
-        None => {
+        false => {
             at.doc.deals_with_models()
                 && !at.doc.is_test(at.span().start)
                 && (is_reply || speaks_of_judging(at, name))
         }
     }
+}
+
+/// A schema that is published under an address, and describes no field, is there to validate files.
+fn speaks_to_a_model(schema: Expr) -> bool {
+    schema.entry("$id").is_none()
+        || schema.fields().iter().any(|field| !field.description.is_empty())
 }
 
 /// Most tools act, and their `reason` is for a log: `refund(order, partial: bool, reason)`.

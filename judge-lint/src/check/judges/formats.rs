@@ -31,10 +31,16 @@ fn given(doc: Doc<'_>) -> impl Iterator<Item = Expr<'_>> {
     doc.exprs().filter(is_format).filter(move |format| !doc.is_test(format.span().start))
 }
 
+/// The names that are given as formats, whose values an excerpt may have left out.
+pub fn variables(doc: Doc<'_>) -> impl Iterator<Item = &str> {
+    given(doc)
+        .filter(|it| matches!(it.kind(), ExprKind::Name { var: None, .. }))
+        .map(Expr::last_name)
+}
+
 /// Whether a file gives a model a format that is more than its own caller's, passed on.
 pub fn may_be_unread(doc: Doc) -> bool {
     let is_from_elsewhere = |format: Expr| match format.value().kind() {
-        ExprKind::Name { var, .. } => var.is_none(),
         ExprKind::Import { .. } | ExprKind::Call(..) | ExprKind::Map(..) | ExprKind::Class(_) => {
             true
         }

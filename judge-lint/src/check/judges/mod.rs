@@ -8,6 +8,7 @@ mod near;
 mod prompts;
 mod records;
 mod seeds;
+mod suspects;
 mod unchecked;
 
 use rayon::prelude::*;
@@ -15,11 +16,11 @@ use rustc_hash::FxHashMap;
 
 use super::files::{Attention, File};
 use super::flow::Reach;
-use super::flow::sorters::{Sorting, gateway};
+use super::flow::sorters::Sorting;
 use super::panics;
 use super::project::{Doc, Expr, Project};
 use super::shapes::Fields;
-use super::syntax::{ALLOW_MARK, Span};
+use super::syntax::Span;
 use crate::prompt::Form;
 
 pub use link::link;
@@ -75,7 +76,7 @@ pub fn find(project: &Project) -> Found<'_> {
     let mut checked = project.files().iter().filter(|file| file.is_checked());
     let is_needed =
         checked.any(|file| file.attention != Attention::Named || may_get_findings(project, file));
-    find_from(project, if is_needed { project.suspects(may_hold_judge) } else { Vec::new() })
+    find_from(project, if is_needed { suspects::all(project) } else { Vec::new() })
 }
 
 /// Enough for the findings of these files, but not for their fixes.
@@ -86,7 +87,7 @@ pub fn find_near<'p>(project: &'p Project, files: &[&'p File]) -> Found<'p> {
     let mut sources = sources.concat();
     sources.sort_by_key(|file| project.position(file));
     sources.dedup_by_key(|file| project.position(file));
-    sources.retain(|file| project.is_suspect(file, may_hold_judge));
+    sources.retain(|file| suspects::is_one(project, file));
     find_from(project, sources.into_iter().map(|file| project.doc(file)).collect())
 }
 
@@ -113,22 +114,12 @@ pub fn telling_names() -> Vec<&'static str> {
     [formats::NAMES, &[built_in::MAKER]].concat()
 }
 
-/// This decides from an excerpt whether a file is parsed whole.
-fn may_hold_judge(doc: Doc) -> bool {
-    seeds::of(doc).next().is_some()
-        || formats::may_be_unread(doc)
-        || built_in::calls(doc).next().is_some()
-        || gateway::requests(doc).next().is_some()
-        || prompts::may_hold_one(doc)
-        || doc.parsed.text().contains(ALLOW_MARK)
-}
-
 /// If no named file may, the rest of the project need not be read.
 fn may_get_findings(project: &Project, file: &File) -> bool {
     let doc = project.doc(file);
     // A declaration may have all that makes it a judge from other files.
     let takes_a_basis_in = |at: Expr| at.is_declaration() && declared::has_basis(at);
-    project.is_suspect(file, may_hold_judge)
+    suspects::is_one(project, file)
         || panics::contain(|| doc.exprs().any(takes_a_basis_in)).unwrap_or(true)
 }
 

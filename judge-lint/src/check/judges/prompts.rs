@@ -6,7 +6,7 @@ use super::records::{self, Records};
 use super::{Evidence, Found, Judge, Template, Unchecked};
 use crate::check::flow::{self, Carried, Goal};
 use crate::check::languages::Language;
-use crate::check::project::{Doc, Expr};
+use crate::check::project::{Doc, Expr, Suspicion};
 use crate::check::shapes::Origin;
 use crate::check::syntax::{ExprKind, Op, Parent, Text};
 use crate::prompt::{self, Setting, Spans};
@@ -27,26 +27,28 @@ pub fn find(doc: Doc<'_>) -> Found<'_> {
     found
 }
 
-/// Whether a string is a prompt if it is sent, or may be a part of one that is put together elsewhere.
-pub fn may_hold_one(doc: Doc) -> bool {
-    let is_in_constant = |start: Expr| {
-        start.symbol().is_some_and(|it| is_constant(&it.variable().name))
-            && !doc.file.language.is_data()
-    };
-    let splices_constant = |start: Expr| {
-        match start.kind() {
-        ExprKind::Concat(parts) => parts.iter().any(|&part| {
-            matches!(start.at(part).kind(), ExprKind::Name { name, var: None, .. } if is_constant(name))
-        }),
-        _ => false,
+/// Whether a string is a prompt if it is sent, and else through which variables it may become one.
+pub fn survey(doc: Doc) -> Suspicion {
+    let mut suspicion = Suspicion::default();
+    for (start, text) in
+        strings(doc).filter(|(_, text)| text.value.contains([' ', '\n']) || !text.value.is_ascii())
+    {
+        if prompt::is_cut_short(&text.value) || !templates(start, &text, true).is_empty() {
+            return Suspicion { is_sure: true, ..suspicion };
+        }
+        let holder = start
+            .ancestors()
+            .take_while(|it| is_string(*it) || matches!(it.kind(), ExprKind::List(_)))
+            .last();
+        suspicion
+            .variables
+            .extend(holder.and_then(Expr::write).map(|write| doc.target_name(write).into()));
+        let spliced = doc.module().inside(start.id).map(|part| start.at(part).last_name());
+        suspicion
+            .variables
+            .extend(spliced.filter(|name| !name.is_empty() && is_constant(name)).map(Into::into));
     }
-    };
-    strings(doc).any(|(start, text)| {
-        (is_in_constant(start) || splices_constant(start))
-            && text.value.contains(char::is_whitespace)
-            || prompt::is_cut_short(&text.value)
-            || !templates(start, &text, true).is_empty()
-    })
+    suspicion
 }
 
 /// Each string that has a word for reasoning, as its code puts it together.

@@ -2,9 +2,10 @@
 
 use judge_order::{Hint, Role};
 
+use crate::check::languages::Language;
 use crate::check::project::{Doc, Expr, same_name};
 use crate::check::shapes;
-use crate::check::syntax::{Class, ExprKind};
+use crate::check::syntax::{Class, ExprKind, Write};
 
 /// What providers call a model's own thinking in their API types, which every client declares.
 /// Like a remark, such a field is reasoning only beside a verdict.
@@ -13,10 +14,16 @@ const THINKING: &[&str] = &[
     "thought_signatures", "include_thoughts", "include_reasoning",
 ];
 
+pub fn is_thinking(name: &str) -> bool {
+    THINKING.iter().any(|known| same_name(known, name))
+}
+
 /// The classes and maps that name a reasoning field, or a verdict and something for it to rest on.
 pub fn of(doc: Doc<'_>) -> impl Iterator<Item = Expr<'_>> {
     doc.exprs().filter(move |&expr| match expr.kind() {
-        ExprKind::Class(class) => is_telling_class(expr, class),
+        ExprKind::Class(class) => {
+            (!class.has_no_schema || is_configured(doc)) && is_telling_class(expr, class)
+        }
         ExprKind::Map(..) => lists_fields(expr) || is_sample(expr),
         // A builder, or a struct that stands for the properties.
         ExprKind::Call(..) if expr.doc.file.language.is_compiled() && expr.is_declaration() => {
@@ -42,9 +49,7 @@ impl Roles {
         }
         for (name, description) in fields {
             match doc.config().vocabulary.read_described(name, description).hint {
-                Hint::Reasoning if THINKING.iter().any(|it| same_name(it, name)) => {
-                    roles.other_basis = true
-                }
+                Hint::Reasoning if is_thinking(name) => roles.other_basis = true,
                 Hint::Reasoning | Hint::Marked(Role::Reasoning) => roles.reasoning = true,
                 Hint::Evidence | Hint::Remark | Hint::Marked(Role::Evidence) => {
                     roles.other_basis = true
@@ -105,7 +110,8 @@ fn may_be_schema(value: Expr) -> bool {
             items.first().is_some_and(|&ty| shapes::built_in(value.at(ty)).is_some())
         }
         _ => {
-            ["type", "$ref", "enum"].iter().any(|key| value.entry(key).is_some())
+            names_json_type(value)
+                || ["$ref", "enum"].iter().any(|key| value.entry(key).is_some())
                 || origin.last_name() == "z"
         }
     }
@@ -124,4 +130,47 @@ pub fn is_sample(map: Expr) -> bool {
         && matches!(Roles::of(map.doc, names()), Roles { reasoning: true, verdict: true, .. })
         && !lists_fields(map)
         && !map.doc.is_test(map.span().start)
+}
+
+/// Whether a library could make a schema of it. In Python that takes a base or a decorator of one.
+pub fn may_have_schema(declaration: Expr) -> bool {
+    let Some(class) = declaration.class() else { return true };
+    let is_plain =
+        |it: &Expr| it.class().is_some_and(|it| !it.is_positional && it.reaches_model.is_none());
+    let is_bare = || {
+        let bases = declaration.foreign_bases();
+        declaration.lineage().iter().all(is_plain)
+            && bases.iter().all(|base| {
+                ["object", "ABC", "Generic", "Protocol"].contains(base)
+                    || base.ends_with("Error")
+                    || base.ends_with("Exception")
+            })
+            && declaration.has_methods()
+    };
+    is_configured(declaration.doc)
+        || !class.has_no_schema && !(declaration.doc.file.language == Language::Python && is_bare())
+}
+
+/// The config may name any type as a judge, or a sink that makes its own schemas.
+fn is_configured(doc: Doc) -> bool {
+    !doc.config().judges.is_empty() || !doc.config().sinks.is_empty()
+}
+
+/// Not so the setting `"thinking": {"type": "enabled"}`.
+fn names_json_type(schema: Expr) -> bool {
+    let types = ["string", "array", "object", "integer", "number", "boolean"];
+    let named = schema.entry("type").map(|entry| schema.at(entry.value));
+    named.is_some_and(|ty| {
+        ty.text().is_none_or(|name| types.iter().any(|it| it.eq_ignore_ascii_case(name)))
+    })
+}
+
+/// The variables that are given a reasoning field, whose maps an excerpt may have left out.
+pub fn variables_with_fields(doc: Doc<'_>) -> impl Iterator<Item = &str> {
+    let adds_field = move |write: &&Write| {
+        let (key, value) = (write.path.last().map_or("", |key| key), doc.at(write.value));
+        let roles = Roles::of(doc, [(key, description(value))].into_iter());
+        (roles.reasoning || roles.other_basis) && may_be_schema(value)
+    };
+    doc.module().writes.iter().filter(adds_field).map(move |write| doc.target_name(write))
 }

@@ -18,7 +18,7 @@ mod yaml;
 
 use std::path::Path;
 
-pub use profile::{Imports, Language};
+pub use profile::{Imports, Language, Profile};
 
 use super::syntax::{Builder, Module};
 

@@ -87,9 +87,9 @@ impl Index {
         Index { starts, entries }
     }
 
-    /// The positions, in order, of the files that may have the last word of `name`.
+    /// The positions, in order, of the files that may have the longest word of `name`.
     pub fn files_with(&self, name: &str) -> Vec<usize> {
-        let word = words::last_word(name);
+        let word = words::longest_word(name);
         let hash = (words::hash(word.as_bytes(), 0..word.len()) >> 32) as u32;
         let [start, end] = [0, 1].map(|edge| self.starts[hash as usize % BUCKETS + edge] as usize);
         let entries = self.entries[start..end].iter().filter(|entry| entry.0 == hash);

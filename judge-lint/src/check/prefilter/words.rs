@@ -66,14 +66,14 @@ pub fn hash(text: &[u8], at: Range<usize>) -> u64 {
 }
 
 /// The word by which a name such as `my-reply` or `$schema` is looked up.
-pub fn last_word(name: &str) -> &str {
+pub fn longest_word(name: &str) -> &str {
     let is_gap = |letter: char| letter.is_ascii() && !is_in_word(letter as u8);
-    name.rsplit(is_gap).find(|word| !word.is_empty()).unwrap_or_default()
+    name.split(is_gap).max_by_key(|word| word.len()).unwrap_or_default()
 }
 
 /// Where `word` stands on its own.
 pub fn places(text: &str, word: &str) -> Vec<usize> {
-    let (bytes, word) = (text.as_bytes(), last_word(word));
+    let (bytes, word) = (text.as_bytes(), longest_word(word));
     let is_gap = |at: usize| bytes.get(at).is_none_or(|&byte| !is_in_word(byte));
     let found = memchr::memmem::find_iter(bytes, word);
     found.filter(|&at| is_gap(at.wrapping_sub(1)) && is_gap(at + word.len())).collect()

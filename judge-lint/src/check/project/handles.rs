@@ -57,6 +57,14 @@ impl<'p> Doc<'p> {
         self.parsed.text().get(span.clone()).unwrap_or_default()
     }
 
+    /// The variable that a statement sets, even if that is declared out of sight.
+    pub fn target_name(self, write: &Write) -> &'p str {
+        let mut words =
+            self.written(&write.span).split(|it: char| !it.is_alphanumeric() && it != '_');
+        let own = write.var.map(|var| &*self.module().var(var).name);
+        own.or_else(|| words.find(|word| !word.is_empty())).unwrap_or_default()
+    }
+
     pub fn label(self, span: &Span, text: impl Into<String>) -> Label {
         Label {
             source: self.parsed.source.clone(),

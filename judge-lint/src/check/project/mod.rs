@@ -12,7 +12,7 @@ use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use handles::{Doc, Expr, same_name};
-pub use search::Question;
+pub use search::{Question, Suspicion};
 
 use super::files::{File, Overlay, Parsed, Tree, read};
 use super::prefilter::Telling;
@@ -43,7 +43,7 @@ pub struct Project {
 #[derive(Default)]
 struct Known {
     parsed: OnceLock<Box<Parsed>>,
-    is_suspect: OnceLock<bool>,
+    suspicion: OnceLock<Suspicion>,
     /// By a question's address and its word.
     answers: Mutex<FxHashMap<(usize, Word), bool>>,
 }

@@ -1,18 +1,29 @@
 //! Finds the files whose parsed code answers a question about a word.
 //!
-//! A file that lacks the word is not read. Of the others, the definitions that have the word are
+//! A file that lacks the word is not read. Of the others, the pieces that have the word are
 //! parsed first, and the whole file only if those say yes or do not parse.
 
 use rayon::prelude::*;
 
 use super::scan::Lead;
 use super::{Doc, Project, locked};
-use crate::check::files::{Attention, Contents, File, code_of, read};
+use crate::check::files::{Attention, Contents, File, Parsed, code_of, read};
+use crate::check::syntax::Word;
 use crate::check::{panics, prefilter};
 
 /// It must say yes of an excerpt whenever it would of the whole file, so it may rest only on the
 /// code around the word.
 pub type Question = fn(Doc, word: &str) -> bool;
+
+/// What an excerpt shows of the judges in a file.
+#[derive(Clone, Default)]
+pub struct Suspicion {
+    pub is_sure: bool,
+    /// Code elsewhere in the file may complete a prompt through these variables.
+    pub variables: Vec<Word>,
+    /// These types may be judges, if any code passes them on.
+    pub types: Vec<Word>,
+}
 
 impl Project {
     /// Reads the words of every file, on all cores.
@@ -20,27 +31,34 @@ impl Project {
         self.scan();
     }
 
-    /// The files that may hold a judge, by `may_hold_judge`, which is asked as a [`Question`] is.
-    pub fn suspects(&self, may_hold_judge: fn(Doc) -> bool) -> Vec<Doc<'_>> {
-        self.scan();
-        let files = self.files().par_iter().with_max_len(4);
-        let suspects = files.filter(|file| self.is_suspect(file, may_hold_judge));
-        suspects.map(|file| self.doc(file)).collect()
+    /// What `survey` makes of the code around a file's telling words.
+    pub fn suspicion(&self, file: &File, survey: fn(Doc) -> Suspicion) -> &Suspicion {
+        let sure = || Suspicion { is_sure: true, ..Suspicion::default() };
+        self.known(file).suspicion.get_or_init(|| {
+            let telling = match self.lead(file) {
+                _ if file.attention == Attention::Excluded => return Suspicion::default(),
+                Lead::Skipped(_) => return Suspicion::default(),
+                _ if self.parses_all => return sure(),
+                Lead::None => return Suspicion::default(),
+                Lead::At(places) => Some(places),
+                Lead::Anywhere => None,
+            };
+            let look = |variables: &[Word]| {
+                let places = |code: &str| {
+                    let more = variables.iter().flat_map(|name| prefilter::places(code, name));
+                    Some(telling.iter().flatten().copied().chain(more).collect())
+                        .filter(|_| telling.is_some())
+                };
+                self.in_excerpt(file, places, survey, |it| it.is_sure).unwrap_or_else(sure)
+            };
+            match look(&[]) {
+                first if first.is_sure || first.variables.is_empty() || telling.is_none() => first,
+                first => look(&first.variables),
+            }
+        })
     }
 
-    pub fn is_suspect(&self, file: &File, may_hold_judge: fn(Doc) -> bool) -> bool {
-        let is_suspect = || match self.lead(file) {
-            _ if file.attention == Attention::Excluded => false,
-            Lead::Skipped(_) => false,
-            _ if self.parses_all => self.says_yes(file, |_| None, may_hold_judge),
-            Lead::None => false,
-            Lead::At(places) => self.says_yes(file, |_| Some(places), may_hold_judge),
-            Lead::Anywhere => self.says_yes(file, |_| None, may_hold_judge),
-        };
-        *self.known(file).is_suspect.get_or_init(is_suspect)
-    }
-
-    /// The code files in the project of `from` that have the last word of `name`.
+    /// The code files in the project of `from` that have the longest word of `name`.
     pub fn files_with(&self, from: &File, name: &str) -> Vec<&File> {
         let mut positions = self.scan().index.files_with(name);
         if !self.changed.is_empty() {
@@ -56,7 +74,7 @@ impl Project {
         files.filter(|file| file.root == from.root).collect()
     }
 
-    /// Those of `files` for which the answer is yes, and perhaps others that are parsed anyway.
+    /// Those of `files` for which the answer is yes.
     pub fn docs_among<'p>(
         &'p self,
         files: Vec<&'p File>,
@@ -68,45 +86,59 @@ impl Project {
     }
 
     pub fn answer(&self, file: &File, word: &str, question: Question) -> bool {
-        let (known, key) = (self.known(file), (question as usize, word.into()));
-        if self.parses_all || known.parsed.get().is_some() {
+        self.answer_around(file, &[word], question)
+    }
+
+    /// Asks about the first of `words`, and keeps the code around the others in sight too.
+    pub fn answer_around(&self, file: &File, words: &[&str], question: Question) -> bool {
+        let (known, key) = (self.known(file), (question as usize, words.join(" ").into()));
+        if self.parses_all {
             return true;
-        }
-        if let Some(&answer) = locked(&known.answers).get(&key) {
+        } else if let Some(&answer) = locked(&known.answers).get(&key) {
             return answer;
         }
-        let places = |code: &str| Some(prefilter::places(code, word));
-        let answer = self.says_yes(file, places, |doc| question(doc, word));
+        let places =
+            |code: &str| Some(words.iter().flat_map(|it| prefilter::places(code, it)).collect());
+        let answer = match known.parsed.get() {
+            Some(parsed) => question(Doc { project: self, file, parsed }, words[0]),
+            None => self
+                .in_excerpt(file, places, |doc| question(doc, words[0]), |yes| *yes)
+                .unwrap_or(true),
+        };
         locked(&known.answers).insert(key, answer);
         answer
     }
 
-    /// Keeps the parsed file only if the answer is yes. A file that does not parse may hold anything.
-    fn says_yes(
+    /// What `look` sees in the code around `places`; `None` if the file does not parse.
+    ///
+    /// Where that takes the whole file, it is kept if `is_wanted`.
+    fn in_excerpt<T>(
         &self,
         file: &File,
         places: impl FnOnce(&str) -> Option<Vec<usize>>,
-        question: impl Fn(Doc) -> bool,
-    ) -> bool {
-        let ask = |parsed: &_| {
-            panics::contain(|| question(Doc { project: self, file, parsed })).unwrap_or(true)
+        look: impl Fn(Doc) -> T,
+        is_wanted: impl Fn(&T) -> bool,
+    ) -> Option<T> {
+        let look = |parsed: &Parsed| {
+            let seen = || panics::contain(|| look(Doc { project: self, file, parsed })).ok();
+            parsed.module.error.is_none().then(seen).flatten()
         };
-        let starts = file.language.profile().definition_starts;
         let excerpt = |contents: &Contents| {
             let code = code_of(file, &contents.text);
-            Some(file.parse_excerpt(prefilter::excerpt(&code, starts, &places(&code)?)?))
+            let mut places = places(&code)?;
+            places.sort_unstable();
+            Some(file.parse_excerpt(prefilter::excerpt(&code, file.language, &places)?))
         };
         read(&file.absolute, &self.overlay, |contents| {
             let part = contents.as_ref().ok().filter(|it| it.is_parsable()).and_then(excerpt);
-            if let Some(part) = part.filter(|part| part.module.error.is_none()) {
-                return ask(&part);
-            }
-            let whole = Box::new(file.parse(contents));
-            let answer = whole.module.error.is_some() || ask(&whole);
-            if answer {
-                _ = self.known(file).parsed.set(whole);
-            }
-            answer
+            part.and_then(|part| look(&part)).or_else(|| {
+                let whole = Box::new(file.parse(contents));
+                let seen = look(&whole);
+                if seen.as_ref().is_none_or(is_wanted) {
+                    _ = self.known(file).parsed.set(whole);
+                }
+                seen
+            })
         })
     }
 }

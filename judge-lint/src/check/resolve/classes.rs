@@ -76,17 +76,23 @@ impl<'p> Expr<'p> {
         classes
     }
 
-    /// Whether it inherits from a library's class, whose code may read its members.
-    pub fn has_foreign_base(self) -> bool {
-        const PLAIN: &[&str] = &["object", "ABC", "BaseModel", "Generic", "Protocol", "Enum"];
+    /// The names of the classes that it inherits from outside the project.
+    pub fn foreign_bases(self) -> Vec<&'p str> {
         let bases = self.lineage().into_iter().flat_map(|class| {
             class
                 .class()
                 .into_iter()
                 .flat_map(move |it| it.bases.iter().map(move |&id| class.at(id)))
         });
-        let mut named = bases.filter(|base| !PLAIN.contains(&base.last_name()));
-        named.any(|base| base.without_type_arguments().named_value().class().is_none())
+        let foreign =
+            bases.filter(|base| base.without_type_arguments().named_value().class().is_none());
+        foreign.map(Expr::last_name).collect()
+    }
+
+    pub fn has_methods(self) -> bool {
+        let scope = self.class().and_then(|class| class.scope);
+        let mut members = self.module().writes.iter().filter(|write| Some(write.scope) == scope);
+        members.any(|write| self.at(write.value).function().is_some())
     }
 
     /// A member of this class or of one that it inherits from.

@@ -6,15 +6,11 @@ use crate::check::languages::Imports;
 use crate::check::project::{Doc, Expr, Question};
 use crate::check::syntax::{DOCUMENT, ExprKind, ScopeId};
 
-/// Each place in a file that may mean a `name` from elsewhere, and each use of such an import.
+/// Each place in a file that may use a `name`, its own or another file's.
 pub fn mentions<'p>(doc: Doc<'p>, name: &str) -> impl Iterator<Item = Expr<'p>> {
-    doc.module().references(name).iter().flat_map(move |&id| {
-        let mention = doc.at(id);
-        let import = mention.symbol().filter(|_| matches!(mention.kind(), ExprKind::Import { .. }));
-        let plain = import.map(Symbol::variable).filter(|local| local.name == name);
-        let users = plain.into_iter().flat_map(move |it| it.uses.iter().map(move |&id| doc.at(id)));
-        plain.is_none().then_some(mention).into_iter().chain(users)
-    })
+    let is_plain_import = |it: &Expr| it.symbol().is_some_and(Symbol::is_plain_import);
+    let own = doc.module().vars_named(name).flat_map(|var| &var.uses).map(move |&id| doc.at(id));
+    doc.referring_to(name).filter(move |it| !is_plain_import(it)).chain(own)
 }
 
 /// The [`Question`] that leaves out no use.

@@ -86,7 +86,10 @@ impl<'p> Reader<'p> {
             "Union" => self.union(base, arguments),
             "Literal" if arguments.len() > 1 => Type::of(Kind::Enum),
             _ if OPTIONS.contains(&name) => Type { optional: true, ..read(arguments.first()) },
-            _ if MAPS.contains(&name) => read(arguments.last()),
+            _ if MAPS.contains(&name) => match read(arguments.last()) {
+                values if values.kind == Kind::Unknown => Type::object(Vec::new()),
+                values => values,
+            },
             _ if !LISTS.contains(&name) && base.value().class().is_some() => self.read(base),
             "Annotated" | "Required" | "Box" => read(arguments.first()),
             _ => Type { optional: false, ..read(arguments.first()) },

@@ -14,6 +14,10 @@ impl Module {
         &self.vars[id.0 as usize]
     }
 
+    pub fn vars_named(&self, name: &str) -> impl Iterator<Item = &Var> {
+        self.vars.iter().filter(move |var| var.name == name)
+    }
+
     pub fn scope(&self, id: ScopeId) -> &Scope {
         &self.scopes[id.0 as usize]
     }

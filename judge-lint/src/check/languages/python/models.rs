@@ -42,6 +42,11 @@ fn written_text(expr: &Expr) -> String {
     }
 }
 
+/// Pydantic's `create_model` takes `name=(type, default)`, unlike the many others of that name.
+fn declares_fields(keyword: &ast::Keyword) -> bool {
+    keyword.value.is_tuple_expr() || keyword.arg.as_ref().is_none_or(|name| name == "__base__")
+}
+
 fn is_docstring(stmt: &Stmt) -> bool {
     matches!(stmt, Stmt::Expr(statement) if statement.value.is_string_literal_expr())
 }
@@ -195,7 +200,8 @@ impl Lowering<'_> {
         let mut class = Class::default();
         match function {
             "create_model"
-                if call.arguments.args.len() <= 1 && self.source.contains("pydantic") =>
+                if call.arguments.args.len() <= 1
+                    && call.arguments.keywords.iter().any(declares_fields) =>
             {
                 call.arguments
                     .keywords

@@ -28,7 +28,9 @@ impl Builder {
             let key = args.first().and_then(|first| self.text(first.value)).map(Word::from);
             let removal = REMOVES.iter().find(|(name, _)| *name == &**method).map(|row| row.1);
             let change = match (&args[..], key) {
-                ([_, value], Some(key)) if INSERTS.contains(&&**method) => {
+                ([_, value], Some(key))
+                    if INSERTS.contains(&&**method) && value.name().is_none() =>
+                {
                     Some((Op::Assign, Some(key), value.value))
                 }
                 // Zod's `extend` takes a map, and makes a new object.
