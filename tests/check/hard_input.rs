@@ -22,7 +22,7 @@ fn rules_for(name: &str, bytes: impl AsRef<[u8]>) -> Vec<String> {
 fn deep_nesting_is_refused_in_every_language() {
     let nested = |open: &str, close: &str| open.repeat(LEVELS) + "x" + &close.repeat(LEVELS);
     for (name, before, after) in [
-        ("deep.py", "y = ", "\n"),
+        ("deep.py", "reason = ", "\n"),
         ("deep.ts", "const y = ", ";"),
         ("deep.rs", "const Y: u8 = ", ";"),
         ("deep.go", "package p\nvar y = ", "\n"),
@@ -73,7 +73,7 @@ fn a_broken_file_still_gives_the_judges_that_can_be_read() {
         rules_for("latin.py", [b"# caf\xe9\n", JUDGE.as_bytes()].concat()),
         ["verdict-first"]
     );
-    let binary = [&[0, 159, 146, 150].repeat(1000), WORDS.as_bytes()].concat();
+    let binary = [&[0, 159, 146, 150].repeat(1000), WORDS.trim().as_bytes()].concat();
     assert_eq!(rules_for("binary.py", binary), ["unreadable-input"]);
     assert_eq!(rules_for("huge.py", "x".repeat(17 << 20) + WORDS), ["unreadable-input"]);
 }
