@@ -1,8 +1,11 @@
 //! What planning asks of the rest of the project. A file is parsed only if it has the word sought.
 
+use std::path::Path;
+
+use crate::check::languages::Language;
 use crate::check::project::Expr;
 use crate::check::resolve::{self, Symbol};
-use crate::check::syntax::{Dispatch, ExprKind, Function};
+use crate::check::syntax::{CONSTRUCTOR, Dispatch, ExprKind, Function, VarId};
 
 /// A member's name that more files have is as common as `run`.
 const MAX_NAMESAKES: usize = 24;
@@ -76,6 +79,48 @@ pub fn namesakes(call: Expr<'_>) -> Vec<Expr<'_>> {
     let is_rare = call.receiver().is_some()
         && call.doc.files_with(&[call.last_name()]).len() <= MAX_NAMESAKES;
     call.callee().filter(|_| is_rare).map_or_else(Vec::new, Expr::namesakes)
+}
+
+/// The function that has this variable as a parameter.
+pub fn function_of(user: Expr<'_>, var: VarId) -> Option<Expr<'_>> {
+    user.doc.exprs().find(|at| at.function().is_some_and(|body| body.params.contains(&var)))
+}
+
+/// Each call of a function or a method; for a constructor, those of its class.
+pub fn calls_of<'p>(function: Expr<'p>) -> Vec<Expr<'p>> {
+    let Some(own) = function.symbol() else { return Vec::new() };
+    let is_constructor = [CONSTRUCTOR, "__init__"].contains(&&*own.variable().name);
+    let symbol = own.owner().filter(|_| is_constructor).and_then(Expr::symbol).unwrap_or(own);
+    let far = if symbol.class_name().is_some() {
+        member_uses(symbol).unwrap_or_default()
+    } else {
+        outside_uses(symbol)
+    };
+    let uses_of =
+        |symbol: Symbol<'p>| symbol.variable().uses.iter().map(move |&id| symbol.doc.at(id));
+    let imported = far
+        .iter()
+        .filter(|it| matches!(it.kind(), ExprKind::Import { .. }))
+        .filter_map(|it| it.symbol());
+    let near: Vec<_> = imported.chain([symbol]).flat_map(uses_of).collect();
+    near.into_iter().chain(far).filter_map(call_of).collect()
+}
+
+/// The call that this member or name is the callee of.
+pub fn call_of(callee: Expr) -> Option<Expr> {
+    let typed = callee.parent().filter(|outer| outer.without_type_arguments() == callee);
+    let callee = typed.unwrap_or(callee);
+    callee.parent().filter(|call| call.callee() == Some(callee))
+}
+
+/// The text of the prompt file that a string names, if the project has just one of that name.
+pub fn text_file(name: Expr<'_>) -> Option<Expr<'_>> {
+    let path = name.text().map(|text| Path::new(text.trim_start_matches(['.', '/'])))?;
+    let files =
+        name.doc.project.files().iter().take_while(|_| Language::of(path) == Some(Language::Text));
+    let named: Vec<_> = files.filter(|file| file.absolute.ends_with(path)).collect();
+    let [file] = named[..] else { return None };
+    name.doc.project.doc(file).exprs().next()
 }
 
 /// The expressions that are written within another.

@@ -60,7 +60,7 @@ impl<'p> Requests<'p> {
         let within = Within { depth: within.depth + 1, ..within };
         match at.kind() {
             ExprKind::Text(_) | ExprKind::Concat(_) => {
-                self.texts.push(at);
+                self.texts.extend([at].into_iter().chain(search::text_file(at)));
                 self.read_holes(at, within);
             }
             ExprKind::List(_)

@@ -3,7 +3,7 @@
 use judge_order::words;
 
 use crate::check::fix::uses::Frame;
-use crate::check::fix::{Objections, place};
+use crate::check::fix::{Objections, place, search};
 use crate::check::project::Expr;
 use crate::check::syntax::{ExprKind, Key};
 
@@ -113,6 +113,15 @@ fn constants<'p>(value: Expr<'p>, frames: &[Frame<'p>]) -> Option<Vec<Expr<'p>>>
                 next(&mut parts.iter().map(|&it| at.at(it)))
             }
             ExprKind::Name { .. } if let Some(given) = argument_for(at, frames) => open.push(given),
+            ExprKind::Name { var: Some(var), .. }
+                if frames.is_empty()
+                    && let Some(function) = search::function_of(at, *var) =>
+            {
+                let calls = search::calls_of(function).into_iter();
+                let given =
+                    calls.filter_map(|call| Some(argument_for(at, &[Frame { call, function }])?.0));
+                next(&mut given.chain(writes(at)));
+            }
             // A wrapper's `request.max_tokens` is what its caller set, which is checked there.
             _ if !frames.is_empty() && is_of_parameter(at, frames) => {
                 is_handed_on = true;

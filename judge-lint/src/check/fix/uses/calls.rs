@@ -87,7 +87,7 @@ impl<'p> Uses<'_, 'p> {
             _ if is_request => {}
             Does::Tests => return self.tested(&trail, call, others(&trail, call)),
             Does::Lists if trail.wraps.is_empty() && call.last_name() == "keyof" => {
-                return self.listed(call);
+                return self.listed(trail, call);
             }
             Does::LaysOut if trail.holds == Holds::SortedText => {
                 return self.relies_on_text(&trail, call);
@@ -148,7 +148,7 @@ impl<'p> Uses<'_, 'p> {
                     self.go(trail.wrapped(Wrap::List), call);
                 }
             }
-            Does::Lists => self.listed(call),
+            Does::Lists => self.listed(trail, call),
             Does::LaysOut if trail.may_be_bare() => self.risk(call, TAKES_IN_ORDER),
             Does::Iterates => {
                 let is_looped = call.parent().is_some_and(
@@ -158,11 +158,14 @@ impl<'p> Uses<'_, 'p> {
                 let may_be_fields = trail.holds == Holds::Record || !is_piece && name != "join";
                 if is_python && is_argument && trail.wraps.is_empty() && may_be_fields && !is_looped
                 {
-                    return self.listed(call);
+                    return self.listed(trail, call);
                 }
                 if !(is_argument && name == "map" && self.call_back(&trail, call)) {
                     self.go(if lists("join next", name) { trail.unlisted() } else { trail }, call);
                 }
+            }
+            Does::Decodes if call.entry("object_pairs_hook").is_some() => {
+                self.risk(call, TAKES_IN_ORDER)
             }
             Does::Prints if call.entry("sort_keys").is_some() => {}
             Does::Prints => self.go(trail.printed(), call),
@@ -178,6 +181,7 @@ impl<'p> Uses<'_, 'p> {
             _ if trail.may_be_bare() && trail.holds != Holds::Record && does != Does::Unknown => {
                 self.take_text(trail, call, does);
             }
+            _ if trail.is_excerpt() => {}
             _ if is_piece && is_argument => self.relies_on_text(&trail, call),
             _ if name == "type" && is_argument => self.class_of(trail, call),
             _ if name == "getattr"
@@ -212,7 +216,13 @@ impl<'p> Uses<'_, 'p> {
             (Does::Cuts | Does::Matches, Some(Needle::Keyed | Needle::Inner)) => {
                 self.risk(call, CUTS);
             }
-            (Does::Cuts | Does::Matches, _) => self.go(trail.cut_at(call), call),
+            (Does::Cuts | Does::Matches, _) => {
+                let piece = trail.cut_at(call);
+                self.open_cuts.extend(
+                    piece.cut.filter(|_| !lists("slice substring substr", call.last_name())),
+                );
+                self.go(piece, call);
+            }
             (Does::ReadsNumber, _) if trail.holds == Holds::Piece => {
                 self.relies_on_text(&trail, call)
             }

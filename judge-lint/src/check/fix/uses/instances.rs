@@ -1,9 +1,9 @@
 //! The uses of a class: its heirs, the variables of its type, and the calls that build it.
 
 use super::calls::is_list_spread;
-use super::members::call_of;
 use super::names::{self, Does, does, lists};
 use super::{Holds, TAKES_IN_ORDER, Trail, Uses, Wrap, place};
+use crate::check::fix::search::call_of;
 use crate::check::flow::sinks::is_request;
 use crate::check::languages::Language;
 use crate::check::project::{Doc, Expr, same_name};
@@ -38,10 +38,10 @@ impl<'p> Uses<'_, 'p> {
         self.go_to_members(&trail, outer.doc, outer.doc.written(&field.key), |_| true);
     }
 
-    /// A class whose value goes nowhere may be the declared type of a variable.
+    /// A class or a Zod object whose value goes nowhere may be the declared type of a variable.
     pub(super) fn annotated(&mut self, trail: Trail<'p>) {
         let (ty, module) = (trail.at, trail.at.module());
-        if matches!(trail.holds, Holds::Class(_)) {
+        if matches!(trail.holds, Holds::Class(_) | Holds::Question) {
             let trail = Trail { holds: Holds::Record, ..trail };
             let uses = module.typed_by(ty.id).flat_map(|var| &module.var(var).uses);
             uses.for_each(|&user| self.go(trail.clone(), ty.at(user)));
@@ -149,6 +149,9 @@ impl<'p> Uses<'_, 'p> {
             || is_request(call)
             || does(call) == Does::Decodes
             || lists(names::TAKE_TYPES, name)
+            || given.key().is_some_and(|key| {
+                ["_model", "_type", "_schema"].iter().any(|it| key.ends_with(it))
+            })
             || given.parent().and_then(call_of) == Some(call);
         if lists(names::FIELD_LISTS, name) {
             self.risk(call, TAKES_IN_ORDER);

@@ -2,15 +2,9 @@
 
 use super::names::{self, Does, does, lists};
 use super::{Holds, TAKES_IN_ORDER, Trail, Uses, Wrap};
+use crate::check::fix::search::call_of;
 use crate::check::project::{Expr, same_name};
 use crate::check::syntax::ExprKind;
-
-/// The call that this member or name is the callee of.
-pub fn call_of(callee: Expr) -> Option<Expr> {
-    let typed = callee.parent().filter(|outer| outer.without_type_arguments() == callee);
-    let callee = typed.unwrap_or(callee);
-    callee.parent().filter(|call| call.callee() == Some(callee))
-}
 
 impl<'p> Uses<'_, 'p> {
     pub(super) fn member(&mut self, trail: Trail<'p>, member: Expr<'p>, name: &'p str) {
@@ -63,14 +57,20 @@ impl<'p> Uses<'_, 'p> {
             _ if is_class && lists(names::FIELD_LISTS, name) => self.risk(at, TAKES_IN_ORDER),
             _ if is_class => {}
             _ if is_own_schema && name == "properties" => self.go(trail.holding(Holds::Record), at),
-            _ if is_own_schema && name == "required" => self.listed(at),
+            _ if is_own_schema && name == "required" => self.listed(trail, at),
             _ => self.go(trail, at),
         }
     }
 
     /// `at` lists the fields, or their values, in order.
-    pub(super) fn listed(&mut self, at: Expr<'p>) {
-        let is_harmless = at.parent().is_some_and(|outer| match outer.kind() {
+    pub(super) fn listed(&mut self, trail: Trail<'p>, at: Expr<'p>) {
+        let is_loop =
+            |outer: &Expr| matches!(outer.kind(), ExprKind::Generic(_, keys) if keys.is_empty());
+        let made = at.parent().filter(is_loop).and_then(comprehension).unwrap_or(at);
+        if matches!(made.kind(), ExprKind::Map(..)) {
+            return self.go(trail.holding(Holds::Record), made);
+        }
+        let is_harmless = made.parent().is_some_and(|outer| match outer.kind() {
             ExprKind::Compare(_) => true,
             ExprKind::Call(..) => lists(names::IGNORE_ORDER, outer.last_name()),
             ExprKind::Member(_, name) => lists("length includes contains", name),
@@ -100,7 +100,8 @@ impl<'p> Uses<'_, 'p> {
                     && trail.is_answer()
                     && !is_item_read_by_name(at) =>
             {
-                return self.risk(at, TAKES_IN_ORDER);
+                let list = trail.at;
+                return self.listed(trail, list);
             }
             // Past the first few, a number counts characters and not choices.
             (None, Some(&ExprKind::Number(index))) if index < 4.0 => {}
@@ -113,6 +114,16 @@ impl<'p> Uses<'_, 'p> {
         }
         self.go(trail, at);
     }
+}
+
+/// The list or map that a comprehension makes of the items that it takes here.
+fn comprehension(item: Expr) -> Option<Expr> {
+    let uses = item.module().uses_near(item.write()?).iter().map(|&user| item.at(user));
+    let is_around = |outer: &Expr| {
+        matches!(outer.kind(), ExprKind::List(_) | ExprKind::Map(..))
+            && outer.span().contains(&item.span().start)
+    };
+    uses.flat_map(Expr::ancestors).find(is_around)
 }
 
 /// Whether a loop's variable is an object, so that the loop runs over a list and not over keys.

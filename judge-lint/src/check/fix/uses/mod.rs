@@ -16,6 +16,7 @@ use std::collections::VecDeque;
 use judge_order::Field;
 use rustc_hash::FxHashSet;
 
+use self::needles::takes_excerpt;
 use super::search;
 use super::{Objections, place};
 use crate::check::judges::Judge;
@@ -79,7 +80,7 @@ struct Trail<'p> {
     /// Innermost first.
     wraps: Vec<Wrap<'p>>,
     frames: Vec<Frame<'p>>,
-    /// For a piece, where the text was first cut.
+    /// For a piece, where the text was first cut. An excerpt, such as `text[:200]`, has none.
     cut: Option<Expr<'p>>,
 }
 
@@ -97,8 +98,8 @@ pub struct Uses<'a, 'p> {
     is_used: bool,
     /// It gets to a call that may be a model's.
     is_sent: bool,
-    /// The cuts whose piece a function hands out, and those whose piece is decoded.
-    returned_cuts: Vec<Expr<'p>>,
+    /// The cuts that are harmless only if their piece is decoded, and those whose piece is.
+    open_cuts: Vec<Expr<'p>>,
     decoded_cuts: FxHashSet<Expr<'p>>,
     pub objections: Objections,
     /// The calls and maps that carry the judge to a model, each with the calls that led there.
@@ -117,9 +118,9 @@ impl<'a, 'p> Uses<'a, 'p> {
         }
         let (queue, seen, steps, docs, is_used, is_sent, objections, requests, classes) =
             Default::default();
-        let (returned_cuts, decoded_cuts) = Default::default();
+        let (open_cuts, decoded_cuts) = Default::default();
         Uses {
-            returned_cuts,
+            open_cuts,
             decoded_cuts,
             judge,
             moved,
@@ -157,7 +158,7 @@ impl<'a, 'p> Uses<'a, 'p> {
     /// What can only be said once every use has been seen.
     pub fn finish(&mut self) {
         self.check_unnamed_records();
-        if let Some(&cut) = self.returned_cuts.iter().find(|cut| !self.decoded_cuts.contains(cut)) {
+        if let Some(&cut) = self.open_cuts.iter().find(|cut| !self.decoded_cuts.contains(cut)) {
             self.risk(cut, CUTS);
         }
         if let Some(doc) = self
@@ -222,6 +223,7 @@ impl<'a, 'p> Uses<'a, 'p> {
                 let place = items.iter().position(|&item| item == here.id).filter(|_| is_tuple);
                 self.go(trail.wrapped(place.map_or(Wrap::List, Wrap::Place)), parent);
             }
+            ExprKind::Map(..) | ExprKind::Concat(_) if trail.is_excerpt() => {}
             ExprKind::Map(..) => {
                 self.note_request(&trail, parent);
                 self.go(trail.under_key(), parent);
@@ -246,7 +248,7 @@ impl<'a, 'p> Uses<'a, 'p> {
                 let others = sides.iter().filter(|&&side| side != here.id);
                 self.tested(&trail, parent, others.map(|&side| parent.at(side)));
             }
-            ExprKind::Unpack(..) if trail.is_fields() => {
+            ExprKind::Unpack(_, size) if trail.is_fields() || self.may_be_model(&trail, *size) => {
                 self.risk(parent, TAKES_IN_ORDER);
             }
             ExprKind::Unpack(..) => self.go(trail, parent),
@@ -255,6 +257,13 @@ impl<'a, 'p> Uses<'a, 'p> {
             ExprKind::Class(_) => self.in_class(trail, parent),
             _ => {}
         }
+    }
+
+    /// Python unpacks a model into its fields, so a reply of as many parts may be one.
+    fn may_be_model(&self, trail: &Trail, size: usize) -> bool {
+        let is_class = self.judge.at.class().is_some_and(|class| class.fields.len() == size);
+        let is_pair = trail.at.last_name().ends_with("with_completion");
+        is_class && trail.holds == Holds::Reply && trail.wraps.is_empty() && !is_pair
     }
 
     /// The text itself matters at `at`, and not just what it decodes to.
@@ -315,7 +324,13 @@ impl<'p> Trail<'p> {
     }
 
     fn cut_at(self, at: Expr<'p>) -> Self {
-        Trail { cut: self.cut.or(Some(at)), ..self.holding(Holds::Piece) }
+        let cut = self.cut.or(Some(at).filter(|at| !takes_excerpt(*at)));
+        Trail { cut, ..self.holding(Holds::Piece) }
+    }
+
+    /// An excerpt is for a person to read, wherever it is put.
+    fn is_excerpt(&self) -> bool {
+        self.holds == Holds::Piece && self.cut.is_none()
     }
 
     /// Turned into text.

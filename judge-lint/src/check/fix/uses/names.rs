@@ -40,7 +40,7 @@ const NAMES: &[(Does, &str)] = &[
     ),
     (
         Does::Lists,
-        "values items keys entries entry_set key_set field_names popitem enumerate_object keyof",
+        "values items keys entries entry_set key_set field_names fields elements popitem enumerate_object keyof",
     ),
     (
         Does::LaysOut,

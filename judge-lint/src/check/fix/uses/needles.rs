@@ -102,3 +102,13 @@ fn without_classes(pattern: &str) -> String {
     // The `s` of `\s` is no part of the word after it.
     (kept + rest).replace("\\s", " ").replace("\\b", " ")
 }
+
+/// Whether a slice is a long start of its text: `[:200]`, `[..200]` or `.slice(0, 200)`.
+pub fn takes_excerpt(slice: Expr) -> bool {
+    const LEAST: usize = 50;
+    let bounds =
+        slice.doc.written(&slice.span()).trim_end_matches([']', ')']).rsplit(['[', '(']).next();
+    let end = bounds.and_then(|it| it.trim_start_matches('0').strip_prefix([':', '.', ',']));
+    end.and_then(|it| it.trim_start_matches(['.', ' ']).parse().ok())
+        .is_some_and(|end: usize| end >= LEAST)
+}

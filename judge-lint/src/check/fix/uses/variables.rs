@@ -47,7 +47,7 @@ impl<'p> Uses<'_, 'p> {
             }
             Some(frame) => self.go(trail, frame.call),
             None => {
-                self.returned_cuts.extend(trail.cut);
+                self.open_cuts.extend(trail.cut);
                 let is_getter = function.function().is_some_and(|it| it.is_getter);
                 self.go(if is_getter { trail } else { trail.wrapped(Wrap::Call) }, function);
             }
@@ -85,7 +85,14 @@ impl<'p> Uses<'_, 'p> {
                 },
             };
             let Some((param, mut trail)) = taken else { continue };
-            trail.frames.push(Frame { call, function });
+            // A function that calls itself stays in its first frame, and may give the value back.
+            match trail.frames.iter().position(|frame| frame.function == function) {
+                Some(first) => {
+                    trail.frames.truncate(first + 1);
+                    self.go(trail.clone(), call);
+                }
+                None => trail.frames.push(Frame { call, function }),
+            }
             module
                 .var(param)
                 .uses

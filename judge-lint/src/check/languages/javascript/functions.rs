@@ -6,6 +6,17 @@ use oxc_ast_visit::Visit;
 use super::{Lowering, span};
 use crate::check::syntax::{Class, DOCUMENT, ExprId, Op};
 
+/// The `Grade` in `z.infer<typeof Grade>`.
+pub(super) fn inferred_from<'a>(
+    ty: &'a ast::TSTypeReference,
+) -> Option<&'a ast::IdentifierReference<'a>> {
+    let ast::TSType::TSTypeQuery(query) = ty.type_arguments.as_ref()?.params.first()? else {
+        return None;
+    };
+    let ast::TSTypeQueryExprName::IdentifierReference(name) = &query.expr_name else { return None };
+    Some(name)
+}
+
 impl Lowering<'_> {
     pub(super) fn class(&mut self, class: &ast::Class) {
         let name = class.id.as_ref().map_or(DOCUMENT, |id| id.name.as_str());
@@ -39,7 +50,22 @@ impl Lowering<'_> {
 
     /// The `Judge` in `judge: Judge` or `judge: Judge<T>`.
     pub(super) fn named_type(&mut self, written: Option<&ast::TSTypeAnnotation>) -> Option<ExprId> {
-        let ast::TSType::TSTypeReference(ty) = &written?.type_annotation else { return None };
+        self.type_name(&written?.type_annotation)
+    }
+
+    /// The same; or the value in `z.infer<typeof Grade>`, or the item in `Grade[]`.
+    fn type_name(&mut self, ty: &ast::TSType) -> Option<ExprId> {
+        let ty = match ty {
+            ast::TSType::TSTypeReference(ty) => ty,
+            ast::TSType::TSArrayType(list) => {
+                let item = self.type_name(&list.element_type)?;
+                return Some(self.out.wrapped("Array", item, span(&**list)));
+            }
+            _ => return None,
+        };
+        if let Some(name) = inferred_from(ty) {
+            return Some(self.out.name(&name.name, span(name)));
+        }
         let ast::TSTypeName::IdentifierReference(name) = &ty.type_name else { return None };
         Some(self.out.name(&name.name, span(&**name)))
     }
