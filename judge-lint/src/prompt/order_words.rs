@@ -42,12 +42,29 @@ static LISTS: LazyLock<Regex> = pattern!(
 pub fn insists_on_order(text: &str, verdict: &str, reasoning: &str) -> Option<Range<usize>> {
     let wording = json::blank_out(text, &json::examples(text).collect::<Vec<_>>());
     let mut follows_verdict = false;
-    sentence::split(&wording).find(|span| {
+    let sentence = sentence::split(&wording).find(|span| {
         let marked = marked(&wording[span.clone()], verdict, reasoning);
         let goes_on = follows_verdict && marked.starts_with(" then") && marked.contains('R');
         follows_verdict = marked.contains('V') && !marked.contains('R');
         goes_on
             || marked.contains(['V', 'R']) && (INSISTS.is_match(&marked) || LISTS.is_match(&marked))
+    });
+    sentence.or_else(|| late_step(&wording, verdict, reasoning))
+}
+
+/// In numbered steps, the one that asks for the reasoning once another has asked for the verdict.
+fn late_step(text: &str, verdict: &str, reasoning: &str) -> Option<Range<usize>> {
+    static STEP: LazyLock<Regex> = pattern!(r"(?m)^[ \t]*([0-9]+)[.)][ \t].*");
+    static ASKS: LazyLock<Regex> = pattern!(
+        r"^ [0-9]+ (?:(?:assign|give|provide|output|state|write|return)(?: [a-z0-9]+){0,4} )([VR])|^ [0-9]+ (R) (?:your|why|the)"
+    );
+    let mut first = None;
+    STEP.captures_iter(text).find_map(|step| {
+        first = first.take().filter(|_| &step[1] != "1");
+        let marked = marked(&step[0], verdict, reasoning);
+        let is_verdict = ASKS.captures(&marked)?.get(1).is_some_and(|it| it.as_str() == "V");
+        let is_verdict_first = *first.get_or_insert(is_verdict);
+        (is_verdict_first && !is_verdict).then(|| step.get_match().range())
     })
 }
 
@@ -84,6 +101,7 @@ mod tests {
             "Give a rating (1-5), then explain it.",
             "Give a score. Then justify it.",
             "After giving the score, write your reasoning.",
+            "1. Read it.\n2. Assign a score.\n3. State the reason for it.",
             "Justify the score you gave above",
             "Why the previous score is right",
             "Return JSON with passed, confidence and why.",
@@ -98,6 +116,7 @@ mod tests {
         for text in [
             "Judge whether the reply above is faithful.",
             "Explain first, then give the score.",
+            "1. Explain your view.\n2. Assign a score.\n3. State the reason for it.",
             "A score above 3 passes.",
             "Give the score of the first answer.",
             "Why this score, by the criteria above",

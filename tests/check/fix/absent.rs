@@ -83,7 +83,7 @@ var schema = map[string]any{"type": "object", "properties": map[string]any{
     "grade": map[string]any{"type": "integer"}, "reason": map[string]any{"type": "string"}}}
 var format = openai.ResponseFormatJSONSchemaJSONSchemaParam{Name: "r", Schema: schema}
 "#;
-    assert_absent(&[("a.go", code)], "no option");
+    assert_absent(&[("a.go", code)], "by hand");
 }
 
 #[test]

@@ -130,7 +130,18 @@ fn structs_and_records() {
     assert_fixed("a.go", &GO.replace("USE", "Rating{Score: 1}"));
     assert_fixed("A.java", &JAVA.replace("USE", "null"));
     let listed = "@JsonPropertyOrder({«\"score\"», ‹\"reason\"›})\n".to_owned() + &unmarked(JAVA);
-    assert_fixed("A.java", &listed.replace("USE", "new Rating(1, null)"));
+    let spring =
+        "Rating judge(ChatClient chat) { return chat.prompt().call().entity(Rating.class); }";
+    let listed = listed.lines().map(|line| if line.contains("interface") { spring } else { line });
+    assert_fixed(
+        "A.java",
+        &listed.collect::<Vec<_>>().join("\n").replace("USE", "new Rating(1, null)"),
+    );
+    // LangChain4j goes by the fields, whatever the annotation says.
+    assert_fixed(
+        "A.java",
+        &format!("@JsonPropertyOrder({{\"score\", \"reason\"}})\n{}", JAVA.replace("USE", "null")),
+    );
     assert_fixed("A.cs", &CSHARP.replace("USE", "var r = new Rating(Score: 1, Reason: \"\");"));
     assert_fixed(
         "a.baml",
@@ -301,6 +312,37 @@ ai.models.generateContent({ model, contents, config: { responseSchema } });
 tool = {'name': 'record_grade', 'parameters': {'type': 'OBJECT', 'required': ['reason', 'grade'], ⟦'propertyOrdering': ['reason', 'grade'], ⟧'properties': {
     'reason': {'type': 'STRING'}, 'grade': {'type': 'INTEGER'}}}}
 types.Tool(function_declarations=[tool])
+",
+    );
+    assert_edited(
+        "a.go",
+        "package a
+import \"google.golang.org/genai\"
+var config = &genai.GenerateContentConfig{ResponseSchema: &genai.Schema{
+\t⟦PropertyOrdering: []string{\"reason\", \"grade\"},
+\t⟧Properties: map[string]*genai.Schema{\"reason\": {Type: genai.TypeString}, \"grade\": {Type: genai.TypeInteger}},
+\tRequired: []string{\"reason\", \"grade\"},
+}}
+",
+    );
+}
+
+#[test]
+fn an_annotation_is_added_where_the_library_sorts() {
+    assert_edited(
+        "A.java",
+        "package app;
+
+⟦import com.fasterxml.jackson.annotation.JsonPropertyOrder;
+⟧import org.springframework.ai.chat.client.ChatClient;
+
+class A {
+    ⟦@JsonPropertyOrder({\"reason\", \"passed\"})
+    ⟧record Rating(boolean passed, String reason) {}
+
+    Rating blank = new Rating(false, \"Blank.\");
+    Rating judge(ChatClient chat) { return chat.prompt().call().entity(Rating.class); }
+}
 ",
     );
 }

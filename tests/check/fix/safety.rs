@@ -156,6 +156,11 @@ fn options_that_are_set_elsewhere() {
     let caller = |call: &str| format!("from llm import ask\n{PROMPT}\n{call}\n");
     assert_unsafe(&[("llm.py", wrapper), ("a.py", &caller("ask(PROMPT, 5)"))], "a.py:3");
     assert_safe(&[("llm.py", wrapper), ("a.py", &caller("ask(PROMPT)\nask('Write a title.', 5)"))]);
+    let own = asking("max_tokens=limit", "return text").replace("answer):", "answer, limit=900):");
+    assert_unsafe(
+        &[("a.py", &own), ("b.py", "from a import rate\nrate(client, 'x', 5)\n")],
+        "b.py:2",
+    );
     let chain = "llm = ChatOpenAI(max_tokens=9)\nllm.with_structured_output(Rating).invoke(text)\n";
     assert_unsafe(&[("a.py", &format!("{MODEL}{chain}"))], "token limit");
     let prefill = asking("", "return text")
@@ -180,11 +185,64 @@ fn the_text_of_the_reply() {
     for rest in [
         r#"return re.search(r'"score":\s*(\d{1,2})', text).group(1)"#,
         "log.debug(text[:200])\n    return json.loads(text[text.find('{'):text.rfind('}') + 1])['score']",
+        "return {key: value for key, value in json.loads(text).items() if value}",
+        "return {'error': f'Cannot read {text[:200]}'}",
         "return json.loads(re.search(r'\\{.*\\}', text, re.S).group(0))",
         "if text.startswith('```'):\n        text = text.split('```')[1].strip()\n    return json.loads(text)",
     ] {
         assert_safe(&[("a.py", &asking("", rest))]);
     }
+}
+
+#[test]
+fn replies_in_other_languages() {
+    let ask = PROMPT.split('\'').nth(1).unwrap();
+    for (name, code, by_key, by_position) in [
+        (
+            "a.go",
+            "package a\nconst prompt = `ASK`\nfunc rate() any {\ntext := client.Chat(prompt).Content\nreturn USE\n}",
+            "json.Unmarshal([]byte(text[strings.Index(text, \"{\"):]), &grade)",
+            "text[10:11]",
+        ),
+        (
+            "A.java",
+            "class A { Object rate() { String text = chat.prompt().system(\"\"\"\nASK\"\"\").call().content(); return USE; } }",
+            "mapper.readTree(text).get(\"score\")",
+            "mapper.readTree(text).elements().next()",
+        ),
+        (
+            "a.rb",
+            "PROMPT = 'ASK'\ndef rate\n  reply = JSON.parse(client.chat(system: PROMPT).content)\n  USE\nend",
+            "reply['score']",
+            "reply.values.first",
+        ),
+        (
+            "a.ts",
+            "const schema = z.object({ score: z.number(), reason: z.string() });\ngenerateObject({ model, schema });
+type Rating = z.infer<typeof schema>;\nexport const rows = (all: Rating[]) => all.map((rating) => USE);",
+            "rating.score",
+            "Object.values(rating)",
+        ),
+    ] {
+        let program = |usage| code.replace("ASK", ask).replace("USE", usage) + "\n";
+        assert_safe(&[(name, &program(by_key))]);
+        assert_unsafe(&[(name, &program(by_position))], name);
+    }
+}
+
+#[test]
+fn a_reply_that_goes_through_objects_of_unknown_type() {
+    let judge = "class Judge:
+    def assess(self, text):
+        return self.client.responses.parse(model='m', input=text, text_format=Rating).output_parsed\n";
+    let store = "class Store:\n    def keep(self, rating):\n        self.rows.append(USE)\n";
+    let main = ("main.py", "def run(judge, store):\n    store.keep(judge.assess('x'))\n");
+    let own = format!("{MODEL}{judge}");
+    assert_unsafe(
+        &[("a.py", &own), ("store.py", &store.replace("USE", "tuple(rating)")), main],
+        "store.py:3",
+    );
+    assert_safe(&[("a.py", &own), ("store.py", &store.replace("USE", "rating.score")), main]);
 }
 
 #[test]
@@ -216,6 +274,13 @@ fn optional_reasoning_and_text_formats() {
         let prompt = format!("You are a judge. Reply in this format:\n{format}\n");
         assert_unsafe(&[("judge_prompt.txt", &prompt)], "text format");
     }
+}
+
+#[test]
+fn the_option_of_a_librarys_own_judge() {
+    let code =
+        "from mlflow.genai.judges import make_judge\npolite = make_judge(\n    name='polite',\n)\n";
+    assert_unsafe(&[("a.py", code)], "`generate_rationale_first`");
 }
 
 #[test]

@@ -7,8 +7,8 @@ use super::edits::{self, APART, Order, members, ranks, unsort, wording};
 use super::request::Requests;
 use super::uses::{Holds, Uses};
 use super::{Objections, classes, place, writable};
-use crate::check::flow::Reach;
 use crate::check::flow::sorters::{Sorting, Undo};
+use crate::check::flow::{Reach, libraries};
 use crate::check::judges::{self, Judge};
 use crate::check::project::{Doc, Expr, same_name};
 use crate::check::rules::{self, Case, Remedy, order_by_accident};
@@ -58,20 +58,21 @@ pub fn repair<'p>(judge: &Judge<'p>, has_schema: bool) -> Share<'p> {
         return planner.share;
     }
 
-    let (mut sortings, mut is_ranked) = (Vec::new(), false);
+    let (mut sortings, mut is_set_elsewhere) = (Vec::new(), false);
     for fault in &faults {
         let changes = match &fault.remedy {
             Remedy::None | Remedy::Reorder => continue,
             Remedy::AddPropertyOrdering => planner.list_properties(&cases[0]),
             Remedy::Unsort(sorting) => {
-                is_ranked |= matches!(sorting.undo, Undo::JsonPropertyOrder);
+                is_set_elsewhere |=
+                    matches!(sorting.undo, Undo::JsonPropertyOrder | Undo::TurnOn(..));
                 sortings.push(sorting);
                 stop_sorting(&cases[0], sorting, &mut planner.share.objections)
             }
         };
         planner.take(changes);
     }
-    if !is_ranked && faults.iter().any(|fault| matches!(fault.remedy, Remedy::Reorder)) {
+    if !is_set_elsewhere && faults.iter().any(|fault| matches!(fault.remedy, Remedy::Reorder)) {
         planner.reorder(has_schema);
     }
     planner.check_fields();
@@ -108,6 +109,9 @@ fn stop_sorting(
     match sorting.undo {
         Undo::JsonPropertyOrder => return ranks::annotate(case),
         Undo::PropertyOrdering => return ranks::list_properties(case, sorting.at),
+        Undo::TurnOn(_, option) => {
+            objections.risk(format!("older releases of {} do not take `{option}`", sorting.what));
+        }
         Undo::EnableFeature(..) => objections
             .risk("`preserve_order` changes the order of every JSON text in the build".into()),
         _ => {}
@@ -163,9 +167,12 @@ impl<'p> Planner<'_, 'p> {
     fn reorder(&mut self, has_schema: bool) {
         let at = self.judge.at;
         if !self.judge.is_prompt() || matches!(at.kind(), ExprKind::Map(..)) {
+            let libraries = self.judge.reaches.iter().filter_map(|reach| reach.library);
+            let ignores_ranks =
+                libraries.map(|it| it.order).any(|it| it == libraries::Order::AsReflected);
             for index in 0..self.orders.len() {
                 let order = &self.orders[index];
-                if let Some(swapped) = ranks::swap(order) {
+                if let Some(swapped) = ranks::swap(order).filter(|_| !ignores_ranks) {
                     self.take(swapped);
                     continue;
                 }

@@ -4,7 +4,7 @@ use judge_order::{Field, Kind};
 
 use super::{Evidence, Judge, Template};
 use crate::check::flow::libraries::{MLFLOW, Order};
-use crate::check::flow::sorters::{Effect, Sorting};
+use crate::check::flow::sorters::{Effect, Sorting, Undo};
 use crate::check::project::{Doc, Expr};
 use crate::check::shapes::Origin;
 use crate::check::syntax::{ExprKind, Key};
@@ -38,6 +38,8 @@ fn judge(call: Expr<'_>) -> Option<Judge<'_>> {
     let order = Effect::Leaves(fields.iter().map(|field| field.name.clone()).collect());
     let sorting =
         Sorting::new(call, MLFLOW.name, order, format!("pass `{option}=True`")).inherent();
+    let undo = if call.entry(option).is_none() { Undo::TurnOn(call, option) } else { Undo::No };
+    let sorting = Sorting { undo, ..sorting };
     fields.rotate_left(usize::from(is_set));
     let (templates, evidence) = (
         vec![Template { form: None, is_loose: false, fields }],

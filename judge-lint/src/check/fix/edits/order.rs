@@ -1,6 +1,6 @@
 //! The new order of a judge's fields.
 
-use judge_order::{Field, Move};
+use judge_order::{Field, Move, Shape};
 
 use crate::check::project::{Expr, same_name};
 use crate::check::rules::Case;
@@ -37,18 +37,24 @@ pub fn orders<'a, 'p>(case: &Case<'a, 'p>) -> Vec<Order<'a, 'p>> {
 /// The fields that change places, in their new order, inside the fields that lead to them.
 pub fn outline(case: &Case) -> Vec<Field> {
     fn of(object: usize, case: &Case, moves: &[Move]) -> Vec<Field> {
-        let (nodes, own) = (case.shape.nodes(), moves.iter().find(|it| it.object == object));
-        let declared =
-            || (object + 1..nodes[object].end).filter(|&it| nodes[it].parent == object).collect();
+        let own = moves.iter().find(|it| it.object == object);
         let field = |index: usize| {
             let children = of(index, case, moves);
             let is_kept =
                 !children.is_empty() || own.is_some_and(|own| moved(own).contains(&index));
             is_kept.then(|| Field::object(&case.shape.field(index).name, children))
         };
-        own.map_or_else(declared, |own| own.order.clone()).into_iter().filter_map(field).collect()
+        repaired(&case.shape, moves, object).into_iter().filter_map(field).collect()
     }
     of(0, case, &case.shape.repair())
+}
+
+/// The fields of one object, in the order that `moves` leave them in.
+pub fn repaired<T>(shape: &Shape<T>, moves: &[Move], object: usize) -> Vec<usize> {
+    let nodes = shape.nodes();
+    let declared =
+        || (object + 1..nodes[object].end).filter(|&it| nodes[it].parent == object).collect();
+    moves.iter().find(|it| it.object == object).map_or_else(declared, |it| it.order.clone())
 }
 
 fn moved(change: &Move) -> &[usize] {

@@ -2,13 +2,14 @@
 
 use judge_order::{Field, Shape, SortOrder};
 
-use super::Order;
+use super::order::repaired;
+use super::{Order, gap_before, newline};
 use crate::check::fix::change::{Change, Edit};
 use crate::check::languages::Language;
 use crate::check::project::Expr;
 use crate::check::rules::Case;
 use crate::check::shapes::Origin;
-use crate::check::syntax::{ClassField, Entry, ExprKind, Key, line_end};
+use crate::check::syntax::{ClassField, Entry, ExprKind, Key, MapOrder, line_end};
 
 /// The Gemini SDKs whose `Schema` has no such field.
 const WITHOUT_ORDERING: &[&str] =
@@ -35,29 +36,25 @@ pub fn swap(order: &Order) -> Option<Result<Vec<Change>, String>> {
     Some(old.zip(&new).map(change).collect())
 }
 
-/// Each declaration that sorting by name would leave cold, with its fields in the right order.
-fn sorted_cold<'a, 'p>(case: &Case<'a, 'p>) -> Vec<Vec<&'a Field<Origin<'p>>>> {
+/// Each object that sorting by name would leave cold, with its fields in the right order. If it
+/// leaves none cold, each that owes this to spelling.
+fn to_rank<'a, 'p>(case: &Case<'a, 'p>) -> Vec<Vec<&'a Field<Origin<'p>>>> {
     let mut sorted = case.template.fields.clone();
     SortOrder::Name.apply(&mut sorted);
     let (sorted, shape) = (Shape::new(&sorted, case.vocabulary), &case.shape);
-    let cold: Vec<_> = sorted.repair().iter().map(|it| sorted.path(it.object)).collect();
-    let (nodes, moves) = (shape.nodes(), shape.repair());
-    let fields = |object: usize| {
-        let declared =
-            || (object + 1..nodes[object].end).filter(|&it| nodes[it].parent == object).collect();
-        let order = moves
-            .iter()
-            .find(|it| it.object == object)
-            .map_or_else(declared, |it| it.order.clone());
-        order.into_iter().map(|index| shape.field(index)).collect()
-    };
-    (0..nodes.len()).filter(|&object| cold.contains(&shape.path(object))).map(fields).collect()
+    let pairs = sorted.pairs().filter(|pair| !sorted.is_cold() || pair.verdict < pair.basis);
+    let holders =
+        pairs.filter_map(|pair| Some(sorted.nodes()[sorted.siblings(pair)?.verdict].parent));
+    let (paths, moves) = (holders.map(|it| sorted.path(it)).collect::<Vec<_>>(), shape.repair());
+    let objects = (0..shape.nodes().len()).filter(|&object| paths.contains(&shape.path(object)));
+    let fields = |object| repaired(shape, &moves, object).into_iter().map(|it| shape.field(it));
+    objects.map(|object| fields(object).collect()).collect()
 }
 
 /// Puts `@JsonPropertyOrder` on each Java class that needs it, for a library that sorts without.
 pub fn annotate(case: &Case) -> Result<Vec<Change>, String> {
     let mut changes = Vec::new();
-    for fields in sorted_cold(case) {
+    for fields in to_rank(case) {
         let class = *fields[0].data.via.last().unwrap_or(&case.judge.at);
         let (doc, start) = (class.doc, class.span().start);
         let is_ranked =
@@ -119,7 +116,7 @@ pub fn list_properties(case: &Case, sent_at: Expr) -> Result<Vec<Change>, String
         let new = format!("{member}{}{}", if is_block { "" } else { "," }, gap_before(text, start));
         Change::in_module(schema.doc, Edit::Replace(start..start, new))
     };
-    sorted_cold(case).into_iter().map(change).collect()
+    to_rank(case).into_iter().map(change).collect()
 }
 
 /// The new member, in the style of `properties`.
@@ -137,8 +134,7 @@ fn ordering(schema: Expr, properties: &Entry, names: &[&str]) -> Option<String> 
         .then(|| names.iter().map(|name| format!("{quote}{name}{quote}")))?;
     let list = list.collect::<Vec<_>>().join(", ");
     // In Go, a quoted key is a map's, unless a string spells the schema out as JSON.
-    let is_go_map =
-        matches!(schema.kind(), ExprKind::Map(_, crate::check::syntax::MapOrder::GoMap));
+    let is_go_map = matches!(schema.kind(), ExprKind::Map(_, MapOrder::GoMap));
     Some(match (language, own_quote) {
         (Language::Toml, _) => return None,
         _ if written.starts_with(['\\', '[']) || written.starts_with("\"\"") => return None,
@@ -154,14 +150,4 @@ fn ordering(schema: Expr, properties: &Entry, names: &[&str]) -> Option<String> 
         (Language::Go, None) => format!("PropertyOrdering: []string{{{list}}}"),
         _ => return None,
     })
-}
-
-/// What parts the text at `start` from a new neighbour before it: a line with its indent, or a space.
-fn gap_before(text: &str, start: usize) -> String {
-    let lead = text[..start].rsplit('\n').next().unwrap_or_default();
-    if lead.trim().is_empty() { format!("{}{lead}", newline(text)) } else { " ".into() }
-}
-
-fn newline(text: &str) -> &'static str {
-    if text.contains("\r\n") { "\r\n" } else { "\n" }
 }

@@ -1,6 +1,6 @@
 //! Stops a sorter: by its option, or by a Cargo feature.
 
-use super::manifest;
+use super::{gap_before, manifest};
 use crate::check::fix::change::{Change, Edit};
 use crate::check::flow::sorters::{Sorting, Undo};
 use crate::check::project::Expr;
@@ -9,7 +9,7 @@ use crate::check::syntax::{Entry, Span};
 pub fn change(sorting: &Sorting) -> Result<Change, String> {
     let (holder, edit) = match &sorting.undo {
         Undo::No | Undo::JsonPropertyOrder | Undo::PropertyOrdering => {
-            return Err(format!("{} has no option that keeps the order", sorting.what));
+            return Err(format!("the order that {} sets has to be changed by hand", sorting.what));
         }
         Undo::Shared => {
             return Err("other code uses the sorted text too, perhaps as a key or a hash".into());
@@ -20,28 +20,22 @@ pub fn change(sorting: &Sorting) -> Result<Change, String> {
         Undo::DropOption(holder, entry) => {
             (holder, Edit::Replace(with_separator(*holder, entry), String::new()))
         }
-        Undo::AddOption(call, option) => {
-            let written = call.doc.written(&call.span());
-            let before = written.strip_suffix(')').ok_or("the call is not closed")?;
-            let close = call.span().end - 1;
-            let end = call.entries().iter().map(|entry| entry.span.end).max();
-            let is_plain = |end: &usize| {
-                // After a syntax error, an argument may run over the closing bracket.
-                let rest = before.get(end - call.span().start..);
-                rest.is_some_and(|rest| rest.trim_matches([',', ' ', '\n', '\r', '\t']).is_empty())
-            };
-            match end {
-                None => (call, Edit::Replace(close..close, format!("{option}=False"))),
-                Some(end) if is_plain(&end) => {
-                    (call, Edit::Replace(end..end, format!(", {option}=False")))
-                }
-                Some(_) => {
-                    return Err("a comment or a bracket stands where the option would go".into());
-                }
-            }
-        }
+        Undo::AddOption(call, option) => (call, with_option(*call, &format!("{option}=False"))?),
+        Undo::TurnOn(call, option) => (call, with_option(*call, &format!("{option}=True"))?),
     };
     Change::in_module(holder.doc, edit)
+}
+
+fn with_option(call: Expr, option: &str) -> Result<Edit, &'static str> {
+    let (text, close) = (call.doc.parsed.text(), call.span().end - 1);
+    call.doc.written(&call.span()).strip_suffix(')').ok_or("the call is not closed")?;
+    let Some(last) = call.entries().iter().map(|entry| &entry.span).max_by_key(|it| it.end) else {
+        return Ok(Edit::Replace(close..close, option.into()));
+    };
+    // After a syntax error, an argument may run over the closing bracket.
+    let rest = text.get(last.end..close).filter(|rest| rest.trim().trim_matches(',').is_empty());
+    rest.ok_or("a comment or a bracket stands where the option would go")?;
+    Ok(Edit::Replace(last.end..last.end, format!(",{}{option}", gap_before(text, last.start))))
 }
 
 /// An option with its comma, or with its whole line if it has that to itself.

@@ -46,6 +46,8 @@ pub fn check<'p>(at: Expr<'p>, frames: &[Frame<'p>], objections: &mut Objections
     }
 }
 
+/// What follows the `stream()` of a request in Java, and not that of a list.
+const STREAMED_PARTS: &[&str] = &["content", "chatResponse", "chatClientResponse"];
 const STREAMS: &str = "streams the reply, which may be read before it is whole";
 
 /// `streamObject(..)`, `create_partial(..)`; but not a file's stream, or that of a Java list.
@@ -53,7 +55,8 @@ fn is_streamed(call: Expr) -> bool {
     let words = words(call.last_name());
     let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.as_str()));
     let is_switch = call.argument(0).is_some_and(|it| matches!(it.kind(), ExprKind::Bool(_)));
-    let is_of_list = call.entries().is_empty() && call.receiver().is_some_and(|it| !it.is_call());
+    let next = call.parent().map_or("", Expr::last_name);
+    let is_of_list = call.entries().is_empty() && !STREAMED_PARTS.contains(&next);
     (has(&["stream", "astream", "streamed", "streaming"]) || has(&["partial"]) && has(&["create"]))
         && !has(&["input", "output", "resource", "read", "reader", "write", "file"])
         && call.is_call()
@@ -118,6 +121,7 @@ fn constants<'p>(value: Expr<'p>, frames: &[Frame<'p>]) -> Option<Vec<Expr<'p>>>
                     && let Some(function) = search::function_of(at, *var) =>
             {
                 let calls = search::calls_of(function).into_iter();
+                let calls = calls.filter(|call| !call.doc.is_test(call.span().start));
                 let given =
                     calls.filter_map(|call| Some(argument_for(at, &[Frame { call, function }])?.0));
                 next(&mut given.chain(writes(at)));

@@ -206,6 +206,9 @@ impl<'p> Uses<'_, 'p> {
                     self.go(trail, call);
                 }
             }
+            // `len(text.split())` counts words.
+            (Does::Cuts, _)
+                if call.parent().is_some_and(|it| lists("len length", it.last_name())) => {}
             (_, Some(Needle::Tied)) => {
                 self.risk(call, "looks for the fields in their present order")
             }

@@ -8,7 +8,16 @@ use crate::check::syntax::ExprKind;
 
 impl<'p> Uses<'_, 'p> {
     pub(super) fn member(&mut self, trail: Trail<'p>, member: Expr<'p>, name: &'p str) {
-        let Some(call) = call_of(member) else { return self.read(trail, member, name) };
+        // Ruby's `reply.values` and C#'s `reply.Keys` need no brackets.
+        let is_bare_call = || {
+            let is_part = self.field(name).is_some()
+                || names::leads_to_reply(name)
+                || matches!(trail.wraps.last(), Some(Wrap::Key(_)));
+            !member.doc.file.language.imports_by_path() && !is_part && does(member) != Does::Unknown
+        };
+        let Some(call) = call_of(member).or_else(|| is_bare_call().then_some(member)) else {
+            return self.read(trail, member, name);
+        };
         let key = call.argument(0).and_then(Expr::text).filter(|_| lists(names::GETTERS, name));
         // Java reads a field through `score()` or `getScore()`.
         let is_accessor = |name: &str| {

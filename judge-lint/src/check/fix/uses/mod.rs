@@ -9,6 +9,7 @@ mod instances;
 mod members;
 mod names;
 mod needles;
+mod trail;
 mod variables;
 
 use std::collections::VecDeque;
@@ -16,12 +17,14 @@ use std::collections::VecDeque;
 use judge_order::Field;
 use rustc_hash::FxHashSet;
 
-use self::needles::takes_excerpt;
-use super::search;
-use super::{Objections, place};
+pub use trail::{Frame, Holds};
+use trail::{Trail, Wrap};
+
+use super::{Objections, place, search};
 use crate::check::judges::Judge;
+use crate::check::languages::Language;
 use crate::check::project::{Doc, Expr, same_name};
-use crate::check::syntax::{COMPUTED, ExprKind, Key, Parent};
+use crate::check::syntax::{ExprKind, Parent};
 
 /// Past either of these the fix is called unsafe, which is cheaper than searching on.
 const MAX_STEPS: usize = 5000;
@@ -33,57 +36,6 @@ const TAKES_IN_ORDER: &str = "takes the fields in their order";
 const CUTS: &str = "cuts the reply's text by position";
 const TOO_MANY: &str = "it is used in too many places to follow";
 
-/// What the followed value is at this point.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Holds<'p> {
-    /// This class, which lists the fields or inherits them.
-    Class(Expr<'p>),
-    /// The prompt or the schema, or what is made of it on the way to the model.
-    Question,
-    /// What unknown code made of that: an agent, a chain or a request, unless it is the reply.
-    Carrier,
-    /// The output of a sorter that the fix would stop.
-    SortedText,
-    /// What came back: a response, the reply's text, or its decoded fields.
-    Reply,
-    /// The decoded fields for certain: a map or an instance.
-    Record,
-    /// A part of the reply's text. It may be logged or decoded, as in cutting off a code fence.
-    Piece,
-}
-
-/// One layer around the value.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Wrap<'p> {
-    Key(&'p str),
-    /// A key that is computed.
-    AnyKey,
-    /// A place in a returned tuple.
-    Place(usize),
-    /// A list, perhaps: `update` and `+=` look the same as `append` here.
-    List,
-    /// A function that returns it.
-    Call,
-}
-
-/// A call that the value came in through, and the function that it ran.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Frame<'p> {
-    pub call: Expr<'p>,
-    pub function: Expr<'p>,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Trail<'p> {
-    at: Expr<'p>,
-    holds: Holds<'p>,
-    /// Innermost first.
-    wraps: Vec<Wrap<'p>>,
-    frames: Vec<Frame<'p>>,
-    /// For a piece, where the text was first cut. An excerpt, such as `text[:200]`, has none.
-    cut: Option<Expr<'p>>,
-}
-
 pub struct Uses<'a, 'p> {
     judge: &'a Judge<'p>,
     /// The names of the fields that change places.
@@ -92,7 +44,6 @@ pub struct Uses<'a, 'p> {
     fields: Vec<(&'a str, bool)>,
     queue: VecDeque<Trail<'p>>,
     seen: FxHashSet<Trail<'p>>,
-    steps: usize,
     docs: FxHashSet<Doc<'p>>,
     /// Some code takes the judge from a variable.
     is_used: bool,
@@ -116,24 +67,20 @@ impl<'a, 'p> Uses<'a, 'p> {
             fields.push((field.name.as_str(), !field.children.is_empty()));
             open.extend(&field.children);
         }
-        let (queue, seen, steps, docs, is_used, is_sent, objections, requests, classes) =
-            Default::default();
-        let (open_cuts, decoded_cuts) = Default::default();
         Uses {
-            open_cuts,
-            decoded_cuts,
             judge,
             moved,
             fields,
-            queue,
-            seen,
-            steps,
-            docs,
-            is_used,
-            is_sent,
-            objections,
-            requests,
-            classes,
+            queue: VecDeque::new(),
+            seen: FxHashSet::default(),
+            docs: FxHashSet::default(),
+            is_used: false,
+            is_sent: false,
+            open_cuts: Vec::new(),
+            decoded_cuts: FxHashSet::default(),
+            objections: Objections::default(),
+            requests: Vec::new(),
+            classes: Vec::new(),
         }
     }
 
@@ -145,9 +92,8 @@ impl<'a, 'p> Uses<'a, 'p> {
     pub fn follow(&mut self, at: Expr<'p>, holds: Holds<'p>) {
         self.go(Trail { at, holds, wraps: Vec::new(), frames: Vec::new(), cut: None }, at);
         while let Some(trail) = self.queue.pop_front() {
-            self.steps += 1;
             self.docs.insert(trail.at.doc);
-            if self.steps > MAX_STEPS || self.docs.len() > MAX_FILES {
+            if self.seen.len() > MAX_STEPS || self.docs.len() > MAX_FILES {
                 self.objections.risk(TOO_MANY.into());
                 return self.queue.clear();
             }
@@ -161,16 +107,14 @@ impl<'a, 'p> Uses<'a, 'p> {
         if let Some(&cut) = self.open_cuts.iter().find(|cut| !self.decoded_cuts.contains(cut)) {
             self.risk(cut, CUTS);
         }
-        if let Some(doc) = self
-            .docs
-            .iter()
-            .filter(|doc| doc.module().error.is_some())
-            .min_by_key(|doc| &doc.file.path)
-        {
-            self.objections
-                .risk(format!("{} uses it, and has a syntax error", doc.file.path.display()));
+        let broken = self.docs.iter().filter(|doc| doc.module().error.is_some());
+        if let Some(path) = broken.map(|doc| &doc.file.path).min() {
+            self.objections.risk(format!("{} uses it, and has a syntax error", path.display()));
         }
         let doc = self.judge.at.doc;
+        if doc.file.language == Language::Shell {
+            self.objections.risk("the commands that read the reply are not followed".into());
+        }
         let may_be_loaded = doc.file.language.is_data()
             && doc.project.files().iter().any(|it| !it.language.is_data());
         if self.judge.at.class().is_none() && !self.is_sent && (self.is_used || may_be_loaded) {
@@ -284,67 +228,5 @@ impl<'a, 'p> Uses<'a, 'p> {
         if !trail.is_answer() {
             self.requests.push((at, trail.frames.clone()));
         }
-    }
-}
-
-impl<'p> Trail<'p> {
-    fn wrapped(mut self, wrap: Wrap<'p>) -> Self {
-        if wrap != Wrap::List || self.wraps.last() != Some(&Wrap::List) {
-            self.wraps.push(wrap);
-        }
-        self
-    }
-
-    fn named(self, key: &'p str) -> Self {
-        self.wrapped(if key.contains(COMPUTED) { Wrap::AnyKey } else { Wrap::Key(key) })
-    }
-
-    /// Under the key that the map around it gives it.
-    fn under_key(self) -> Self {
-        match self.at.module().entry_of(self.at.id).map(|entry| &entry.key) {
-            Some(Key::Named(name, _)) => self.named(name),
-            Some(Key::Spread) => self,
-            _ => self.wrapped(Wrap::AnyKey),
-        }
-    }
-
-    /// Without the list that it may be in.
-    fn unlisted(mut self) -> Self {
-        self.wraps.pop_if(|wrap| *wrap == Wrap::List);
-        self
-    }
-
-    /// Whether it may be the value itself, and not something that holds it.
-    fn may_be_bare(&self) -> bool {
-        matches!(self.wraps[..], [] | [Wrap::List])
-    }
-
-    fn holding(self, holds: Holds<'p>) -> Self {
-        Trail { holds, wraps: Vec::new(), cut: self.cut.filter(|_| holds == Holds::Piece), ..self }
-    }
-
-    fn cut_at(self, at: Expr<'p>) -> Self {
-        let cut = self.cut.or(Some(at).filter(|at| !takes_excerpt(*at)));
-        Trail { cut, ..self.holding(Holds::Piece) }
-    }
-
-    /// An excerpt is for a person to read, wherever it is put.
-    fn is_excerpt(&self) -> bool {
-        self.holds == Holds::Piece && self.cut.is_none()
-    }
-
-    /// Turned into text.
-    fn printed(self) -> Self {
-        let holds = if self.holds == Holds::Record { Holds::Reply } else { self.holds };
-        self.holding(holds)
-    }
-
-    /// Whether it is the decoded reply itself.
-    fn is_fields(&self) -> bool {
-        self.holds == Holds::Record && self.wraps.is_empty()
-    }
-
-    fn is_answer(&self) -> bool {
-        matches!(self.holds, Holds::Reply | Holds::Record | Holds::Piece)
     }
 }

@@ -40,41 +40,44 @@ const NAMES: &[(Does, &str)] = &[
     ),
     (
         Does::Lists,
-        "values items keys entries entry_set key_set field_names fields elements popitem enumerate_object keyof",
+        "values items keys entries entry_set key_set field_names fields elements popitem enumerate_object keyof \
+         array_values array_keys each_value each_pair",
     ),
     (
         Does::LaysOut,
         "astuple writerow writerows data_frame series from_records json_normalize tabulate \
          json_to_sheet unparse num_field deconstruct get_own_property_names get_declared_fields \
-         get_record_components get_properties hash md5 sha1 sha256 sum256",
+         get_record_components get_properties fputcsv hash md5 sha1 sha256 sum256",
     ),
     (Does::Iterates, "list tuple iter next zip enumerate reversed map join"),
     (
         Does::Trims,
         "strip lstrip rstrip trim trim_start trim_end trim_space trim_left trim_right trim_prefix \
          trim_suffix trim_matches trim_start_matches trim_end_matches strip_prefix strip_suffix \
-         removeprefix removesuffix replace replace_all replace_first replace_all_string sub lower \
+         removeprefix removesuffix gsub str_replace preg_replace replace replace_all replace_first replace_all_string sub lower \
          upper to_lower to_upper to_lower_case to_upper_case casefold encode group unwrap_or or_else",
     ),
     (
         Does::Tests,
         "startswith endswith has_prefix has_suffix contains includes equals equal_fold \
          equals_ignore_case find rfind index rindex index_of last_index last_index_of index_byte \
-         last_index_byte count assert_equal assert_equals assert_in to_be to_contain",
+         last_index_byte strpos strrpos str_starts_with str_contains count assert_equal assert_equals assert_in to_be to_contain",
     ),
     (
         Does::Cuts,
         "split rsplit split_n splitn split_once rsplit_once split_whitespace splitlines lines \
-         partition rpartition cut slice substring substr char_at chars sscanf",
+         partition rpartition cut slice substring substr char_at chars sscanf \
+         explode substring_before substring_after components",
     ),
     (
         Does::Matches,
         "search match fullmatch findall finditer match_all matches matcher exec test captures \
-         find_string find_string_submatch find_all_string find_all_string_submatch match_string",
+         find_string find_string_submatch find_all_string find_all_string_submatch match_string \
+         preg_match scan",
     ),
     (
         Does::ReadsNumber,
-        "int float bool number parse_int parse_float parse_double parse_bool parse_boolean atoi try_parse",
+        "int float bool number parse_int parse_float parse_double parse_bool parse_boolean atoi try_parse to_i to_f to_int intval",
     ),
     (
         Does::Prints,

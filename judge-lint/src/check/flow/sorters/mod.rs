@@ -105,6 +105,8 @@ pub enum Undo<'p> {
     Shared,
     DropOption(Expr<'p>, &'p Entry),
     AddOption(Expr<'p>, &'static str),
+    /// An option of a library's own judge, which puts its reasoning first.
+    TurnOn(Expr<'p>, &'static str),
     EnableFeature(PathBuf, &'static str),
     JsonPropertyOrder,
     PropertyOrdering,

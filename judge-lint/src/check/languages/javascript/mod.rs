@@ -115,6 +115,16 @@ impl<'ast> Visit<'ast> for Lowering<'_> {
         self.class(class);
     }
 
+    /// `type Rating = z.infer<typeof schema>` gives the schema another name, unless it is the same.
+    fn visit_ts_type_alias_declaration(&mut self, alias: &ast::TSTypeAliasDeclaration<'ast>) {
+        if let ast::TSType::TSTypeReference(ty) = &alias.type_annotation
+            && let Some(schema) = functions::inferred_from(ty)
+        {
+            let value = self.out.name(&schema.name, span(schema));
+            self.export(&alias.id.name, value, span(alias));
+        }
+    }
+
     fn visit_ts_enum_declaration(&mut self, declaration: &ast::TSEnumDeclaration<'ast>) {
         let name = declaration.id.name.as_str();
         let (outer, class) = (
