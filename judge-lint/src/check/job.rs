@@ -1,6 +1,6 @@
 //! An open project, and the threads that work on it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -62,13 +62,12 @@ impl Job {
         analysis
     }
 
-    /// The same findings for the unsaved files, far sooner. It plans no fixes, and may miss the
-    /// findings of other files.
-    pub fn analyse_unsaved(&mut self, overlay: &Overlay) -> Analysis {
+    /// The same findings for one file, far sooner. It plans no fixes, and may miss the findings of
+    /// other files.
+    pub fn analyse_near(&mut self, file: &Path, overlay: &Overlay) -> Analysis {
         self.lay_over(overlay);
         let project = &self.project;
-        let positions = self.unsaved.keys().filter_map(|path| project.tree.position(path));
-        let files: Vec<_> = positions.map(|position| &project.files()[position]).collect();
+        let files = Vec::from_iter(project.tree.position(file).map(|at| &project.files()[at]));
         self.threads.install(|| analyse(project, &judges::find_near(project, &files), false))
     }
 

@@ -41,10 +41,8 @@ pub fn run(_: &Args) -> Result<Outcome> {
         // Edits that came in while we were busy are checked together.
         let message = match inbox.try_recv() {
             Ok(message) => Ok(message),
-            Err(_) => {
-                session.publish()?;
-                inbox.recv_timeout(session.time_to_rest())
-            }
+            Err(_) if session.work()? => continue,
+            Err(_) => inbox.recv_timeout(session.time_to_rest()),
         };
         match message {
             Ok(Ok(message)) if transport::is_exit(&message) => break,

@@ -57,13 +57,15 @@ impl Projects {
         self.pause.saturating_sub(self.last_look.elapsed())
     }
 
-    /// Brings the findings up to date, and gives the failures that are news.
+    /// Whether the findings may have changed since the last update.
+    pub fn is_behind(&self) -> bool {
+        self.is_edited || self.time_to_next_look().is_zero()
+    }
+
+    /// Takes in what has changed, and gives the failures that are news.
     pub fn update(&mut self, documents: &Documents) -> Vec<String> {
-        let (is_edited, looks) =
-            (std::mem::take(&mut self.is_edited), self.time_to_next_look().is_zero());
-        if !is_edited && !looks {
-            return Vec::new();
-        }
+        let looks = self.time_to_next_look().is_zero();
+        self.is_edited = false;
         if looks {
             self.assign(documents);
         }
@@ -78,8 +80,8 @@ impl Projects {
             let looked =
                 if looks || workspace.is_small() { workspace.look_at_disk(&own) } else { Ok(()) };
             took += start.elapsed();
-            let now = looked.and_then(|()| workspace.check(&buffers)).err();
-            let now = now.map(|error| format!("judge-lint cannot check: {error:#}"));
+            workspace.set_buffers(&buffers);
+            let now = looked.err().map(|error| format!("judge-lint cannot check: {error:#}"));
             failures.extend(now.clone().filter(|_| now != *failure));
             *failure = now;
         }

@@ -25,6 +25,8 @@ pub struct Session {
     capabilities: Value,
     documents: Documents,
     projects: Projects,
+    /// The documents whose diagnostics may be out of date. The edited ones stand last, and go first.
+    waiting: Vec<String>,
     slowest_actions: Duration,
 }
 
@@ -57,28 +59,42 @@ impl Session {
         }
     }
 
-    /// Sends the diagnostics that the editor does not have yet.
-    pub fn publish(&mut self) -> io::Result<()> {
-        if self.stage == Stage::ShutDown {
-            return Ok(());
-        }
-        self.projects
-            .update(&self.documents)
-            .iter()
-            .try_for_each(|it| transport::show_error(it))?;
-        for uri in self.documents.by_uri.keys().cloned().collect::<Vec<_>>() {
-            let (findings, document) = (self.findings(&uri), &self.documents.by_uri[&uri]);
-            let diagnostic = |finding| present::diagnostic(finding, document, &self.documents);
-            let diagnostics: Vec<_> = findings.iter().map(diagnostic).collect();
-            if document.published.as_ref() != Some(&diagnostics) {
-                send_diagnostics(&uri, document.version, &diagnostics)?;
-                self.documents.by_uri.entry(uri).and_modify(|it| it.published = Some(diagnostics));
-            }
-        }
+    fn publish(&mut self) -> io::Result<()> {
+        self.catch_up()?;
+        while self.publish_one()? {}
         Ok(())
     }
 
-    /// How long to wait for a message before publishing again.
+    /// Does a little of the work that waits, so that a new edit can come first. False if none did.
+    pub fn work(&mut self) -> io::Result<bool> {
+        self.catch_up()?;
+        self.publish_one()
+    }
+
+    fn catch_up(&mut self) -> io::Result<()> {
+        if self.stage != Stage::Running || !self.projects.is_behind() {
+            return Ok(());
+        }
+        self.waiting = self.documents.by_uri.keys().cloned().collect();
+        self.waiting.sort_by_key(|uri| self.documents.by_uri[uri].published.is_none());
+        self.projects.update(&self.documents).iter().try_for_each(|it| transport::show_error(it))
+    }
+
+    /// Sends the diagnostics of the next document that waits, unless the editor has them.
+    fn publish_one(&mut self) -> io::Result<bool> {
+        let Some(uri) = self.waiting.pop() else { return Ok(false) };
+        let findings = self.findings(&uri);
+        let Some(document) = self.documents.by_uri.get(&uri) else { return Ok(true) };
+        let diagnostic = |finding| present::diagnostic(finding, document, &self.documents);
+        let diagnostics: Vec<_> = findings.iter().map(diagnostic).collect();
+        if document.published.as_ref() != Some(&diagnostics) {
+            send_diagnostics(&uri, document.version, &diagnostics)?;
+            self.documents.by_uri.entry(uri).and_modify(|it| it.published = Some(diagnostics));
+        }
+        Ok(true)
+    }
+
+    /// How long to wait for a message when no work waits.
     pub fn time_to_rest(&self) -> Duration {
         let is_idle = self.stage != Stage::Running || self.documents.by_uri.is_empty();
         if is_idle { Duration::MAX } else { self.projects.time_to_next_look() }

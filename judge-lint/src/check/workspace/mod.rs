@@ -9,16 +9,16 @@ mod snapshot;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use rustc_hash::FxHashMap;
 
 pub use remedies::{FileChange, Remedy, RemedyKind};
 
-use super::analysis::Analysis;
 use super::files::{Overlay, is_vendored, project_around};
 use super::job::Job;
 use super::languages::Language;
 use super::panics;
+use super::rules::unreadable_input;
 use crate::baseline::Baseline;
 use crate::config::{Configs, LintArgs};
 use crate::finding::{Finding, Place};
@@ -56,8 +56,16 @@ struct Index {
     job: Job,
     snapshot: Snapshot,
     changed_files: usize,
-    /// `None` when a file has changed since.
-    analysis: Option<Analysis>,
+    /// The job has begun to read its files.
+    is_read: bool,
+    answers: Answers,
+}
+
+/// What holds until a file changes.
+#[derive(Default)]
+struct Answers {
+    /// By a file's position.
+    findings: FxHashMap<usize, Vec<Finding>>,
     /// An editor asks again at each move of the cursor.
     remedies: FxHashMap<Place, Vec<Remedy>>,
 }
@@ -114,39 +122,43 @@ impl Workspace {
         Job::open(&paths, &paths, Configs::new(&LintArgs::default(), None, &paths)?, false)
     }
 
-    /// Checks the project with these texts in place of their files, unless nothing has changed.
-    pub fn check(&mut self, buffers: &Overlay) -> Result<()> {
-        let Some(mut index) = self.index.take() else { return Ok(()) };
+    /// From now on, reads these texts in place of their files.
+    pub fn set_buffers(&mut self, buffers: &Overlay) {
+        let Some(index) = &mut self.index else { return };
         let tree = &index.job.project.tree;
         let own = buffers.iter().filter(|(path, _)| tree.position(path).is_some());
         let own: Overlay = own.map(|(path, text)| (path.clone(), text.clone())).collect();
-        if index.analysis.is_none() || own != index.job.unsaved {
+        if own != index.job.unsaved {
+            // The buffers that were open when the index was made are part of it.
             let opened = own.keys().filter(|path| !index.job.unsaved.contains_key(*path));
-            index.changed_files += if index.analysis.is_some() { opened.count() } else { 0 };
+            index.changed_files += if index.is_read { opened.count() } else { 0 };
             index.job.unsaved = own;
-            index.remedies.clear();
-            let analysis = panics::contain(|| index.job.analyse_unsaved(&Overlay::default()));
-            index.analysis = Some(analysis.map_err(|why| anyhow!(why))?);
+            index.answers = Answers::default();
         }
-        self.index = Some(index);
-        Ok(())
     }
 
-    /// Those of an open file, as of the last check.
-    pub fn findings(&self, file: &Path) -> Vec<Finding> {
-        let of_file = |Index { job, analysis, .. }: &Index| {
-            let shown = &job.project.files()[job.project.tree.position(file)?].path;
-            let findings = analysis.as_ref()?.findings.iter().map(|(finding, _)| finding);
-            Some(findings.filter(|finding| finding.place.path == *shown).cloned().collect())
+    pub fn findings(&mut self, file: &Path) -> Vec<Finding> {
+        let Some(Index { job, answers, is_read, .. }) = &mut self.index else { return Vec::new() };
+        let Some(position) = job.project.tree.position(file) else { return Vec::new() };
+        let find = || {
+            let shown = job.project.files()[position].path.clone();
+            match panics::contain(|| job.analyse_near(file, &Overlay::default())) {
+                Ok(analysis) => {
+                    let findings = analysis.findings.into_iter().map(|(finding, _)| finding);
+                    findings.filter(|finding| finding.place.path == shown).collect()
+                }
+                Err(why) => vec![Finding::new(&unreadable_input::RULE, Place::line(shown, 1), why)],
+            }
         };
-        self.index.as_ref().and_then(of_file).unwrap_or_default()
+        *is_read = true;
+        answers.findings.entry(position).or_insert_with(find).clone()
     }
 
-    /// What can be done about a finding of the last check. Each has been tried in memory.
+    /// What can be done about one of a file's findings. Each has been tried in memory.
     pub fn remedies(&mut self, file: &Path, finding: &Finding) -> Vec<Remedy> {
-        let Some(Index { job, remedies, .. }) = &mut self.index else { return Vec::new() };
+        let Some(Index { job, answers, .. }) = &mut self.index else { return Vec::new() };
         let find = || panics::contain(|| remedies::find(job, file, finding)).unwrap_or_default();
-        remedies.entry(finding.place.clone()).or_insert_with(find).clone()
+        answers.remedies.entry(finding.place.clone()).or_insert_with(find).clone()
     }
 }
 
@@ -154,13 +166,7 @@ impl Index {
     fn new(mut job: Job, snapshot: Snapshot) -> Result<Self> {
         let configs = &mut job.project.configs;
         configs.baseline = Baseline::read(&configs.baseline_files)?;
-        Ok(Index {
-            job,
-            snapshot,
-            changed_files: 0,
-            analysis: None,
-            remedies: FxHashMap::default(),
-        })
+        Ok(Index { job, snapshot, changed_files: 0, is_read: false, answers: Answers::default() })
     }
 
     /// Forgets the files that have changed. `None` if it is better to start again.
@@ -170,7 +176,7 @@ impl Index {
             if !self.job.unsaved.contains_key(file) {
                 self.job.project.forget(file);
                 self.changed_files += 1;
-                self.analysis = None;
+                self.answers = Answers::default();
             }
         }
         (self.changed_files <= MAX_CHANGED_FILES).then_some(self)

@@ -63,7 +63,7 @@ fn allow(
         analysis.findings.iter().filter(|(other, _)| identity(other) == identity(finding)).count()
     };
     let works = |texts: &Overlay| {
-        let after = job.analyse_unsaved(texts);
+        let after = job.analyse_near(file, texts);
         count(&after) < count(before) && after.broken.is_subset(&before.broken)
     };
     let texts = texts.map(|text| Overlay::from_iter([(file.to_owned(), text)])).find(works)?;
