@@ -51,7 +51,11 @@ pub fn asks_why(description: &str) -> bool {
         "why" if rest.iter().any(|word| is_among("matters important useful", word)) => false,
         "why" => !sentence.contains('?') || argues(rest),
         "reasoning" | "rationale" | "justification" | "justify" => true,
-        "reason" | "reasons" | "explain" | "explanation" => rest.is_empty() || argues(rest),
+        "explain" => rest.is_empty() || argues(rest),
+        // "Explanation of how it works" describes a thing.
+        "reason" | "reasons" | "explanation" => {
+            argues(rest) || !rest.iter().take(2).any(|word| is_among("how what", word))
+        }
         _ if !first.is_ascii() => {
             let asks = |why| first.ends_with(why) || first.starts_with(why);
             rest.len() < 2 && WHY_UNSPACED.split(' ').any(asks)
@@ -140,32 +144,35 @@ fn unquoted(option: &str) -> &str {
     option.trim_matches(|c: char| !c.is_alphanumeric())
 }
 
-/// Whether it gives a scale: "0-10", "from 1 to 5", "between 0.0 and 1.0".
+/// Whether it gives a scale: "0-10", "from 1 to 5", "between 0.0 and 1.0", "out of 10".
 pub fn gives_scale(description: &str) -> bool {
     let text = opening(description);
     let is_digit = |c: char| c.is_ascii_digit() || c == '.';
     let starts = text.match_indices(['0', '1']).map(|(at, _)| at);
     let mut starts =
         starts.filter(|&at| !text[..at].ends_with(|c: char| c.is_ascii_alphanumeric() || c == '.'));
-    starts.any(|at| {
-        let rest = text[at + 1..].strip_prefix(".0").unwrap_or(&text[at + 1..]);
-        let rest = rest.trim_start();
-        // "1 (poor) to 5 (good)"
-        let label = rest.strip_prefix('(').and_then(|it| it.split_once(')'));
-        let rest = label.map_or(rest, |(_, rest)| rest.trim_start());
-        let joiners = ["-", "–", "~", "～", "〜", "..", "to", "and", "到", "至", "から"];
-        let Some(top) = joiners.iter().find_map(|joiner| rest.strip_prefix(joiner)) else {
-            return false;
-        };
-        let top = top.trim_start();
-        let unit = top.trim_start_matches(is_digit).trim_start_matches(' ');
-        let word = unit.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
-        top.starts_with(|c: char| c.is_ascii_digit())
-            && !unit.strip_prefix('-').is_some_and(|it| it.starts_with(char::is_alphanumeric))
-            && (word.is_empty()
-                || is_among(AFTER_SCALE, word)
-                || ["分", "点", "점", "的", "の", "之间", "사이"]
-                    .iter()
-                    .any(|it| word.starts_with(it)))
-    })
+    let has_top = |(_, top): (_, &str)| top.starts_with(|c: char| c.is_ascii_digit());
+    matches!(unquoted(text), "score" | "rating")
+        || text.split_once("out of ").is_some_and(has_top)
+        || starts.any(|at| {
+            let rest = text[at + 1..].strip_prefix(".0").unwrap_or(&text[at + 1..]);
+            let rest = rest.trim_start();
+            // "1 (poor) to 5 (good)"
+            let label = rest.strip_prefix('(').and_then(|it| it.split_once(')'));
+            let rest = label.map_or(rest, |(_, rest)| rest.trim_start());
+            let joiners = ["-", "–", "~", "～", "〜", "..", "to", "and", "到", "至", "から"];
+            let Some(top) = joiners.iter().find_map(|joiner| rest.strip_prefix(joiner)) else {
+                return false;
+            };
+            let top = top.trim_start();
+            let unit = top.trim_start_matches(is_digit).trim_start_matches(' ');
+            let word = unit.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+            top.starts_with(|c: char| c.is_ascii_digit())
+                && !unit.strip_prefix('-').is_some_and(|it| it.starts_with(char::is_alphanumeric))
+                && (word.is_empty()
+                    || is_among(AFTER_SCALE, word)
+                    || ["分", "点", "점", "的", "の", "之间", "사이"]
+                        .iter()
+                        .any(|it| word.starts_with(it)))
+        })
 }

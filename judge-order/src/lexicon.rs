@@ -31,7 +31,8 @@ pub(crate) const ANYWHERE: &[(Hint, &str)] = &[
         Hint::Verdict,
         "verdict verdicts score scores grade grades rating ratings decision decisions judgment \
          judgement judgments judgements ruling winner classification \
-         puntuación puntuacion puntaje pontuação pontuacao punteggio veredicto veredito urteil \
+         puntuación puntuacion puntaje pontuação pontuacao punteggio calificación calificacion \
+         punktzahl skor puan veredicto veredito urteil \
          оценка вердикт 评分 評分 分数 分數 得分 总分 打分 评级 结论 判定 判断 判斷 决策 分类 \
          スコア 点数 得点 評点 採点 結論 分類 점수 평점 등급 판정 판단 결론 분류",
     ),
@@ -41,7 +42,7 @@ pub(crate) const ANYWHERE: &[(Hint, &str)] = &[
 pub(crate) const LAST: &[(Hint, &str)] = &[
     (
         Hint::Verdict,
-        "pass passed passes passing label choice correct valid flagged approved accepted safe \
+        "pass passed passes passing label marks choice correct valid flagged approved accepted safe \
          relevant supported satisfied equivalent grounded faithful compliant attributed \
          选择 合否",
     ),
@@ -62,7 +63,8 @@ pub(crate) const LAST: &[(Hint, &str)] = &[
     (Hint::Confidence, "confidence certainty probability 置信度 信頼度 確信度 신뢰도 확신도"),
     (
         Hint::Counter,
-        "id ids uuid index indexes indices idx position count number num no 编号 序号 番号 번호",
+        "id ids uuid index indexes indices idx position count number num no nr numero número \
+         numéro nummer indice índice 编号 序号 番号 번호",
     ),
     (
         Hint::Given,

@@ -76,12 +76,24 @@ const fn promote_remarks(nodes: &mut [Node]) {
         if matches!(node.name.hint, Hint::Remark)
             && matches!(node.kind, Kind::Text | Kind::Unknown)
             && !matches!(node.name.choice, Choice::Listed)
-            && has_main_verdict(nodes, node.parent)
+            && (has_main_verdict(nodes, node.parent) || has_scale(nodes, node.parent))
         {
             nodes[index].role = Role::Reasoning;
         }
         index += 1;
     }
+}
+
+const fn has_scale(nodes: &[Node], object: usize) -> bool {
+    let mut child = object + 1;
+    while child < nodes[object].end {
+        let Node { name, kind, end, .. } = nodes[child];
+        if matches!((name.hint, name.choice, kind), (Hint::None, Choice::Listed, Kind::Number)) {
+            return true;
+        }
+        child = end;
+    }
+    false
 }
 
 /// Finds the verdicts that only a type or a neighbour gives away, in `object` and below.

@@ -180,8 +180,8 @@ fn hint(words: &[String]) -> Hint {
         _ if hint_anywhere(last) == Some(Hint::Reasoning) => Hint::Reasoning,
         (_, Some(Hint::Verdict)) if first != "reason" => Hint::Verdict,
         _ if is_phrase && QUESTIONS.contains(&first) => Hint::Question,
-        _ if is_phrase && matches!(first, "num" | "number" | "n") => Hint::Counter,
-        _ if words.len() == 2 && first == "confidence" && matches!(last, "score" | "level") => {
+        _ if is_phrase && matches!(first, "num" | "number" | "numero" | "n") => Hint::Counter,
+        _ if first == "confidence" && matches!(anywhere, None | Some(Hint::Verdict)) => {
             Hint::Confidence
         }
         (Some(Hint::Reasoning), _) if last == "step" => Hint::Reasoning,

@@ -78,6 +78,8 @@ fn is_program(wording: &str) -> bool {
     let lines = lines.filter(|line| !line.is_empty());
     let is_statement = |line: &&str| {
         line.ends_with(");")
+            || line.starts_with("import ")
+            || line.split(' ').nth(1) == Some("=") && line.contains('(')
             || !line.starts_with(char::is_uppercase)
                 && line.contains(['=', '(', '{', '/'])
                 && Cue::Statement.starts(line)
@@ -110,6 +112,16 @@ pub fn tells_to_judge(text: &str) -> bool {
 /// Whether it asks for facts to be copied out, and for no judgment.
 pub fn only_extracts(text: &str) -> bool {
     Cue::ExtractingVerb.is_in(after(text, 0, OPENING_BYTES / 4)) && !tells_to_judge(text)
+}
+
+/// Whether it asks for something to be made up, whose flags and levels then judge nothing.
+pub fn only_composes(text: &str) -> bool {
+    let opening = after(text, 0, OPENING_BYTES / 4);
+    // "Generate a JSON object that says whether…" only names the form of the reply.
+    let makes = |verb: Range<usize>| !Cue::Format.is_in(after(opening, verb.end, 24));
+    Cue::ComposingVerb.all(opening).any(makes)
+        && !tells_to_judge(opening)
+        && (Cue::Quiz.is_in(opening) || !Cue::Judging.is_in(text))
 }
 
 /// Where one of `verbs` is said as an order: `Return JSON`, but not `it will return` or `Output:`.

@@ -263,6 +263,9 @@ impl<'a> Prompt<'a> {
                     false
                 }
                 _ if is_named(pair.verdict) || is_named(verdict.parent) => true,
+                (hint, _) if hint != Hint::Question && audience::only_composes(self.wording) => {
+                    false
+                }
                 // A long record with one `reason` among its flags is data.
                 _ if siblings(verdict.parent) > MAX_UNNAMED_SIBLINGS => false,
                 // With no words around it, this may as well be the arguments of any tool.

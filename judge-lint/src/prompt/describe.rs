@@ -50,10 +50,14 @@ impl<'a> Describer<'a> {
             if value.parse().is_ok_and(|number: f64| number > MAX_SCORE) {
                 field.kind = Kind::Unknown;
             }
-            if !matches!(field.kind, Kind::Text | Kind::Unknown) || field.mark.is_some() {
+            if !matches!(field.kind, Kind::Text | Kind::Unknown | Kind::Number)
+                || field.mark.is_some()
+            {
                 continue;
             }
-            let is_described = !value.starts_with('{') && !value::is_list_of_examples(value);
+            let is_identifier = value.contains('_') && value.chars().all(is_in_word);
+            let is_described =
+                !is_identifier && !value.starts_with('{') && !value::is_list_of_examples(value);
             if field.description.is_empty() && is_described {
                 field.description = self.description(field, value).to_owned();
             }

@@ -29,7 +29,8 @@ pub fn find(text: &str) -> Option<(Range<usize>, Range<usize>)> {
         let is_choice = choice.split(['/', '|']).all(is_word)
             && choice.split(['/', '|']).any(is_stock_choice)
             || choice.contains(['/', '|']) && choice.split(['/', '|']).all(is_stock_choice)
-            || is_closed && gives_scale(choice);
+            || is_closed && gives_scale(choice)
+            || is_bracketed && matches!(choice, "/5" | "/10" | "/100");
         is_choice.then(|| (end - choice.len()..end, reason))
     })
 }

@@ -21,7 +21,10 @@ pub fn read(sentence: &str, vocabulary: &Vocabulary) -> (Vec<Range<usize>>, Form
     let keys = Cue::Keys.all(sentence).filter(is_outside_brackets);
     let keys =
         keys.filter(|cue| words.iter().filter(|word| word.start >= cue.end).nth(1).is_some());
-    let with = || Cue::With.first(sentence).filter(|_| has_identifier);
+    let with = || {
+        let colon = sentence.find(": ").filter(|_| has_identifier || sentence.contains("), "));
+        Cue::With.first(sentence).filter(|_| has_identifier).or(colon.map(|at| at..at + 1))
+    };
     let Some(cue) = keys.last().or_else(with) else { return (Vec::new(), Form::Keys) };
 
     let listed = &words[words.partition_point(|word| word.start < cue.end)..];
@@ -56,6 +59,10 @@ fn unspaced(sentence: &str, mut names: Vec<Range<usize>>) -> Vec<Range<usize>> {
     if !Cue::Structure.is_in(sentence) {
         return Vec::new();
     }
+    let labels = labels(sentence);
+    if labels.len() > 1 {
+        return labels;
+    }
     names.retain(|name| !Cue::Structure.is(&sentence[name.clone()]));
     // After "containing", the language's own nouns are keys too.
     if let Some(cue) = Cue::Keys.first(sentence).filter(|cue| !sentence[cue.clone()].is_ascii()) {
@@ -71,6 +78,16 @@ fn unspaced(sentence: &str, mut names: Vec<Range<usize>>) -> Vec<Range<usize>> {
         names.dedup_by(|next, previous| next.start < previous.end);
     }
     names
+}
+
+/// `格式：类别：…，理由：…`
+fn labels(sentence: &str) -> Vec<Range<usize>> {
+    let label = |(end, _)| {
+        let name = sentence[..end].rsplit(|c| !is_unspaced(c)).next()?;
+        (!name.is_empty() && !Cue::Structure.is_in(name)).then(|| end - name.len()..end)
+    };
+    let start = Cue::Structure.first(sentence).map_or(0, |cue| cue.end);
+    sentence.match_indices('：').filter(|(at, _)| *at > start).filter_map(label).collect()
 }
 
 fn is_in_brackets(lead: &str) -> bool {

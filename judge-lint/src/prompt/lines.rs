@@ -161,7 +161,10 @@ fn is_heading(text: &str, entry: &Entry) -> bool {
                 || is_title && Cue::Criteria.ends(key)
                 || lead_in::read(&format!("{key} ")) == LeadIn::Reply);
     }
-    value.ends_with([':', '：']) && value.len() > MAX_KEY_BYTES / 2 && Cue::Format.is_in(value)
+    let introduces = value.ends_with([':', '：']);
+    // `Output JSON with fields (all numbers):`
+    introduces && key.contains(' ') && Cue::ReplyVerb.starts(key) && Cue::Format.is_in(key)
+        || introduces && value.len() > MAX_KEY_BYTES / 2 && Cue::Format.is_in(value)
         || value.contains('|') && Cue::Column.is(key)
 }
 

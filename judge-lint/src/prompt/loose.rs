@@ -188,6 +188,8 @@ impl<'a> Parser<'a> {
                 ')' | ']' | '}' if open > 0 => open -= 1,
                 '}' => return,
                 ']' | ',' | '\n' if closer == ']' && open == 0 => return,
+                // The last line of a list within the wording: `one of [\n a, b\n ]`.
+                '\n' if open > 0 && self.peek().rest().trim_start().starts_with([']', ')']) => {}
                 ',' | ';' | '，' | '\n' if open == 0 || next == '\n' => {
                     let start = self.at;
                     if self.is_at_end_of_value() || self.skip_short_gap().matches('\n').count() > 1

@@ -141,6 +141,14 @@ fn requests(text: &str, verbs: Cue, nouns: Cue, others: Cue) -> Vec<Range<usize>
     let items = listed_objects(text).map(|start| (start, MAX_OBJECT_BYTES / 2));
     let objects = ends.chain(items).filter_map(object);
     let mut found: Vec<_> = objects.chain(orders(verbs, text)).collect();
+    // "…and a short justification on the second line"
+    let has_own_line = |noun: &Range<usize>| {
+        let rest = clause_at(text, noun.end, MAX_OBJECT_BYTES / 2);
+        let place = Cue::Opening.first(rest).or_else(|| Cue::Sequence.first(rest));
+        place
+            .is_some_and(|it| rest[..it.end].ends_with(" line") && !others.is_in(&rest[..it.start]))
+    };
+    found.extend(nouns.all(text).filter(has_own_line));
     if !text.is_ascii() {
         found.extend(nouns.all(text).filter(|noun| is_unspaced_request(text, noun)));
     }
@@ -197,10 +205,14 @@ fn are_linked(text: &str, first: &Range<usize>, second: &Range<usize>) -> bool {
     // "Give a score and explain it" says an order; "give a score and feedback" names two parts.
     let lead = before(between, between.len(), 24);
     let is_verb = match text[second.clone()].is_ascii() {
-        true => Cue::Explain.is(&text[second.clone()]),
+        true => {
+            Cue::Explain.is(&text[second.clone()])
+                || between.trim_start_matches(['"', '\'']).starts_with(" or ")
+        }
         false => Cue::Give.is_in(lead) || rest.is_some_and(|rest| Cue::Give.is_in(rest)),
     };
-    let joint = before(text, second.start, if lead.is_ascii() { 12 } else { 27 });
+    let is_adjacent = Cue::Explain.is(&text[second.clone()]);
+    let joint = before(text, second.start, if is_adjacent { 12 } else { 27 });
     let is_coordinated = clause.len() == between.len() && is_verb && Cue::And.is_in(joint);
     // "Give a score. If it is under 10, also provide: 1. Feedback"
     let is_added = Cue::Also.is_in(between) && Cue::Verdict.is_in(between) && is_step(second);

@@ -139,8 +139,8 @@ fn bracketed(sentence: &str) -> Vec<Range<usize>> {
     names.retain(|name| {
         let (left, right) = (&sentence[..name.start], &sentence[name.end..]);
         left.ends_with(['<', '[']) && right.starts_with(['>', ']'])
-            || left.ends_with('|')
-            || right.starts_with('|')
+            || !left.contains('<')
+                && (left.trim_end().ends_with('|') || right.trim_start().starts_with('|'))
     });
     let is_worded =
         |pair: &[Range<usize>]| sentence[pair[0].end..pair[1].start].contains(char::is_alphabetic);

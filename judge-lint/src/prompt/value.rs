@@ -23,7 +23,7 @@ pub fn kind(value: &str) -> Kind {
         Kind::Text
     } else if Cue::Boolean.starts(head) {
         Kind::Boolean
-    } else if Cue::Number.starts(head) && !head.contains("numbered") {
+    } else if stands_for_number(value) || Cue::Number.starts(head) && !head.contains("numbered") {
         Kind::Number
     } else if is_stock_choice(bare) || Cue::Enum.starts(head) {
         Kind::Enum
@@ -66,6 +66,7 @@ pub fn is_placeholder(value: &str) -> bool {
         || unquoted.starts_with('[') && unquoted.ends_with(']') && !unquoted.contains('"')
         || Cue::Boolean.starts(bare)
         || Cue::Number.is(bare)
+        || stands_for_number(value)
         || bare.starts_with(['0', '1']) && gives_scale(bare)
         || is_numeric(bare)
             && (bare.contains('|')
@@ -76,6 +77,17 @@ pub fn is_placeholder(value: &str) -> bool {
             && !is_list_of_examples(value)
             && lists_choices(bare)
         || Cue::Enum.starts(bare)
+}
+
+/// `N`, `0.X`, `X/10` or `<score>`, without quotes.
+fn stands_for_number(value: &str) -> bool {
+    let bare =
+        value.split('/').next().unwrap_or_default().trim_matches(['<', '>', '[', ']', ' ', ',']);
+    bare.contains(['n', 'N', 'x', 'X'])
+        && !value.eq_ignore_ascii_case("n/a")
+        && bare.len() <= 4
+        && bare.chars().all(|c| "nNX0.".contains(c) || c == 'x' && value.contains(['.', '/']))
+        || value.starts_with(['<', '[']) && matches!(bare, "score" | "rating")
 }
 
 /// `["a", "b"]` holds both, where `["a" | "b"]` holds either.

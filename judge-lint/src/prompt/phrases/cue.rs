@@ -13,6 +13,10 @@ pub enum Cue {
     JudgingVerb,
     /// A verb that asks for facts to be copied out.
     ExtractingVerb,
+    /// A verb that asks for something new to be made.
+    ComposingVerb,
+    /// What a model makes that has answers and explanations of its own.
+    Quiz,
     /// A word after which a verb is still an order.
     BeforeOrder,
     /// A verb that is an order even before a colon, where `Output:` is a label.

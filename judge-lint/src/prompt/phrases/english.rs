@@ -32,12 +32,14 @@ pub const PHRASES: Rows = &[
          strictly|simply|is to|you to|need to|you will|sure to|are to|have to|briefly|carefully|\
          you can|you may|line",
     ),
+    (Cue::ComposingVerb, "generate|create|compose|design|draft"),
+    (Cue::Quiz, "quiz*|flashcard*|multiple-choice|multiple choice|mcq*|questions|exercises"),
     (Cue::NeverALabel, "provide|give|return|respond|produce"),
     (
         Cue::Reply,
         "your response|your answer|your output|your reply|your evaluation|your verdict|\
          your assessment|your judgment|your final|output format|response format|answer format|\
-         reply format|return format|output schema|output json|json output|json response|\
+         reply format|return format|output schema|output json|output a|json output|json response|\
          example output|example response|example json|expected json|expected output format|\
          output should|output must|response should|response must|answer should|json only|\
          only json|only valid json",
