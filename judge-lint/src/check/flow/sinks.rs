@@ -108,7 +108,7 @@ fn rows(taken: Taken, name: &str, at: Expr) -> impl Iterator<Item = Listed> + us
 
 fn call_rows(call: Expr) -> impl Iterator<Item = Listed> + use<> {
     let qualified = format!("{}.{}", call.receiver().map_or("", Expr::last_name), call.last_name());
-    rows(Taken::ByCall, &qualified, call).chain(rows(Taken::ByCall, call.last_name(), call))
+    rows(Taken::Call, &qualified, call).chain(rows(Taken::Call, call.last_name(), call))
 }
 
 fn is_used(library: &Library, doc: Doc) -> bool {
@@ -123,7 +123,7 @@ fn set_by(method: &str) -> String {
 /// The library, if it has an order of its own, that takes a schema at `at` under the name `through`.
 pub fn library(through: &str, at: Expr) -> Option<&'static Library> {
     let by_call = call_rows(at).filter(|_| through == at.last_name());
-    let mut libraries = by_call.chain(rows(Taken::ByKey, &set_by(through), at)).map(|row| row.0);
+    let mut libraries = by_call.chain(rows(Taken::Key, &set_by(through), at)).map(|row| row.0);
     libraries.find(|it| it.order != libraries::Order::AsDeclared && is_used(it, at.doc))
 }
 
@@ -168,7 +168,7 @@ pub fn keyed(name: &str, holder: Expr) -> Option<Sink> {
                     && (has_key(holder, "description strict") || name != "parameters")
         }
     };
-    let mut listed = rows(Taken::ByKey, name, holder);
+    let mut listed = rows(Taken::Key, name, holder);
     listed
         .find(|(library, row)| is_used(library, holder.doc) && is_met(row.needs))
         .map(|it| it.1.sink)
@@ -195,7 +195,7 @@ pub fn assigned(name: &str, value: Expr) -> Option<Sink> {
     if is_configured(name, value) {
         return Some(Sink::Format);
     }
-    rows(Taken::ByKey, name, value).find(|row| is_met(row, value.doc)).map(|it| it.1.sink)
+    rows(Taken::Key, name, value).find(|row| is_met(row, value.doc)).map(|it| it.1.sink)
 }
 
 /// Whether a file gives a row what it needs, where there is no call around the name to go by.
@@ -221,7 +221,7 @@ pub fn called(call: Expr, is_in_sight: bool) -> Option<Sink> {
     };
     let maker = call.callee().filter(|it| it.receiver().is_none_or(|it| it.last_name() == "self"));
     let by_result =
-        maker.into_iter().flat_map(|it| rows(Taken::ByResult, it.value().last_name(), call));
+        maker.into_iter().flat_map(|it| rows(Taken::CallOfResult, it.value().last_name(), call));
     let listed = call_rows(call).chain(by_result).filter(is_sure).find(|row| is_met(row, call.doc));
     let setter = || assigned(&set_by(call.last_name()), call);
     let unknown = || (!is_in_sight && is_unknown_client(call)).then_some(Sink::Format);

@@ -22,8 +22,9 @@ Move the reasoning above the verdict, in the schema and in each example of the p
 `judge-lint check --fix` does that where the order means nothing else to the program.
 
 It is a warning where only loose prose ("give a score, then explain") suggests the order, and
-where the call turns on thinking. Where the order is deliberate, for latency or log-probability scoring, put the comment
-`judge-lint: allow(verdict-first)` and the reason on or above the declaration."#,
+where the call turns on thinking. Where the order is deliberate, for latency or log-probability
+scoring, put the comment `judge-lint: allow(verdict-first)` and the reason on or above the
+declaration."#,
 };
 
 pub fn check<'p>(case: &Case<'_, 'p>) -> Vec<Fault<'p>> {

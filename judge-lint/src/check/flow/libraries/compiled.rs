@@ -17,7 +17,8 @@ pub const LIBRARIES: &[Library] = &[
                 Nothing,
                 "response_format_text_config_param_of_json_schema \
                  response_format_text_json_schema_config_param \
-                 response_format_json_schema_json_schema_param chat_completion_response_format_json_schema",
+                 response_format_json_schema_json_schema_param \
+                 chat_completion_response_format_json_schema",
             ),
             tools(Nothing, "tool_param_of_function tool_union_param_of_tool"),
         ],
@@ -26,7 +27,10 @@ pub const LIBRARIES: &[Library] = &[
         "Genkit",
         &[Go],
         &[
-            formats(Nothing, "generate_data generate_data_stream define_data_prompt lookup_data_prompt"),
+            formats(
+                Nothing,
+                "generate_data generate_data_stream define_data_prompt lookup_data_prompt",
+            ),
             keys(Nothing, "output_type output_schema"),
         ],
     )
@@ -47,16 +51,22 @@ pub const LIBRARIES: &[Library] = &[
         &[Go],
         &[formats(
             Nothing,
-            "create_chat_completion create_chat_completion_stream create_messages create_content chat",
+            "create_chat_completion create_chat_completion_stream create_messages \
+                 create_content chat",
         )],
     )
     .shown_by(&["instructor"]),
     library("langchaingo", &[Go], &[formats(Nothing, "new_defined")]).shown_by(&["outputparser"]),
-    library("Fantasy", &[Go], &[formats(Models, "object.generate object.stream")]).sending(Order::ByName(RENAME)),
+    library("Fantasy", &[Go], &[formats(Models, "object.generate object.stream")])
+        .sending(Order::ByName(RENAME)),
     library(
         "eino",
         &[Go],
-        &[tools(Nothing, "go_struct2_tool_info go_struct2_params_one_of new_params_one_of_by_json_schema")],
+        &[tools(
+            Nothing,
+            "go_struct2_tool_info go_struct2_params_one_of \
+                 new_params_one_of_by_json_schema",
+        )],
     ),
     library("eino's `ParameterInfo`", &[Go], &[tools(Nothing, "new_params_one_of_by_params")])
         .sending(Order::ByName("declare a struct, and pass it to `utils.GoStruct2ParamsOneOf`")),
@@ -66,7 +76,8 @@ pub const LIBRARIES: &[Library] = &[
         &[
             formats(
                 Nothing,
-                "entity call.response_entity bean_output_converter bean_output_parser generate_for_type",
+                "entity call.response_entity bean_output_converter bean_output_parser \
+                 generate_for_type",
             ),
             tools(Nothing, "input_type"),
         ],
@@ -88,13 +99,18 @@ pub const LIBRARIES: &[Library] = &[
         JVM,
         &[formats(
             Nothing,
-            "ai_services ai_services.create ai_services.builder agentic_services.agent_builder root_element",
+            "ai_services ai_services.create ai_services.builder \
+                 agentic_services.agent_builder root_element",
         )],
     )
     .sending(Order::AsReflected),
-    library("openai-java", JVM, &[formats(Nothing, "response_format text"), tools(Nothing, "add_tool")])
-        .shown_by(&["com.openai"])
-        .sending(Order::ByName(WRITE_IT_OUT)),
+    library(
+        "openai-java",
+        JVM,
+        &[formats(Nothing, "response_format text"), tools(Nothing, "add_tool")],
+    )
+    .shown_by(&["com.openai"])
+    .sending(Order::ByName(WRITE_IT_OUT)),
     library(
         "anthropic-sdk-java",
         JVM,
@@ -108,15 +124,19 @@ pub const LIBRARIES: &[Library] = &[
         &[formats(
             Nothing,
             "execute_structured node_llm_request_structured request_llm_structured \
-             request_llm_structured_one_shot create_json_structure json_structure.create",
+                 request_llm_structured_one_shot create_json_structure json_structure.create",
         )],
     ),
     library(
         "Microsoft.Extensions.AI, Semantic Kernel",
         &[CSharp],
-        &[formats(Nothing, "for_json_schema"), formats(Models, "get_response_async complete_async")],
+        &[
+            formats(Nothing, "for_json_schema"),
+            formats(Models, "get_response_async complete_async"),
+        ],
     ),
-    library("Agent Framework", &[CSharp], &[formats(Nothing, "run_async")]).shown_by(&["Agent", "agent"]),
+    library("Agent Framework", &[CSharp], &[formats(Nothing, "run_async")])
+        .shown_by(&["Agent", "agent"]),
     library(
         "OpenAI for .NET",
         &[CSharp],
@@ -125,13 +145,19 @@ pub const LIBRARIES: &[Library] = &[
     library(
         "rig, ollama-rs",
         &[Rust],
-        &[formats(Nothing, "prompt_typed json_structure.new"), formats(Models, "extractor extractor_builder")], ).sending(Order::AsSchemars),
+        &[
+            formats(Nothing, "prompt_typed json_structure.new"),
+            formats(Models, "extractor extractor_builder"),
+        ],
+    )
+    .sending(Order::AsSchemars),
     library(
         "rstructor",
         &[Rust],
         &[formats(
             Nothing,
-            "materialize materialize_with_metadata materialize_with_media extract generate_struct",
+            "materialize materialize_with_metadata materialize_with_media extract \
+                 generate_struct",
         )],
     )
     .shown_by(&["rstructor"])

@@ -36,9 +36,9 @@ fn line(library: &Library) -> String {
         .collect();
     let names = library.rows.iter().flat_map(|row| {
         row.names.split_ascii_whitespace().map(|name| match row.taken {
-            Taken::ByKey => format!("`{name}=`"),
-            Taken::ByCall => format!("`{name}()`"),
-            Taken::ByResult => format!("`{name}()()`"),
+            Taken::Key => format!("`{name}=`"),
+            Taken::Call => format!("`{name}()`"),
+            Taken::CallOfResult => format!("`{name}()()`"),
         })
     });
     let or_any = |list: String| if list.is_empty() { "any".into() } else { list };

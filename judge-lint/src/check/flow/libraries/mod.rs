@@ -62,11 +62,11 @@ pub enum Sink {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Taken {
     /// As the value of a keyword, key or attribute, or by a builder's method of that name.
-    ByKey,
+    Key,
     /// As an argument or a type argument.
-    ByCall,
+    Call,
     /// As an argument of what the named call returns.
-    ByResult,
+    CallOfResult,
 }
 
 /// What else must be true before a name counts.
@@ -83,11 +83,11 @@ pub enum Needs {
 
 const fn keys(needs: Needs, names: &'static str) -> Row {
     let sink = if matches!(needs, Needs::Tool) { Sink::Tool } else { Sink::Format };
-    Row { taken: Taken::ByKey, names, needs, sink }
+    Row { taken: Taken::Key, names, needs, sink }
 }
 
 const fn formats(needs: Needs, names: &'static str) -> Row {
-    Row { taken: Taken::ByCall, names, needs, sink: Sink::Format }
+    Row { taken: Taken::Call, names, needs, sink: Sink::Format }
 }
 
 const fn tools(needs: Needs, names: &'static str) -> Row {
@@ -128,14 +128,16 @@ const ANY_CLIENT: Library = library(
     &[
         keys(
             Needs::Nothing,
-            "response_format text_format guided_json response_json_schema structured_output \
-         structured_outputs function_declarations output_pydantic pydantic_object",
+            "response_format text_format guided_json response_json_schema \
+                 structured_output structured_outputs function_declarations output_pydantic \
+                 pydantic_object",
         ),
         keys(
             Needs::Models,
-            "response_model response_schema response_cls output_type output_cls output_class \
-         output_model output_schema output_format output_json output_config schema_cls \
-         structured_model structured_output_model pydantic_schema",
+            "response_model response_schema response_cls output_type output_cls \
+                 output_class output_model output_schema output_format output_json \
+                 output_config schema_cls structured_model structured_output_model \
+                 pydantic_schema",
         ),
         keys(
             Needs::Request,
@@ -143,7 +145,8 @@ const ANY_CLIENT: Library = library(
         ),
         keys(
             Needs::Tool,
-            "parameters input_schema parameters_json_schema params_json_schema args_schema tools functions",
+            "parameters input_schema parameters_json_schema params_json_schema \
+                 args_schema tools functions",
         ),
     ],
 );

@@ -43,9 +43,15 @@ pub const LIBRARIES: &[Library] = &[
             tools(Nothing, "add_tool"),
         ],
     ),
-    library("Pydantic AI", &[Python], &[formats(Nothing, "native_output prompted_output tool_output")]),
-    library("Google ADK", BOTH, &[keys(Nothing, "output_schema")]).shown_by(&["google.adk", "@google/adk"]),
-    library("magentic", &[Python], &[formats(Nothing, "@prompt @chatprompt")]).shown_by(&["magentic"]),
+    library(
+        "Pydantic AI",
+        &[Python],
+        &[formats(Nothing, "native_output prompted_output tool_output")],
+    ),
+    library("Google ADK", BOTH, &[keys(Nothing, "output_schema")])
+        .shown_by(&["google.adk", "@google/adk"]),
+    library("magentic", &[Python], &[formats(Nothing, "@prompt @chatprompt")])
+        .shown_by(&["magentic"]),
     library(
         "Marvin",
         &[Python],
@@ -63,17 +69,22 @@ pub const LIBRARIES: &[Library] = &[
         &[
             formats(Nothing, "generator outlines.json generate.json"),
             Row {
-                taken: Taken::ByResult,
+                taken: Taken::CallOfResult,
                 ..formats(
                     Nothing,
                     "from_anthropic from_gemini from_llamacpp from_mistral from_mlxlm from_ollama \
-                     from_openai from_sglang from_tgi from_transformers from_vllm from_vllm_offline",
+                 from_openai from_sglang from_tgi from_transformers from_vllm \
+                 from_vllm_offline",
                 )
             },
         ],
     )
     .shown_by(&["outlines"]),
-    library("AI SDK, Effect AI", &[JavaScript], &[formats(Nothing, "generate_object"), keys(Request, "element")]),
+    library(
+        "AI SDK, Effect AI",
+        &[JavaScript],
+        &[formats(Nothing, "generate_object"), keys(Request, "element")],
+    ),
     ARKTYPE,
     library("RubyLLM", &[Ruby], &[formats(Nothing, "with_schema")]),
     library("openai-ruby", &[Ruby], &[keys(Request, "text")]),

@@ -4,6 +4,7 @@
 //! Any other token is passed over. A grammar for each would take longer to build than all the rest
 //! of the program, and to run than the check itself.
 
+mod calls;
 mod classes;
 mod declarations;
 mod dialects;

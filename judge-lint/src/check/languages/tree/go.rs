@@ -160,7 +160,7 @@ fn call(go: &mut Lowering, node: Node) -> Option<ExprId> {
             return Some(go.append(builder, text, false, at));
         }
         ("Fprintf" | "Fprint" | "Fprintln", [builder, rest @ ..]) => {
-            let (builder, mut text) = (go.expr(*builder), go.all(rest));
+            let (builder, mut text) = (go.expr(builder), go.all(rest));
             text = if name == "Fprintf" { go.filled(&text) } else { text };
             return Some(go.append(builder, text, name == "Fprintln", at));
         }

@@ -62,7 +62,7 @@ pub fn put_child(java: &mut Lowering, call: Node, object: ExprId, key: ExprId) -
 /// A chain of calls that fills in one new map or schema: `createObjectNode().put(..).put(..)` or
 /// `Schema.builder().type(..).properties(..).build()`.
 pub fn chain(java: &mut Lowering, last: Node) -> Option<ExprId> {
-    let name = |link: &Node| java.text_of(*link, "name");
+    let name = |link: &Node| java.text_of(link, "name");
     if !PUTS.contains(&name(&last)) && name(&last) != "build" {
         return None;
     }
