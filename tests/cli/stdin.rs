@@ -1,6 +1,6 @@
 //! `check --stdin-filename`.
 
-use crate::support::Project;
+use crate::support::{Project, Ran};
 use crate::{cold, reported, warm};
 
 const PIPED: [&str; 3] = ["check", "--stdin-filename", "a.py"];
@@ -28,6 +28,23 @@ fn it_is_resolved_against_the_project_and_its_config() {
     project.write("judge-lint.toml", "exclude = ['a.py']");
     let ran = project.run_with_input(&piped(&["--fix"]), &class);
     assert_eq!((ran.code, ran.stdout), (0, class));
+}
+
+#[test]
+fn a_buffer_in_the_home_folder_is_resolved_only_against_its_neighbours() {
+    let call =
+        "from a import Tone\nclient.chat.completions.parse(model='m', response_format=Tone)\n";
+    for (caller, code) in [("run.py", 1), ("project/run.py", 0)] {
+        let home = Project::new(&[
+            (caller, call),
+            ("buffer", &cold("Tone").replace("response_format=Tone", "")),
+        ]);
+        let folder = dunce::canonicalize(home.path()).unwrap();
+        let mut command = home.command(&PIPED);
+        command.env("HOME", &folder).env("USERPROFILE", &folder);
+        let ran = Ran::of(command.stdin(std::fs::File::open(folder.join("buffer")).unwrap()));
+        assert_eq!(ran.code, code, "{ran}");
+    }
 }
 
 #[test]

@@ -34,7 +34,7 @@ pub fn run(_: &Args) -> Result<Outcome> {
     let (sender, inbox) = mpsc::channel();
     std::thread::spawn(move || {
         let mut input = io::stdin().lock();
-        std::iter::from_fn(|| transport::read(&mut input)).try_for_each(|it| sender.send(it))
+        std::iter::from_fn(|| transport::read(&mut input)).all(|it| sender.send(it).is_ok())
     });
     let mut session = Session::default();
     loop {

@@ -1,6 +1,7 @@
 //! Where the project around a path starts.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use super::skipped::VENDORED;
 
@@ -13,14 +14,17 @@ pub fn is_repository(folder: &Path) -> bool {
     folder.join(".git").exists()
 }
 
+/// Whether a folder holds many projects and is none: the root, the home or the temporary folder.
+pub fn is_shared(folder: &Path) -> bool {
+    static SHARED: LazyLock<[Option<PathBuf>; 2]> =
+        LazyLock::new(|| [std::env::home_dir(), dunce::canonicalize(std::env::temp_dir()).ok()]);
+    folder.parent().is_none() || SHARED.iter().flatten().any(|shared| shared == folder)
+}
+
 /// The repository, else the outermost manifest or Python package, else the folder itself.
 pub fn around(folder: &Path, is_file_named: bool) -> &Path {
-    let shared = [std::env::home_dir(), dunce::canonicalize(std::env::temp_dir()).ok()];
-    let is_own = |outer: &&Path| {
-        outer.parent().is_some()
-            && !shared.iter().flatten().any(|shared| shared == outer)
-            && !VENDORED.iter().any(|name| outer.ends_with(name))
-    };
+    let is_own =
+        |outer: &&Path| !is_shared(outer) && !VENDORED.iter().any(|name| outer.ends_with(name));
     let outward = folder.ancestors().take_while(is_own);
     let is_marked = |outer: &&Path| {
         let is_dotnet = |entry: std::fs::DirEntry| {

@@ -48,7 +48,7 @@ impl Tree {
                 None => arguments.push(argument),
             }
         }
-        let passed_over = tree.walk(&arguments);
+        let passed_over = tree.walk(&arguments, unsaved);
         tree.assign_configs(&arguments, configs)?;
         tree.attend(&arguments, &passed_over, configs);
         tree.skipped.sort_by(|a, b| a.path.cmp(&b.path));
@@ -71,7 +71,7 @@ impl Tree {
     }
 
     /// Fills in the files, and gives back what the walk passed over.
-    fn walk(&mut self, arguments: &[Argument]) -> Vec<Skipped> {
+    fn walk(&mut self, arguments: &[Argument], unsaved: &[PathBuf]) -> Vec<Skipped> {
         let mut folders: Vec<_> = arguments.iter().map(|it| (it.folder(), !it.is_dir)).collect();
         folders.sort();
         folders.dedup();
@@ -81,7 +81,11 @@ impl Tree {
         self.roots.dedup_by(|inner, outer| inner.starts_with(outer));
 
         let mut skipped = Vec::new();
-        self.add(self.roots.iter().flat_map(|root| walk::under(root)).collect(), &mut skipped);
+        // An editor that opens `~/notes.md` must not wait for a walk of the whole home folder.
+        let is_buffer = |it: &Argument| !it.is_dir && unsaved.iter().any(|path| path == it.given);
+        let depth = |root| (roots::is_shared(root) && arguments.iter().all(is_buffer)).then_some(1);
+        let entries = self.roots.iter().flat_map(|root| walk::down_to(root, depth(root)));
+        self.add(entries.collect(), &mut skipped);
         // What is named is checked, even if it is ignored, hidden or vendored.
         let is_unseen =
             |it: &&Argument| self.under(it).is_empty() && !self.roots.contains(&it.absolute);

@@ -25,6 +25,11 @@ fn builder(folder: &Path) -> WalkBuilder {
 }
 
 pub fn under(folder: &Path) -> Vec<Entry> {
+    down_to(folder, None)
+}
+
+/// A `depth` of 1 gives only the folder's own files.
+pub fn down_to(folder: &Path, depth: Option<usize>) -> Vec<Entry> {
     let (found, entries) = mpsc::channel();
     let visit = |entry: Result<DirEntry, ignore::Error>| {
         let entry = match entry {
@@ -37,7 +42,7 @@ pub fn under(folder: &Path) -> Vec<Entry> {
             WalkState::Skip
         })
     };
-    builder(folder).build_parallel().run(|| Box::new(&visit));
+    builder(folder).max_depth(depth).build_parallel().run(|| Box::new(&visit));
     entries.try_iter().collect()
 }
 
