@@ -10,8 +10,21 @@ use super::phrases::Cue;
 /// "a brief one-line explanation"
 const MAX_ITEM_WORDS: usize = 4;
 
+/// The sentence's own list, then each that it has in brackets: `(objects with id, score, reason)`.
+pub fn all<'a>(
+    sentence: &'a str,
+    vocabulary: &'a Vocabulary,
+) -> impl Iterator<Item = (Vec<Range<usize>>, Form)> + 'a {
+    let inner = |(open, _)| Some(open + 1..open + sentence[open..].find(')')?);
+    let bracketed = sentence.match_indices('(').filter_map(inner);
+    std::iter::once(0..sentence.len()).chain(bracketed).map(|part| {
+        let (names, form) = read(&sentence[part.clone()], vocabulary);
+        (names.into_iter().map(|it| part.start + it.start..part.start + it.end).collect(), form)
+    })
+}
+
 /// The names in the list. It is prose if it only describes them: "a score and a brief reason".
-pub fn read(sentence: &str, vocabulary: &Vocabulary) -> (Vec<Range<usize>>, Form) {
+fn read(sentence: &str, vocabulary: &Vocabulary) -> (Vec<Range<usize>>, Form) {
     let words = words(sentence);
     if sentence.contains(is_unspaced) {
         return (unspaced(sentence, words), Form::Keys);

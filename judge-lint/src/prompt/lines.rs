@@ -131,7 +131,11 @@ fn entry(text: &str, line: Range<usize>) -> Option<Entry> {
         || is_bulleted && (is_quoted || rest.is_empty() && !name.contains(' '));
     let is_short = name.split(' ').count() <= MAX_KEY_WORDS
         && name.chars().filter(|&c| is_unspaced(c)).count() <= MAX_UNSPACED_KEY_LETTERS;
-    if !is_key || !name.starts_with(char::is_alphabetic) || !is_short {
+    if !is_key
+        || !name.starts_with(char::is_alphabetic)
+        || !is_short
+        || name.contains(' ') && Cue::Condition.starts(name) && !name.contains("each")
+    {
         return None;
     }
     let value = rest.trim_start_matches([':', '：', '-', '–', '—', '=', '→', '*', '|', ' ']);

@@ -56,7 +56,7 @@ pub fn lists(text: &str, vocabulary: &Vocabulary) -> Vec<Template> {
             (quoted, Form::Keys),
         ];
         let marked = readers.into_iter().map(|(read, form)| (read(sentence), form));
-        let bare = std::iter::once_with(|| key_list::read(sentence, vocabulary));
+        let bare = key_list::all(sentence, vocabulary);
         marked.chain(bare).find_map(|(names, form)| {
             let is_negated = Cue::NotAsked.is_in(&sentence[..names.first()?.start]);
             let has_role = |name: &Range<usize>| {

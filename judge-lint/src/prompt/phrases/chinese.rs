@@ -30,7 +30,7 @@ pub const PHRASES: Rows = &[
     (Cue::Notes, "注意|注意事项"),
     (Cue::Structure, "字段|欄位|格式"),
     (Cue::Keys, "字段|欄位|包含|包括|键为"),
-    (Cue::NotAsked, "不要|禁止|你将收到"),
+    (Cue::NotAsked, "不要|不需要|无需|不得|请勿|禁止|你将收到"),
     (Cue::Tag, "标签|標籤"),
     (Cue::Verdict, "评分|評分|分数|分數|得分|打分|结论|結論|判断|判斷|判定|评级|是或否"),
     (Cue::Reasoning, "理由|原因|依据|依據|解释|解釋|分析|评语|評語|推理|思考"),

@@ -5,7 +5,7 @@ pub enum Cue {
     // Who the text is for.
     /// What only someone who briefs a model says: "You are a", "Your task".
     Address,
-    /// What turns an address into advice to a reader: "If you are a".
+    /// What opens a condition, as in "If you are a" and "For quizzes:".
     Condition,
     /// A verb that asks for a reply when it opens a clause.
     ReplyVerb,

@@ -12,7 +12,7 @@ pub const PHRASES: Rows = &[
          you will be presented|you will be shown|you will evaluate|your task|your job|your role|\
          act as a|act as an",
     ),
-    (Cue::Condition, "if|when|whether|unless|because"),
+    (Cue::Condition, "if|when|whether|unless|because|for"),
     (
         Cue::ReplyVerb,
         "respond|reply|return|output|answer|provide|give|produce|generate|emit|write|format|\
@@ -111,7 +111,7 @@ pub const PHRASES: Rows = &[
     (Cue::Key, "key|keys|field|fields|property|attribute"),
     (
         Cue::Obligation,
-        "must contain|must have|must include|must be a|should contain|should have|\
+        "must contain|must have|must include|must be a|must be an|should contain|should have|\
          should include|should be a|will have",
     ),
     (
