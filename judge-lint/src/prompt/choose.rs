@@ -1,18 +1,18 @@
 //! Picks, of all that looks like a format in a prompt, what sets the order of a judge's reply.
 
 use std::cell::OnceCell;
+use std::ops::Range;
 
-use judge_order::{Choice, Field, Hint, Kind, Node, Pair, Role, Shape, Vocabulary, words};
+use judge_order::{Field, Kind, Role, Shape, Vocabulary};
 
 use super::audience::{self, Audience};
 use super::describe::{Describer, written};
 use super::json::Example;
 use super::lead_in::{self, LeadIn};
-use super::phrases::{Cue, before};
+use super::phrases::{Cue, after, before};
+use super::weigh::{Holds, Weigher};
 use super::{Form, Spans, Template, lines, prose, sentence, tags, value};
 
-const MAX_UNNAMED_SIBLINGS: usize = 12;
-const MAX_CHOICE_BYTES: usize = 200;
 const MAX_EXAMPLE_BYTES: usize = 4000;
 
 pub struct Prompt<'a> {
@@ -20,18 +20,10 @@ pub struct Prompt<'a> {
     /// The text with its JSON blanked out.
     wording: &'a str,
     audience: Audience,
-    speaks_of_judging: OnceCell<bool>,
+    asks_for_json: OnceCell<bool>,
     describer: Describer<'a>,
+    weigher: Weigher<'a>,
     vocabulary: &'a Vocabulary,
-}
-
-/// What a template holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Holds {
-    Nothing,
-    Reasoning,
-    Verdict,
-    Both,
 }
 
 impl<'a> Prompt<'a> {
@@ -41,9 +33,15 @@ impl<'a> Prompt<'a> {
         audience: Audience,
         vocabulary: &'a Vocabulary,
     ) -> Self {
-        let speaks_of_judging = OnceCell::new();
-        let describer = Describer::new(text, wording, vocabulary);
-        Prompt { text, wording, audience, speaks_of_judging, describer, vocabulary }
+        Prompt {
+            text,
+            wording,
+            audience,
+            asks_for_json: OnceCell::new(),
+            describer: Describer::new(text, wording, vocabulary),
+            weigher: Weigher::new(text, wording, audience, vocabulary),
+            vocabulary,
+        }
     }
 
     /// The most exact form that has both a verdict and its reasoning; else any with a verdict.
@@ -105,7 +103,9 @@ impl<'a> Prompt<'a> {
                 _ if lead_in::is_code(self.text, whole.span.start) => false,
                 _ if is_template => true,
                 Audience::Model | Audience::Fragment => true,
-                Audience::Asked => lead == LeadIn::Reply,
+                Audience::Asked => {
+                    lead == LeadIn::Reply || self.is_example_of_json(whole.span.start)
+                }
                 Audience::Unknown | Audience::People => false,
             };
             if is_reply {
@@ -122,6 +122,14 @@ impl<'a> Prompt<'a> {
             kept.retain(|(lead, _)| *lead == LeadIn::Reply);
         }
         kept.into_iter().map(|(_, template)| template).collect()
+    }
+
+    /// "Generate a JSON object that…", and further down a bare "Example:".
+    fn is_example_of_json(&self, start: usize) -> bool {
+        let names_json = |verb: Range<usize>| Cue::Format.is_in(after(self.wording, verb.end, 24));
+        let asks_for_json = || audience::orders(Cue::ReplyVerb, self.wording).any(names_json);
+        Cue::Example.is_in(before(self.wording, start, 24))
+            && *self.asks_for_json.get_or_init(asks_for_json)
     }
 
     fn tags(&self) -> Vec<Template> {
@@ -211,10 +219,6 @@ impl<'a> Prompt<'a> {
             && (prose::puts_format_last(self.wording) || self.tags().iter().any(thinks_in_tags))
     }
 
-    fn speaks_of_judging(&self) -> bool {
-        *self.speaks_of_judging.get_or_init(|| Cue::Judging.is_in(self.wording))
-    }
-
     fn has_placeholder(&self, fields: &[Field<Spans>]) -> bool {
         fields.iter().any(|field| {
             field.kind.is_choice() && value::is_placeholder(written(self.text, field))
@@ -222,90 +226,11 @@ impl<'a> Prompt<'a> {
         })
     }
 
-    /// A paragraph, or a numbered sentence, is a worked problem, whatever figures it holds.
-    fn is_problem(&self, label: &Field<Spans>) -> bool {
-        let (value, is_numbered) =
-            (written(self.text, label), label.name.ends_with(char::is_numeric));
-        value.len() > MAX_CHOICE_BYTES
-            || is_numbered && value.split(' ').count() > 8 && !value::is_placeholder(value)
-    }
-
     fn has_role(&self, template: &Template, role: Role) -> bool {
         Shape::new(&template.fields, self.vocabulary).with_role(role).next().is_some()
     }
 
     fn holds(&self, template: &Template) -> Holds {
-        let shape = Shape::new(&template.fields, self.vocabulary);
-        let is_named = |index: usize| {
-            matches!(shape.nodes()[index].name.hint, Hint::Verdict | Hint::Marked(_))
-        };
-        let siblings =
-            |parent| shape.nodes()[1..].iter().filter(|node| node.parent == parent).count();
-        let decides = |pair: Pair| {
-            let (verdict, basis) = (shape.nodes()[pair.verdict], shape.nodes()[pair.basis]);
-            // A price is a number too, so a number decides only in a prompt that judges.
-            let is_confident = || {
-                let is_confidence = |node: &Node| node.name.hint == Hint::Confidence;
-                !is_confidence(&verdict) && shape.nodes().iter().any(is_confidence)
-            };
-            let is_judged =
-                || verdict.parent == basis.parent && (self.speaks_of_judging() || is_confident());
-            match (verdict.name.hint, verdict.kind) {
-                _ if template.form != Form::Json
-                    && is_a_topic(&shape.field(pair.basis).name, self.vocabulary) =>
-                {
-                    false
-                }
-                // The summary or quotation beside an extracted rating is extracted too.
-                _ if basis.name.hint != Hint::Reasoning
-                    && audience::only_extracts(self.wording) =>
-                {
-                    false
-                }
-                _ if is_named(pair.verdict) || is_named(verdict.parent) => true,
-                (hint, _) if hint != Hint::Question && audience::only_composes(self.wording) => {
-                    false
-                }
-                // A long record with one `reason` among its flags is data.
-                _ if siblings(verdict.parent) > MAX_UNNAMED_SIBLINGS => false,
-                // With no words around it, this may as well be the arguments of any tool.
-                _ if self.audience <= Audience::Fragment && verdict.parent != basis.parent => false,
-                // With bare keys, this may be a type in a program.
-                (_, kind) if self.audience == Audience::Unknown => {
-                    let field = shape.field(pair.verdict);
-                    matches!(kind, Kind::Boolean | Kind::Enum)
-                        && field.data.key.len() > field.name.len()
-                }
-                _ if template.form == Form::Labels
-                    && self.is_problem(shape.field(pair.verdict)) =>
-                {
-                    false
-                }
-                (_, Kind::Boolean | Kind::Enum) => true,
-                (_, Kind::Text | Kind::Unknown) if verdict.name.choice == Choice::Listed => true,
-                // `index, reason` picks one of several; `section_number, title, reason` does not.
-                (Hint::Counter, _) => is_judged() && basis.end == verdict.end + 1,
-                _ => is_judged(),
-            }
-        };
-        if shape.pairs().any(decides) {
-            Holds::Both
-        } else if shape.with_role(Role::Verdict).any(is_named) && self.speaks_of_judging() {
-            Holds::Verdict
-        } else if shape.with_role(Role::Reasoning).next().is_some() {
-            Holds::Reasoning
-        } else {
-            Holds::Nothing
-        }
+        self.weigher.holds(template)
     }
-}
-
-/// "Reasoning process disclosure" is a subject that a prompt has rules on, and no key.
-fn is_a_topic(name: &str, vocabulary: &Vocabulary) -> bool {
-    let words = words(name);
-    let is_reasoning = |word: &String| vocabulary.read(word).hint != Hint::None;
-    name.contains(' ')
-        && words.len() > 2
-        && !words.last().is_some_and(is_reasoning)
-        && !words.iter().any(|word| matches!(word.as_str(), "for" | "of" | "why" | "behind"))
 }

@@ -1,6 +1,6 @@
 //! Tells a file that is a prompt from one that is written for people, or that records a run.
 
-use judge_order::words;
+use judge_order::{is_unspaced, words};
 
 use super::Setting;
 use super::audience::{self, OPENING_BYTES};
@@ -35,7 +35,14 @@ pub fn is_document(text: &str, setting: &Setting) -> bool {
         // Any page has a line that starts with "Use" or "Check", so only the first words count.
         true => opens_with_an_order(opening),
         false => {
-            audience::tells_to_judge(opening) || audience::names_the_reply(first_paragraph(opening))
+            {
+                let first = first_paragraph(opening);
+                // In Chinese, Japanese or Korean, "output" is a noun as often as an order.
+                let is_order = !first.contains(is_unspaced) || Cue::Please.is_in(first);
+                audience::orders(Cue::JudgingVerb, opening).next().is_some()
+                    || audience::tells_to_judge(first)
+                    || is_order && audience::names_the_reply(first)
+            }
         }
     };
     let is_filled_in = || text.lines().any(|line| ends_in_slot(line, is_markdown));

@@ -19,6 +19,7 @@ mod tags;
 #[cfg(test)]
 mod tests;
 mod value;
+mod weigh;
 
 use std::ops::Range;
 

@@ -1,0 +1,149 @@
+//! Whether a format in a prompt is a judge's, given what the prompt asks for.
+
+use std::cell::OnceCell;
+
+use judge_order::{Choice, Field, Hint, Kind, Node, Pair, Role, Shape, Vocabulary, words};
+
+use super::audience::{self, Audience};
+use super::describe::written;
+use super::phrases::Cue;
+use super::{Form, Spans, Template, value};
+
+const MAX_UNNAMED_SIBLINGS: usize = 12;
+const MAX_CHOICE_BYTES: usize = 200;
+
+/// What a template holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Holds {
+    Nothing,
+    Reasoning,
+    Verdict,
+    Both,
+}
+
+pub struct Weigher<'a> {
+    text: &'a str,
+    /// The text with its JSON blanked out.
+    wording: &'a str,
+    audience: Audience,
+    task: OnceCell<Task>,
+    vocabulary: &'a Vocabulary,
+}
+
+/// What the wording asks of the model.
+struct Task {
+    speaks_of_judging: bool,
+    only_extracts: bool,
+    only_composes: bool,
+}
+
+impl<'a> Weigher<'a> {
+    pub fn new(
+        text: &'a str,
+        wording: &'a str,
+        audience: Audience,
+        vocabulary: &'a Vocabulary,
+    ) -> Self {
+        Weigher { text, wording, audience, task: OnceCell::new(), vocabulary }
+    }
+
+    fn task(&self) -> &Task {
+        self.task.get_or_init(|| Task {
+            speaks_of_judging: Cue::Judging.is_in(self.wording),
+            only_extracts: audience::only_extracts(self.wording),
+            only_composes: audience::only_composes(self.wording),
+        })
+    }
+
+    pub fn holds(&self, template: &Template) -> Holds {
+        let shape = Shape::new(&template.fields, self.vocabulary);
+        let is_named = |index: usize| is_named(&shape.nodes()[index]);
+        if shape.pairs().any(|pair| self.decides(&shape, pair, template.form)) {
+            Holds::Both
+        } else if shape.with_role(Role::Verdict).any(is_named) && self.task().speaks_of_judging {
+            Holds::Verdict
+        } else if shape.with_role(Role::Reasoning).next().is_some() {
+            Holds::Reasoning
+        } else {
+            Holds::Nothing
+        }
+    }
+
+    /// Whether a pair that the rule found is a decision and the argument for it.
+    fn decides(&self, shape: &Shape<Spans>, pair: Pair, form: Form) -> bool {
+        let nodes = shape.nodes();
+        let (verdict, basis) = (&nodes[pair.verdict], &nodes[pair.basis]);
+        if form != Form::Json && is_a_topic(&shape.field(pair.basis).name, self.vocabulary) {
+            return false;
+        }
+        // The summary or quotation beside an extracted rating is extracted too.
+        if basis.name.hint != Hint::Reasoning && self.task().only_extracts {
+            return false;
+        }
+        is_named(verdict)
+            || is_named(&nodes[verdict.parent])
+            || self.decides_by_type(shape, pair, form)
+    }
+
+    fn decides_by_type(&self, shape: &Shape<Spans>, pair: Pair, form: Form) -> bool {
+        let (nodes, field) = (shape.nodes(), shape.field(pair.verdict));
+        let (verdict, basis) = (&nodes[pair.verdict], &nodes[pair.basis]);
+        let is_beside = verdict.parent == basis.parent;
+        let siblings = || {
+            let inside = &nodes[verdict.parent + 1..nodes[verdict.parent].end];
+            inside.iter().filter(|node| node.parent == verdict.parent)
+        };
+        // A long record with one `reason` among its flags is data.
+        let is_record = siblings().nth(MAX_UNNAMED_SIBLINGS).is_some();
+        // With no words around it, this may as well be the arguments of any tool.
+        let is_unexplained = self.audience <= Audience::Fragment && !is_beside;
+        let is_made_up = verdict.name.hint != Hint::Question && self.task().only_composes;
+        if is_record
+            || is_unexplained
+            || is_made_up
+            || form == Form::Labels && self.is_problem(field)
+        {
+            return false;
+        }
+        let is_closed = matches!(verdict.kind, Kind::Boolean | Kind::Enum);
+        if self.audience == Audience::Unknown {
+            // With bare keys, this may be a type in a program.
+            return is_closed && field.data.key.len() > field.name.len();
+        }
+        let is_judged = is_beside && self.task().speaks_of_judging;
+        match (verdict.name.hint, verdict.kind) {
+            _ if is_closed => true,
+            // `index, reason` picks one of several; `section_number, title, reason` does not.
+            (Hint::Counter, Kind::Number) => is_judged && basis.end == verdict.end + 1,
+            // A price is a number too, so a number decides only in a prompt that judges.
+            (Hint::Confidence, _) | (_, Kind::Number) => is_judged,
+            _ => {
+                is_judged
+                    || verdict.name.choice == Choice::Listed
+                    || is_beside && siblings().any(|node| node.name.hint == Hint::Confidence)
+            }
+        }
+    }
+
+    /// A paragraph, or a numbered sentence, is a worked problem, whatever figures it holds.
+    fn is_problem(&self, label: &Field<Spans>) -> bool {
+        let (value, is_numbered) =
+            (written(self.text, label), label.name.ends_with(char::is_numeric));
+        value.len() > MAX_CHOICE_BYTES
+            || is_numbered && value.split(' ').count() > 8 && !value::is_placeholder(value)
+    }
+}
+
+fn is_named(node: &Node) -> bool {
+    matches!(node.name.hint, Hint::Verdict | Hint::Marked(_))
+}
+
+/// "Reasoning process disclosure" is a subject that a prompt has rules on, and no key.
+fn is_a_topic(name: &str, vocabulary: &Vocabulary) -> bool {
+    let words = words(name);
+    let is_reasoning = |word: &String| vocabulary.read(word).hint != Hint::None;
+    name.contains(' ')
+        && words.len() > 2
+        && !words.last().is_some_and(is_reasoning)
+        && !words.iter().any(|word| matches!(word.as_str(), "for" | "of" | "why" | "behind"))
+}
