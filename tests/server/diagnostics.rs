@@ -66,6 +66,18 @@ fn a_judge_may_take_all_its_fields_from_closed_files() {
 }
 
 #[test]
+fn a_part_of_a_judge_gets_its_finding_though_it_is_not_followed_itself() {
+    let part = "from pydantic import BaseModel\nclass Part(BaseModel):\n    faithful: bool\n    feedback: dict[str, Any]\n";
+    let whole = "from pydantic import BaseModel\nfrom part import Part\n\
+                 class Tone(BaseModel):\n    part: Part\n    reason: str\n";
+    let project = Project::new(&[("part.py", part), ("schemas.py", whole), ("run.py", CALL)]);
+    let checked = project.run(&["check", "part.py", "--format", "json"]).json();
+    let mut editor = Editor::start(&project);
+    editor.open("part.py", part);
+    assert_eq!((editor.count("part.py"), &checked["summary"]["errors"]), (1, &json!(1)));
+}
+
+#[test]
 fn a_judge_that_the_config_allows_by_its_file_stays_allowed() {
     let script = format!("const Tone = {SCRIPT}");
     let project = Project::new(&[("a.ts", &script), ("b.ts", &script)]);
