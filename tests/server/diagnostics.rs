@@ -67,7 +67,7 @@ fn a_judge_may_take_all_its_fields_from_closed_files() {
 
 #[test]
 fn a_part_of_a_judge_gets_its_finding_though_it_is_not_followed_itself() {
-    let part = "from pydantic import BaseModel\nclass Part(BaseModel):\n    faithful: bool\n    feedback: dict[str, Any]\n";
+    let part = "from pydantic import BaseModel\nclass Part(BaseModel):\n    cached: bool\n    feedback: dict[str, Any]\n";
     let whole = "from pydantic import BaseModel\nfrom part import Part\n\
                  class Tone(BaseModel):\n    part: Part\n    reason: str\n";
     let project = Project::new(&[("part.py", part), ("schemas.py", whole), ("run.py", CALL)]);

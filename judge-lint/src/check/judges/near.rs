@@ -31,7 +31,7 @@ pub fn sources(doc: Doc<'_>) -> Option<Vec<&File>> {
     Some(files)
 }
 
-/// One such as `{faithful, feedback: dict}` may get a finding as a part of a judge that was found by way of
+/// One such as `{cached, feedback: dict}` may get a finding as a part of a judge that was found by way of
 /// another part, as only plain reasoning is sure to be followed.
 fn is_weak_lead(declaration: Expr) -> bool {
     let fields = declaration.fields();
