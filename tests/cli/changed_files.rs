@@ -1,30 +1,18 @@
 //! A list of changed files, as `git diff --name-only` gives it.
 
 use std::fs;
-use std::process::Command;
 
 use crate::support::{Project, Ran};
 use crate::{cold, reported, warm};
 
-fn git(project: &Project, words: &str) {
-    let mut command = Command::new("git");
-    command.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
-    command.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]);
-    let ran = Ran::of(command.args(words.split(' ')).current_dir(project.path()));
-    assert_eq!(ran.code, 0, "git {words}: {ran}");
-}
-
 fn commit(project: &Project) {
-    git(project, "add -A");
-    git(project, "commit -qm change");
+    project.git("add -A");
+    project.git("commit -qm change");
 }
 
-/// The tests that need Git pass on a machine without it.
 fn repository(options: &str) -> Option<Project> {
-    Command::new("git").arg("--version").output().ok()?;
     let project = Project::new(&[("src/old/gone.py", &warm("Gone")), ("kept.py", &cold("Kept"))]);
-    git(&project, &format!("init -q{options}"));
-    Some(project)
+    project.into_repository(options)
 }
 
 fn assert_only_deletion_passes(project: &Project, folder: &str) {
@@ -43,15 +31,15 @@ fn assert_only_deletion_passes(project: &Project, folder: &str) {
 #[test]
 fn a_deleted_file_is_skipped_at_each_step_to_a_commit() {
     let Some(project) = repository("") else { return };
-    git(&project, "add -A");
+    project.git("add -A");
     fs::remove_dir_all(project.path().join("src")).unwrap();
     assert_only_deletion_passes(&project, "");
-    git(&project, "commit -qm first");
-    git(&project, "add -A");
+    project.git("commit -qm first");
+    project.git("add -A");
     assert_only_deletion_passes(&project, "");
     commit(&project);
     assert_only_deletion_passes(&project, "");
-    git(&project, "worktree add -q --detach linked");
+    project.git("worktree add -q --detach linked");
     assert_only_deletion_passes(&project, "linked");
     insta::assert_snapshot!(project.run(&["check", "--show-skipped", "src/old/gone.py"]));
 }
@@ -68,11 +56,11 @@ fn a_deleted_file_is_found_in_packs_of_each_kind() {
             project.write(format!("src/{nth}.txt"), nth.to_string());
             commit(&project);
         }
-        git(&project, "gc -q --aggressive");
+        project.git("gc -q --aggressive");
         assert_only_deletion_passes(&project, "");
-        git(&project, "-c repack.useDeltaBaseOffset=false repack -qadf");
+        project.git("-c repack.useDeltaBaseOffset=false repack -qadf");
         assert_only_deletion_passes(&project, "");
-        git(&project, "clone -q --shared . borrower");
+        project.git("clone -q --shared . borrower");
         assert_only_deletion_passes(&project, "borrower");
     }
 }

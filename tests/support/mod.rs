@@ -65,6 +65,21 @@ impl Project {
         fs::read_to_string(self.path().join(name)).unwrap()
     }
 
+    /// `None` on a machine without Git, where the tests that need it pass.
+    pub fn into_repository(self, options: &str) -> Option<Self> {
+        Command::new("git").arg("--version").output().ok()?;
+        self.git(&format!("init -q {options}"));
+        Some(self)
+    }
+
+    pub fn git(&self, words: &str) {
+        let mut command = Command::new("git");
+        command.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+        command.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]);
+        let ran = Ran::of(command.args(words.split_whitespace()).current_dir(self.path()));
+        assert_eq!(ran.code, 0, "git {words}: {ran}");
+    }
+
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_judge-lint"));
         command.args(args).current_dir(self.path()).env_remove("CLICOLOR_FORCE");

@@ -84,8 +84,9 @@ impl Tree {
         // An editor that opens `~/notes.md` must not wait for a walk of the whole home folder.
         let is_buffer = |it: &Argument| !it.is_dir && unsaved.iter().any(|path| path == it.given);
         let depth = |root| (roots::is_shared(root) && arguments.iter().all(is_buffer)).then_some(1);
-        let entries = self.roots.iter().flat_map(|root| walk::down_to(root, depth(root)));
-        self.add(entries.collect(), &mut skipped);
+        let walks = self.roots.iter().map(|root| walk::down_to(root, depth(root)));
+        let (visible, tracked): (Vec<_>, Vec<_>) = walks.map(|it| (it.visible, it.tracked)).unzip();
+        self.add(visible.into_iter().flatten().collect(), &mut skipped);
         // What is named is checked, even if it is ignored, hidden or vendored.
         let is_unseen =
             |it: &&Argument| self.under(it).is_empty() && !self.roots.contains(&it.absolute);
@@ -94,7 +95,10 @@ impl Tree {
                 Some(language) if !it.is_dir => vec![Entry::File(it.absolute.clone(), language)],
                 _ => walk::under(&it.absolute),
             });
-        self.add(named.collect(), &mut skipped);
+        // Tracked files come last, or an ignored folder that holds one would count as seen.
+        self.add(named.chain(tracked.into_iter().flatten()).collect(), &mut skipped);
+        skipped.sort_by(|a, b| a.path.cmp(&b.path));
+        skipped.dedup_by(|a, b| a.path == b.path);
         skipped.retain(|passed| arguments.iter().all(|it| it.absolute != passed.path));
         skipped
     }
@@ -105,6 +109,7 @@ impl Tree {
         }
         for entry in entries {
             match entry {
+                Entry::Folder(_) | Entry::Foreign(_) => {}
                 Entry::Skipped(passed) => skipped.push(passed),
                 Entry::File(path, language) => {
                     let mut outer = self.roots.iter();

@@ -1,7 +1,8 @@
-//! Tells a file that was deleted from a path that was mistyped, by what Git knows of it.
+//! What Git knows of a path: whether it is tracked, and whether it was deleted or only mistyped.
 //!
 //! `check` runs none of a project's tools, so this reads `.git` itself.
 
+mod index;
 mod objects;
 mod pack;
 
@@ -14,6 +15,7 @@ use rustc_hash::FxHashSet;
 
 use super::roots::is_repository;
 use crate::location;
+pub use index::tracked;
 use objects::{Id, Objects};
 
 /// A mistyped path is looked for in all of these before it is refused.
@@ -39,7 +41,8 @@ impl History {
 
 struct Repository {
     root: PathBuf,
-    index: Vec<u8>,
+    /// Sorted.
+    staged: Vec<String>,
     objects: Objects,
     /// The top folder of each commit read so far, the newest first.
     trees: Vec<Id>,
@@ -56,15 +59,27 @@ struct Commit {
     parents: Vec<Id>,
 }
 
-impl Repository {
-    fn open(root: &Path) -> Self {
+/// Where Git keeps what belongs to one worktree, and what all of them share.
+struct Folders {
+    own: PathBuf,
+    common: PathBuf,
+}
+
+impl Folders {
+    fn of(root: &Path) -> Self {
         // In a worktree or a submodule, `.git` is a file that names the folder.
         let own =
             root.join(text(&root.join(".git")).trim().strip_prefix("gitdir: ").unwrap_or(".git"));
-        let common = own.join(text(&own.join("commondir")).trim());
+        Folders { common: own.join(text(&own.join("commondir")).trim()), own }
+    }
+}
+
+impl Repository {
+    fn open(root: &Path) -> Self {
+        let Folders { own, common } = Folders::of(root);
         let mut repository = Repository {
             root: root.to_owned(),
-            index: fs::read(own.join("index")).unwrap_or_default(),
+            staged: tracked(root),
             objects: Objects::open(&common.join("objects")),
             trees: Vec::new(),
             waiting: BinaryHeap::new(),
@@ -87,21 +102,13 @@ impl Repository {
 
     fn had(&mut self, path: &str) -> bool {
         let (names, mut searched) = (path.split('/').collect::<Vec<_>>(), FxHashSet::default());
-        self.is_staged(path)
+        self.staged.binary_search_by_key(&path, String::as_str).is_ok()
             || (0..MAX_COMMITS)
                 .map_while(|nth| {
                     let tree = self.tree(nth)?;
                     Some(self.holds(tree, &names, &mut searched))
                 })
                 .any(|is_held| is_held)
-    }
-
-    /// An entry of the index ends in flags whose low 12 bits are the path's length, the path, and 0.
-    fn is_staged(&self, path: &str) -> bool {
-        memchr::memmem::find_iter(&self.index, &format!("{path}\0")).any(|at| {
-            let flags = self.index[..at].last_chunk().map(|flags| u16::from_be_bytes(*flags));
-            flags.is_some_and(|flags| usize::from(flags & 0xfff) == path.len())
-        })
     }
 
     fn tree(&mut self, nth: usize) -> Option<Id> {

@@ -61,11 +61,7 @@ impl Pack {
         self.data.seek(SeekFrom::Start(offset)).ok()?;
         let kind = number(&mut self.data)?[0] >> 4 & 7;
         let base = match kind {
-            DELTA_BY_OFFSET => {
-                let digits = number(&mut self.data)?.into_iter().map(u64::from);
-                let distance = digits.reduce(|sum, digit| (sum + 1) << 7 | digit)?;
-                Some(offset.checked_sub(distance)?)
-            }
+            DELTA_BY_OFFSET => Some(offset.checked_sub(distance(&mut self.data)?)?),
             DELTA_BY_ID => {
                 let id = exactly(&mut self.data, id_length)?;
                 Some(self.offset(&id)?)
@@ -126,6 +122,11 @@ fn patched(base: &[u8], mut delta: &[u8]) -> Option<Vec<u8>> {
         object.extend(Some(copied).filter(|_| object.len() < MAX_OBJECT_BYTES)?);
     }
     Some(object)
+}
+
+/// How far back something lies, as packs and the index write it.
+pub fn distance(input: &mut impl Read) -> Option<u64> {
+    number(input)?.into_iter().map(u64::from).reduce(|sum, digit| (sum + 1) << 7 | digit)
 }
 
 /// The digits of a number that has seven bits a byte, and goes on while the eighth is set.
