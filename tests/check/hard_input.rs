@@ -2,7 +2,7 @@
 
 use crate::support::Project;
 
-const JUDGE: &str = "from pydantic import BaseModel\nclass Reply(BaseModel):\n    score: int\n    reason: str\nclient.parse(response_format=Reply)\n";
+pub const JUDGE: &str = "from pydantic import BaseModel\nclass Reply(BaseModel):\n    score: int\n    reason: str\nclient.parse(response_format=Reply)\n";
 /// What makes a file one that may hold a judge.
 const WORDS: &str = "\n\"a judge's score and reason\"";
 const LEVELS: usize = 100_000;
@@ -122,7 +122,7 @@ fn a_class_of_more_fields_than_a_provider_takes_is_no_reply() {
 }
 
 #[test]
-fn a_skim_of_the_same_words_over_and_over_ends() {
+fn a_search_of_the_same_words_over_and_over_ends() {
     let held = format!("from beside import Reply\nclass A:\n{}", "    x: Reply\n".repeat(LEVELS));
     for text in ["import ".repeat(LEVELS), "from beside import (".repeat(LEVELS), held] {
         let project = Project::new(&[("beside.py", JUDGE), ("same.py", &text)]);
@@ -172,4 +172,20 @@ fn what_is_skipped_can_be_shown() {
             .json()["summary"]["errors"],
         2
     );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_gigabyte_of_address_space_is_enough() {
+    let project = Project::fixture("languages");
+    let arguments = ["check", "--format", "concise"];
+    let mut limited = std::process::Command::new("sh");
+    limited.args([
+        "-c",
+        r#"ulimit -v 1000000 && exec "$0" "$@""#,
+        env!("CARGO_BIN_EXE_judge-lint"),
+    ]);
+    let ran = crate::support::Ran::of(limited.args(arguments).current_dir(project.path()));
+    assert_eq!(ran.code, 1, "{ran}");
+    assert_eq!(ran.stdout, project.run(&arguments).stdout);
 }
