@@ -9,6 +9,7 @@ use crate::check::syntax::{CONSTRUCTOR, Dispatch, ExprKind, Function, VarId};
 
 /// A member's name that more files have is as common as `run`.
 const MAX_NAMESAKES: usize = 24;
+const MAX_ALIASES: usize = 8;
 
 /// The uses of a file's own name in other files.
 pub fn outside_uses(symbol: Symbol<'_>) -> Vec<Expr<'_>> {
@@ -76,9 +77,35 @@ pub fn bodies(call: Expr<'_>) -> Vec<Expr<'_>> {
 
 /// The methods of the same name, for a call whose body is not seen. None for a common name.
 pub fn namesakes(call: Expr<'_>) -> Vec<Expr<'_>> {
-    let is_rare = call.receiver().is_some()
-        && call.doc.files_with(&[call.last_name()]).len() <= MAX_NAMESAKES;
-    call.callee().filter(|_| is_rare).map_or_else(Vec::new, Expr::namesakes)
+    call.callee()
+        .filter(|_| call.receiver().is_some() && is_rare(call))
+        .map_or_else(Vec::new, Expr::namesakes)
+}
+
+/// As [`Expr::value`], but in a language without file imports it leaves a common name alone: that
+/// is a library's, and showing so means reading every file that has it.
+pub fn value(mut at: Expr<'_>) -> Expr<'_> {
+    if !at.doc.file.language.is_compiled() {
+        return at.value();
+    }
+    for _ in 0..MAX_ALIASES {
+        let ExprKind::Name { var: Some(var), .. } = at.kind() else { break };
+        let Some(write) = at.module().assignments(*var, Some(at.id)).into_iter().next() else {
+            return at;
+        };
+        at = at.at(write.value);
+    }
+    let is_cheap = |part: Expr| {
+        let named = part.callee().unwrap_or(part);
+        matches!(named.kind(), ExprKind::Name { var: Some(_), .. })
+            || named.last_name().is_empty()
+            || is_rare(named)
+    };
+    if std::iter::successors(Some(at), |it| it.receiver()).all(is_cheap) { at.value() } else { at }
+}
+
+fn is_rare(named: Expr) -> bool {
+    named.doc.files_with(&[named.last_name()]).len() <= MAX_NAMESAKES
 }
 
 /// The function that has this variable as a parameter.

@@ -79,11 +79,11 @@ impl<'p> Requests<'p> {
             ExprKind::Generic(whole, _) => self.read(at.at(*whole), within),
             ExprKind::Name { var: Some(var), .. } => self.read_variable(at, *var, within),
             // `example["reply"]`, in a loop over the examples.
-            ExprKind::Member(whole, _) if within.is_content && at.value() == at => {
+            ExprKind::Member(whole, _) if within.is_content && search::value(at) == at => {
                 self.read(at.at(*whole), within);
             }
             ExprKind::Name { .. } | ExprKind::Member(..) | ExprKind::Import { .. } => {
-                self.read(at.value(), within);
+                self.read(search::value(at), within);
             }
             _ => {}
         }
@@ -115,7 +115,11 @@ impl<'p> Requests<'p> {
             let is_content = match entry.name() {
                 Some(name) => CONTENT.iter().any(|key| same_name(key, name)),
                 // What is given by position is input, unless it is named or built as options.
-                None => at.is_call() && value.value().is_call() && is_request(value.value()),
+                None => {
+                    at.is_call()
+                        && search::value(value).is_call()
+                        && is_request(search::value(value))
+                }
             };
             self.read(
                 value,
@@ -125,8 +129,8 @@ impl<'p> Requests<'p> {
         if let Some(callee) = at.callee().filter(|_| within.depth > 1 || at.receiver().is_none()) {
             // A helper of the project gives a model, options or messages.
             if within.depth > 1 && !is_request(at) {
-                self.read(at.value(), Within { frames: &[], ..within });
-            } else if matches!(callee.value().kind(), ExprKind::Call(..)) {
+                self.read(search::value(at), Within { frames: &[], ..within });
+            } else if matches!(search::value(callee).kind(), ExprKind::Call(..)) {
                 self.read(callee, within);
             }
         }
@@ -181,7 +185,7 @@ impl<'p> Requests<'p> {
 
     /// A last turn that is the model's own, and no whole example, is a prefill.
     fn last_turn(&mut self, turn: Expr<'p>) {
-        let turn = turn.value();
+        let turn = search::value(turn);
         let parts: Vec<_> = match turn.kind() {
             ExprKind::List(pair) if pair.len() == 2 => pair.iter().map(|&it| turn.at(it)).collect(),
             _ => turn.entries().iter().map(|entry| turn.at(entry.value)).collect(),
@@ -191,7 +195,7 @@ impl<'p> Requests<'p> {
         let named = role.map_or(turn.last_name(), |role| role.text().unwrap_or(role.last_name()));
         let is_own = ["ai", "model", "aimessage"].iter().any(|it| same_name(it, named))
             || named.to_lowercase().contains("assistant");
-        let content = parts.into_iter().find(|part| Some(*part) != role).map(Expr::value);
+        let content = parts.into_iter().find(|part| Some(*part) != role).map(search::value);
         let content = content
             .map(|it| search::inside(it).find(|part| part.key() == Some("text")).unwrap_or(it));
         if let Some(content) =

@@ -41,7 +41,13 @@ impl<'p> Uses<'_, 'p> {
     }
 
     pub(super) fn argument(&mut self, trail: Trail<'p>, call: Expr<'p>) {
-        if self.enter(&trail, call, search::bodies(call)) {
+        // Looking up `string.Join` or `log.Info` would read much of a large project.
+        let is_library = call.doc.file.language.is_compiled()
+            && call.receiver().is_some()
+            && !matches!(does(call), Does::Unknown | Does::Decodes | Does::Prepares);
+        if is_library {
+            self.out_of_sight(trail, call);
+        } else if self.enter(&trail, call, search::bodies(call)) {
             self.note_request(&trail, call);
             // The front ends of these languages do not show every way out of a function.
             let may_be_lost = call.doc.file.language.is_compiled() || is_request(call);

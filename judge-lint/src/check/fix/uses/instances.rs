@@ -3,7 +3,7 @@
 use super::calls::is_list_spread;
 use super::names::{self, Does, does, lists};
 use super::{Holds, TAKES_IN_ORDER, Trail, Uses, Wrap, place};
-use crate::check::fix::search::call_of;
+use crate::check::fix::search::{self, call_of};
 use crate::check::flow::sinks::is_request;
 use crate::check::languages::Language;
 use crate::check::project::{Doc, Expr, same_name};
@@ -95,7 +95,7 @@ impl<'p> Uses<'_, 'p> {
     /// The value is an argument in `Holder(..)`, where that is a class without a written constructor.
     pub(super) fn given_to_class(&mut self, trail: &Trail<'p>, call: Expr<'p>) -> bool {
         let callee = call.callee().filter(|_| call.last_name().starts_with(char::is_uppercase));
-        let Some(holder) = callee.map(|it| it.without_type_arguments().value()) else {
+        let Some(holder) = callee.map(|it| search::value(it.without_type_arguments())) else {
             return false;
         };
         let (Some(class), Some(entry)) = (holder.class(), call.module().entry_of(trail.at.id))

@@ -112,7 +112,7 @@ impl<'p> Uses<'_, 'p> {
                 && trail.frames.len() < MAX_FRAMES
         };
         let mut has_called = false;
-        for function in given.filter(may_be_function).map(Expr::value) {
+        for function in given.filter(may_be_function).map(search::value) {
             let Some(body) = function.function() else { continue };
             let mut trail = trail.clone().unlisted();
             trail.frames.push(Frame { call, function });
