@@ -129,18 +129,20 @@ fn structs_and_records() {
     );
     assert_fixed("a.go", &GO.replace("USE", "Rating{Score: 1}"));
     assert_fixed("A.java", &JAVA.replace("USE", "null"));
-    let listed = "@JsonPropertyOrder({«\"score\"», ‹\"reason\"›})\n".to_owned() + &unmarked(JAVA);
-    let spring =
-        "Rating judge(ChatClient chat) { return chat.prompt().call().entity(Rating.class); }";
-    let listed = listed.lines().map(|line| if line.contains("interface") { spring } else { line });
+    let listed = "@JsonPropertyOrder({«\"score\"», ‹\"reason\"›})\n";
     assert_fixed(
         "A.java",
-        &listed.collect::<Vec<_>>().join("\n").replace("USE", "new Rating(1, null)"),
+        &(listed.to_owned() + &unmarked(JAVA).replace("USE", "new Rating(1, null)")),
     );
     // LangChain4j goes by the fields, whatever the annotation says.
+    let service = "interface Judge { @UserMessage(\"Grade\") Rating judge(); }";
+    let record = JAVA.split_once("class A").unwrap().0;
     assert_fixed(
         "A.java",
-        &format!("@JsonPropertyOrder({{\"score\", \"reason\"}})\n{}", JAVA.replace("USE", "null")),
+        &format!(
+            "import dev.langchain4j.service.UserMessage;\n{}{record}{service}",
+            unmarked(listed)
+        ),
     );
     assert_fixed("A.cs", &CSHARP.replace("USE", "var r = new Rating(Score: 1, Reason: \"\");"));
     assert_fixed(
@@ -329,6 +331,19 @@ var config = &genai.GenerateContentConfig{ResponseSchema: &genai.Schema{
 
 #[test]
 fn an_annotation_is_added_where_the_library_sorts() {
+    assert_edited(
+        "A.kt",
+        "package app
+
+⟦import com.fasterxml.jackson.annotation.JsonPropertyOrder
+⟧import org.springframework.ai.chat.client.ChatClient
+
+⟦@JsonPropertyOrder(\"reason\", \"passed\")
+⟧private data class Rating(val passed: Boolean, val reason: String)
+
+fun judge(chat: ChatClient) = chat.prompt().call().entity(Rating::class.java)
+",
+    );
     assert_edited(
         "A.java",
         "package app;

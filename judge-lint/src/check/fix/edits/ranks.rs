@@ -51,7 +51,7 @@ fn to_rank<'a, 'p>(case: &Case<'a, 'p>) -> Vec<Vec<&'a Field<Origin<'p>>>> {
     objects.map(|object| fields(object).collect()).collect()
 }
 
-/// Puts `@JsonPropertyOrder` on each Java class that needs it, for a library that sorts without.
+/// Puts `@JsonPropertyOrder` on each Java or Kotlin class that needs it, for a library that sorts without.
 pub fn annotate(case: &Case) -> Result<Vec<Change>, String> {
     let mut changes = Vec::new();
     for fields in to_rank(case) {
@@ -59,13 +59,16 @@ pub fn annotate(case: &Case) -> Result<Vec<Change>, String> {
         let (doc, start) = (class.doc, class.span().start);
         let is_ranked =
             class.class().is_none_or(|it| it.fields.iter().any(|field| field.rank.is_some()));
-        if doc.file.language != Language::Java || is_ranked {
+        if is_ranked {
             return Err("it has no place for a new `@JsonPropertyOrder`".into());
         }
         let names: Vec<_> = fields.iter().map(|field| format!("{:?}", field.name)).collect();
         let text = doc.parsed.text();
-        let annotation =
-            format!("@JsonPropertyOrder({{{}}}){}", names.join(", "), gap_before(text, start));
+        let listed = match doc.file.language {
+            Language::Kotlin => names.join(", "),
+            _ => format!("{{{}}}", names.join(", ")),
+        };
+        let annotation = format!("@JsonPropertyOrder({listed}){}", gap_before(text, start));
         changes.push(Change::in_module(doc, Edit::Replace(start..start, annotation))?);
         changes
             .extend(import_annotation(class).map(|edit| Change::in_module(doc, edit)).transpose()?);
@@ -75,20 +78,21 @@ pub fn annotate(case: &Case) -> Result<Vec<Change>, String> {
 
 /// In its alphabetical place among the file's imports; or, if there are none, below its package.
 fn import_annotation(class: Expr) -> Option<Edit> {
-    let (text, import) = (class.doc.parsed.text(), format!("import {JACKSON}.JsonPropertyOrder;"));
+    let (text, import) = (class.doc.parsed.text(), format!("import {JACKSON}.JsonPropertyOrder"));
     if text.contains(&import) || class.module().star_imports.iter().any(|all| all == JACKSON) {
         return None;
     }
-    let imports =
-        class.doc.exprs().filter(|it| matches!(it.kind(), ExprKind::Import { .. })).map(Expr::span);
+    let import = import + if class.doc.file.language == Language::Java { ";" } else { "" };
+    let starts =
+        [0].into_iter().chain(text[..class.span().start].match_indices('\n').map(|it| it.0 + 1));
+    let lines_with =
+        |word: &'static str| starts.clone().filter(move |&at| text[at..].starts_with(word));
     let imports: Vec<_> =
-        imports.filter(|span| !text[span.clone()].starts_with("import static")).collect();
-    let (next, newline) =
-        (imports.iter().find(|span| text[(*span).clone()] > *import), newline(text));
-    let package = text.find(&format!("package {};", class.module().package));
-    let (at, new) = match (next, imports.last(), package) {
-        (Some(next), ..) => (next.start, format!("{import}{newline}")),
-        (None, Some(last), _) => (line_end(text, last.end), format!("{newline}{import}")),
+        lines_with("import ").filter(|&at| !text[at..].starts_with("import static")).collect();
+    let (next, newline) = (imports.iter().find(|&&at| text[at..] > *import), newline(text));
+    let (at, new) = match (next, imports.last(), lines_with("package ").next()) {
+        (Some(&next), ..) => (next, format!("{import}{newline}")),
+        (None, Some(&last), _) => (line_end(text, last), format!("{newline}{import}")),
         (None, None, Some(package)) => {
             (line_end(text, package), format!("{newline}{newline}{import}"))
         }
