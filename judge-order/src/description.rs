@@ -72,6 +72,12 @@ fn argues(words: &[String]) -> bool {
     words.iter().any(|word| is_among(ARGUING, word) || hint_anywhere(word) == Some(Hint::Verdict))
 }
 
+/// Whether it asks for words of the model's own: "A one-sentence summary".
+pub(crate) fn asks_for_prose(description: &str) -> bool {
+    let prose = "sentence sentences paragraph paragraphs summary description brief short concise";
+    words(opening(description)).iter().any(|word| is_among(prose, word))
+}
+
 /// Whether it asks for a digest of something other than the judgment: "Summary of the article".
 pub(crate) fn asks_for_digest(description: &str) -> bool {
     let words = words(opening(description));

@@ -22,6 +22,7 @@ pub(crate) const ANYWHERE: &[(Hint, &str)] = &[
          observation observations scratchpad deliberation reflection cot \
          begründung begruendung raison raisonnement razon razón razonamiento justificación \
          justificacion justificativa explicación explicacion explicação explication motivo \
+         retroalimentación retroalimentacion análisis analisis \
          motivazione alasan gerekçe gerekce uzasadnienie \
          raciocinio raciocínio обоснование объяснение причина \
          理由 原因 分析 解释 解釋 推理 依据 依據 思考 思路 评语 評語 点评 反馈 \

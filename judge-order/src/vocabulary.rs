@@ -1,6 +1,6 @@
 //! Reads a field's name and description.
 
-use crate::description::{asks_for_digest, asks_why, gives_scale, lists_choices};
+use crate::description::{asks_for_digest, asks_for_prose, asks_why, gives_scale, lists_choices};
 use crate::hash::mix;
 use crate::lexicon::{
     ABOUT_REASONING, ANYWHERE, DESTINATIONS, FILLERS, FREE_TEXT, GIVEN, LAST, OF_JUDGING, PICKED,
@@ -117,6 +117,7 @@ impl Vocabulary {
             {
                 Name { choice: Choice::Listed, ..name }
             }
+            Hint::None if asks_for_prose(description) => Name { choice: Choice::No, ..name },
             _ => name,
         }
     }
@@ -187,7 +188,9 @@ fn hint(words: &[String]) -> Hint {
         (Some(Hint::Reasoning), _) if last == "step" => Hint::Reasoning,
         (Some(Hint::Reasoning), _) if ABOUT_REASONING.contains(&last) => Hint::None,
         (Some(Hint::Verdict), Some(Hint::Remark)) => Hint::Remark,
-        (Some(Hint::Verdict), _) if matches!(last, "description" | "meaning") => Hint::None,
+        (Some(Hint::Verdict), _) if matches!(last, "description" | "meaning" | "levels") => {
+            Hint::None
+        }
         (None | Some(Hint::Verdict), _) if hint_anywhere(last).is_none() && is_picked(words) => {
             Hint::Outcome
         }

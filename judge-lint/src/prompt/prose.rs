@@ -178,12 +178,17 @@ fn listed_objects(text: &str) -> impl Iterator<Item = usize> {
         end += line.len();
         let is_item = is_item(line);
         if !is_item && !line.trim().is_empty() {
-            is_asked = orders(Cue::Give, line)
-                .any(|verb| matches!(line[verb.end..].trim(), ":" | "with:" | "the following:"));
+            is_asked = orders(Cue::Give, line).any(|verb| opens_a_list(line[verb.end..].trim()));
         }
         (is_item && is_asked)
             .then(|| end - line.trim_start_matches(|c: char| !c.is_alphabetic()).len())
     })
+}
+
+/// What follows the verb in "Provide:" or "Give your evaluation with:".
+fn opens_a_list(rest: &str) -> bool {
+    let Some(lead) = rest.strip_suffix(':') else { return false };
+    lead.is_empty() || lead == "the following" || Cue::With.ends(lead)
 }
 
 /// Whether the words say that `second` is written after `first`.

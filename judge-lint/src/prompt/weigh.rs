@@ -76,8 +76,9 @@ impl<'a> Weigher<'a> {
         if form != Form::Json && is_a_topic(&shape.field(pair.basis).name, self.vocabulary) {
             return false;
         }
-        // The summary or quotation beside an extracted rating is extracted too.
-        if basis.name.hint != Hint::Reasoning && self.task().only_extracts {
+        // In an extraction, only a closed choice with real reasoning is the model's own.
+        let is_closed = verdict.kind.is_choice() || verdict.name.choice == Choice::Listed;
+        if (basis.name.hint != Hint::Reasoning || !is_closed) && self.task().only_extracts {
             return false;
         }
         is_named(verdict)
