@@ -9,7 +9,7 @@ use crate::check::syntax::{ExprKind, Parent};
 /// Whether any file may pass on the type that `home` declares. Most types are only built and read.
 pub fn is_passed_on(project: &Project, home: &File, name: &str) -> bool {
     let others = || {
-        project.files_with(home, name).into_iter().filter(|it| {
+        project.files_with(home, &[name]).into_iter().filter(|it| {
             it.language.imports() == home.language.imports() && !std::ptr::eq(*it, home)
         })
     };

@@ -176,23 +176,13 @@ fn shows_itself(at: Expr, name: &str) -> bool {
         && depth <= 2
         && at.key().is_none_or(|key| key.to_lowercase().contains("schema"));
     match is_data {
-        true => {
-            is_whole_file
-                && speaks_of_judging(at, &format!("{name} {}", at.doc.file.stem()))
-                && speaks_to_a_model(at)
-        }
+        true => is_whole_file && speaks_of_judging(at, &format!("{name} {}", at.doc.file.stem())),
         false => {
             at.doc.deals_with_models()
                 && !at.doc.is_test(at.span().start)
                 && (is_reply || speaks_of_judging(at, name))
         }
     }
-}
-
-/// A schema that is published under an address, and describes no field, is there to validate files.
-fn speaks_to_a_model(schema: Expr) -> bool {
-    schema.entry("$id").is_none()
-        || schema.fields().iter().any(|field| !field.description.is_empty())
 }
 
 /// Most tools act, and their `reason` is for a log: `refund(order, partial: bool, reason)`.

@@ -87,14 +87,28 @@ impl Index {
         Index { starts, entries }
     }
 
-    /// The positions, in order, of the files that may have the longest word of `name`.
-    pub fn files_with(&self, name: &str) -> Vec<usize> {
+    /// The positions, in order, of the files that may have the longest word of each name.
+    pub fn files_with(&self, names: &[&str]) -> Vec<usize> {
+        let mut buckets: Vec<_> = names.iter().map(|name| self.bucket(name)).collect();
+        buckets.sort_by_key(|(_, entries)| entries.len());
+        let Some(((hash, rarest), others)) = buckets.split_first() else { return Vec::new() };
+        let is_in_others = |position: &u32| {
+            others.iter().all(|&(hash, entries)| {
+                let from = &entries[entries.partition_point(|entry| entry.1 < *position)..];
+                from.iter().take_while(|entry| entry.1 == *position).any(|entry| entry.0 == hash)
+            })
+        };
+        let having = rarest.iter().filter(|entry| entry.0 == *hash).map(|entry| entry.1);
+        let mut positions: Vec<_> = having.filter(is_in_others).map(|at| at as usize).collect();
+        positions.dedup();
+        positions
+    }
+
+    /// The hash of a name's longest word, and the entries among which that stands.
+    fn bucket(&self, name: &str) -> (u32, &[(u32, u32)]) {
         let word = words::longest_word(name);
         let hash = (words::hash(word.as_bytes(), 0..word.len()) >> 32) as u32;
         let [start, end] = [0, 1].map(|edge| self.starts[hash as usize % BUCKETS + edge] as usize);
-        let entries = self.entries[start..end].iter().filter(|entry| entry.0 == hash);
-        let mut positions: Vec<_> = entries.map(|entry| entry.1 as usize).collect();
-        positions.dedup();
-        positions
+        (hash, &self.entries[start..end])
     }
 }

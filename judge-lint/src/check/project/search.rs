@@ -58,13 +58,14 @@ impl Project {
         })
     }
 
-    /// The code files in the project of `from` that have the longest word of `name`.
-    pub fn files_with(&self, from: &File, name: &str) -> Vec<&File> {
-        let mut positions = self.scan().index.files_with(name);
+    /// The code files in the project of `from` that have the longest word of each name.
+    pub fn files_with(&self, from: &File, names: &[&str]) -> Vec<&File> {
+        let mut positions = self.scan().index.files_with(names);
         if !self.changed.is_empty() {
             let has_it = |&at: &usize| {
                 let text = self.text(&self.files()[at].absolute).unwrap_or_default();
-                !self.files()[at].language.is_data() && !prefilter::places(&text, name).is_empty()
+                !self.files()[at].language.is_data()
+                    && names.iter().all(|name| !prefilter::places(&text, name).is_empty())
             };
             positions.retain(|position| !self.changed.contains(position));
             positions.extend(self.changed.iter().copied().filter(has_it));

@@ -160,6 +160,6 @@ impl<'p> Doc<'p> {
 }
 
 /// Whether a list that is in the project's order has a file.
-fn holds(files: &[&File], file: &File) -> bool {
+pub(super) fn holds(files: &[&File], file: &File) -> bool {
     files.binary_search_by_key(&std::ptr::from_ref(file), |it| std::ptr::from_ref(*it)).is_ok()
 }

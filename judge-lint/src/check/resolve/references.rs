@@ -1,6 +1,7 @@
 //! Looks forward from a symbol to the places that use it from outside its own scope.
 
 use super::Symbol;
+use super::packages::holds;
 use crate::check::files::File;
 use crate::check::languages::Imports;
 use crate::check::project::{Doc, Expr, Question};
@@ -66,9 +67,7 @@ impl<'p> Expr<'p> {
         let is_close = |file: &&File| {
             file.is_beside(self.doc.file) && file.language.imports() == Imports::Folders
                 || family.iter().any(|class| std::ptr::eq(class.doc.file, *file))
-                || naming
-                    .binary_search_by_key(&project.position(file), |it| project.position(it))
-                    .is_ok()
+                || holds(&naming, file)
         };
         let files = self.doc.files_with(&[name]).into_iter().filter(is_close).collect();
         let is_related =
@@ -89,14 +88,9 @@ impl<'p> Expr<'p> {
 impl<'p> Doc<'p> {
     /// The files in this one's project and language that have each of these words.
     pub fn files_with(self, words: &[&str]) -> Vec<&'p File> {
-        let project = self.project;
-        let mut lists = words.iter().map(|word| project.files_with(self.file, word));
-        let mut files = lists.next().unwrap_or_default();
-        files.retain(|file| file.language.imports() == self.file.language.imports());
-        for others in lists {
-            let position = |file: &&File| project.position(file);
-            files.retain(|file| others.binary_search_by_key(&position(file), position).is_ok());
-        }
+        let (mut files, imports) =
+            (self.project.files_with(self.file, words), self.file.language.imports());
+        files.retain(|file| file.language.imports() == imports);
         files
     }
 
@@ -108,7 +102,7 @@ impl<'p> Doc<'p> {
     pub fn readers(self) -> Vec<Expr<'p>> {
         let (stem, is_data) = (self.file.stem(), self.file.language.is_data());
         let name = self.file.absolute.file_name().and_then(|it| it.to_str()).unwrap_or_default();
-        let files = self.project.files_with(self.file, stem);
+        let files = self.project.files_with(self.file, &[stem]);
         let names_a_file = |doc: Doc, stem: &str| {
             doc.exprs().any(|it| it.path().is_some_and(|path| path.contains(stem)))
         };

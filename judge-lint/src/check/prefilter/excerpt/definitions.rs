@@ -30,7 +30,7 @@ pub fn cut(lines: &[Line], starts: &[&str], end: usize, gaps: &mut Gaps) {
         if line.code.is_empty() {
             paragraph = Some(next);
             continue;
-        } else if line.code.starts_with("//") {
+        } else if line.code.starts_with("//") || line.is_directive() {
             continue;
         }
         let definition = paragraph.take().filter(|_| line.opens_with(starts));

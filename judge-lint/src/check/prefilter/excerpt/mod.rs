@@ -4,19 +4,32 @@
 //! string or an expression, that fails and the whole file is parsed.
 
 mod definitions;
+mod quotes;
 mod statements;
 
 use std::ops::Range;
 
-use memchr::{memchr_iter, memchr2_iter};
+use memchr::memchr_iter;
 
 use crate::check::languages::{Imports, Language, Profile};
 
 /// `text` without each piece in which none of the sorted `places` lies; `None` if that is all of it.
 pub fn excerpt(text: &str, language: Language, places: &[usize]) -> Option<String> {
     let Profile { definition_starts: starts, imports, .. } = language.profile();
-    let lines = if starts.is_empty() { None } else { lines(text) }?;
+    let lines = match language {
+        _ if starts.is_empty() => return None,
+        Language::Go => lines(text, quotes::backticks(text)?),
+        _ => lines(text, quotes::triple(text)?),
+    };
     let mut gaps = Gaps { places: places.to_vec(), all: Vec::new() };
+    // In Rust, `///` gives a field its description.
+    let is_comment = |line: &&Line| match imports {
+        Imports::DottedModules => line.code.starts_with('#'),
+        _ => line.code.starts_with("//") && language != Language::Rust,
+    };
+    for comment in lines.iter().filter(is_comment) {
+        gaps.disregard(comment.start..comment.start + comment.indent + comment.code.len());
+    }
     match imports {
         Imports::DottedModules => statements::cut(&lines, starts, text.len(), &mut gaps)?,
         _ => definitions::cut(&lines, starts, text.len(), &mut gaps),
@@ -70,39 +83,29 @@ impl Line<'_> {
     fn opens_with(&self, starts: &[&str]) -> bool {
         starts.iter().any(|start| self.code.starts_with(start))
     }
+
+    /// C#'s `#if` and `#pragma` stand at the margin, however deep the code around them is.
+    fn is_directive(&self) -> bool {
+        self.indent == 0 && self.code.starts_with('#') && !self.code.starts_with("#[")
+    }
 }
 
-/// The lines, but for those that start between triple quotes; `None` if such quotes do not pair up.
-fn lines(text: &str) -> Option<Vec<Line<'_>>> {
-    let bytes = text.as_bytes();
-    let (mut long_strings, mut open, mut free_from) = (Vec::new(), None, 0);
-    for at in
-        memchr2_iter(b'"', b'\'', bytes).filter(|&at| bytes[at..].starts_with(&[bytes[at]; 3]))
-    {
-        match open {
-            _ if at < free_from => continue,
-            None => open = Some(at),
-            Some(start) if bytes[start] == bytes[at] => {
-                long_strings.extend(open.take().map(|_| start..at))
-            }
-            Some(_) => continue,
-        }
-        free_from = at + 3;
-    }
+/// The lines, but for those that start in one of `long_strings`.
+fn lines(text: &str, long_strings: Vec<Range<usize>>) -> Vec<Line<'_>> {
     let (mut long_strings, mut next) = (long_strings.into_iter().peekable(), 0);
-    let all = memchr_iter(b'\n', bytes).chain([text.len()]).filter_map(|end| {
+    let all = memchr_iter(b'\n', text.as_bytes()).chain([text.len()]).filter_map(|end| {
         let start = std::mem::replace(&mut next, end + 1);
         while long_strings.next_if(|string| string.end < start).is_some() {}
         let is_inside = long_strings.peek().is_some_and(|string| string.start < start);
         let code = (!is_inside).then(|| text[start..end].trim_ascii_start())?;
         Some(Line { start, indent: end - start - code.len(), code: code.trim_ascii_end() })
     });
-    open.is_none().then(|| all.collect())
+    all.collect()
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::check::languages::Language::{self, Go, Java, Json, Python};
+    use crate::check::languages::Language::{self, CSharp, Go, Java, Json, Python};
 
     fn around(text: &str, language: Language) -> Option<String> {
         super::excerpt(text, language, &crate::check::prefilter::places(text, "why"))
@@ -125,6 +128,19 @@ mod tests {
     fn a_branch_goes_with_its_else_and_the_statements_around_it_stay() {
         let text = "func a() {\n\twhy()\n\tif b {\n\t\tc()\n\t} else {\n\t\td()\n\t}\n\te()\n}\n";
         assert_eq!(around(text, Go).as_deref(), Some("func a() {\n\twhy()\n\te()\n}\n"));
+    }
+
+    #[test]
+    fn a_comment_keeps_nothing_and_a_raw_string_is_not_cut() {
+        let kept = "func a() {\n\tb(\"`\", `\n// why\n\nfunc c() {\n`)\n}\n\n";
+        let text = format!("{kept}// why `\nfunc d() {{\n}}\n");
+        assert_eq!(around(&text, Go).as_deref(), Some(kept));
+    }
+
+    #[test]
+    fn a_directive_at_the_margin_ends_no_definition() {
+        let text = "class A {\n  int why;\n\n  public void b() {\n#pragma c\n    d();\n  }\n}";
+        assert_eq!(around(text, CSharp).as_deref(), Some("class A {\n  int why;\n\n}"));
     }
 
     #[test]

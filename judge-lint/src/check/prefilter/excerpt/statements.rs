@@ -19,9 +19,6 @@ struct Statement<'l> {
 /// The fields of a class stay together, as their roles depend on each other. Its methods, which
 /// open with one of `definitions`, may go. `None` if a bracket's contents are not indented.
 pub fn cut(lines: &[Line], definitions: &[&str], end: usize, gaps: &mut Gaps) -> Option<()> {
-    for comment in lines.iter().filter(|line| line.code.starts_with('#')) {
-        gaps.disregard(comment.start..comment.start + comment.indent + comment.code.len());
-    }
     let mut close = |it: Statement, end| {
         let is_docstring = it.opens_body
             && it.first.code.starts_with("\"\"\"")
