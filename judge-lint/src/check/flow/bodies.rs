@@ -4,7 +4,6 @@ use super::follower::Follower;
 use super::sinks;
 use super::trail::{Carried, Trail, Wrapping};
 use crate::check::project::Expr;
-use crate::check::resolve;
 use crate::check::syntax::{Dispatch, Entry, ExprKind, Key, VarId};
 
 impl<'p> Follower<'p> {
@@ -125,7 +124,7 @@ impl<'p> Follower<'p> {
         if is_data || !trail.is_bare() || trail.is_text() && self.claims.has_reach() {
             return;
         }
-        for read in owner.member_uses(field, resolve::uses) {
+        for read in owner.member_uses(field, self.question(owner.doc, false)) {
             // Java reads a record's field by calling it.
             let accessor = read.call().filter(|call| call.entries().is_empty());
             self.go(Trail { callers: Vec::new(), ..trail.clone() }, accessor.unwrap_or(read));

@@ -135,7 +135,7 @@ impl<'p> Follower<'p> {
             Parent::Return(function) => return self.returned(trail, here.at(function)),
             Parent::Expr(parent) => here.at(parent),
         };
-        if self.held_by(&trail, parent) {
+        if sinks::describes_tool_result(here, parent) || self.held_by(&trail, parent) {
             return;
         }
         match parent.kind() {

@@ -143,10 +143,7 @@ pub fn keyed(name: &str, holder: Expr) -> Option<Sink> {
     }
     let is_served = || {
         let call = holder.ancestors().take(2).find(|outer| outer.is_call());
-        let has_input = holder.entry("input_schema").is_some()
-            && !has_key(holder, REQUEST_KEYS)
-            && holder.entry("model").is_none();
-        call.is_some_and(serves) || has_key(holder, SERVED_KEYS) || has_input
+        call.is_some_and(serves) || has_key(holder, SERVED_KEYS) || describes_input(holder)
     };
     let is_met = |needs| match needs {
         Needs::Nothing => true,
@@ -172,6 +169,17 @@ pub fn keyed(name: &str, holder: Expr) -> Option<Sink> {
     listed
         .find(|(library, row)| is_used(library, holder.doc) && is_met(row.needs))
         .map(|it| it.1.sink)
+}
+
+fn describes_input(holder: Expr) -> bool {
+    has_key(holder, "input_schema") && !has_key(holder, REQUEST_KEYS) && !has_key(holder, "model")
+}
+
+/// A model may be shown what a tool returns, but it is code that writes that.
+pub fn describes_tool_result(value: Expr, holder: Expr) -> bool {
+    value.key().is_some_and(|key| same_name(key, "output_schema"))
+        && describes_input(holder)
+        && has_key(holder, "description")
 }
 
 /// `{"type": "json_schema", ...}`, or the `{"name", "strict", "schema"}` inside one.

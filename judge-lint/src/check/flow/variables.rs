@@ -6,7 +6,7 @@ use super::passing::passes_type_on;
 use super::trail::{Carried, Trail, Wrapping};
 use super::{Sink, sinks, sorters};
 use crate::check::languages::Language;
-use crate::check::project::Expr;
+use crate::check::project::{Doc, Expr, Question};
 use crate::check::resolve::{self, Symbol};
 use crate::check::syntax::{ExprKind, Op, Write};
 
@@ -55,7 +55,7 @@ impl<'p> Follower<'p> {
             return;
         }
         let is_type = trail.carried == Carried::Type && trail.is_bare();
-        for user in symbol.references(if is_type { passes_type_on } else { resolve::uses }) {
+        for user in symbol.references(self.question(symbol.doc, is_type)) {
             self.go(trail.clone(), user);
         }
         if let Some(owner) =
@@ -70,6 +70,18 @@ impl<'p> Follower<'p> {
                 let held = trail.wrapped(Wrapping::Member(&symbol.variable().name));
                 self.detours.push_back(Detour::Instances(held, owner));
             }
+        }
+    }
+
+    /// Which files to look in for the uses of something that `home` declares.
+    ///
+    /// A test may send a judge that it imports. What tests do with the code further on shows nothing.
+    pub(super) fn question(&self, home: Doc<'p>, is_type: bool) -> Question {
+        match (home == self.start.doc || is_test(home), is_type) {
+            (true, true) => passes_type_on,
+            (true, false) => resolve::uses,
+            (false, true) => |doc, name| !is_test(doc) && passes_type_on(doc, name),
+            (false, false) => |doc, name| !is_test(doc) && resolve::uses(doc, name),
         }
     }
 
@@ -110,4 +122,8 @@ impl<'p> Follower<'p> {
             && trail.carried == Carried::Type
             && self.start.class().is_some_and(|class| words.any(|word| word == class.name))
     }
+}
+
+fn is_test(doc: Doc) -> bool {
+    doc.project.tree.is_test(doc.file)
 }

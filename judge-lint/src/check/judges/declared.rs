@@ -8,7 +8,7 @@ use super::{Evidence, Found, Judge, Template, Unchecked, name_of, seeds, suspect
 use crate::check::flow::{self, Carried, Flow, Goal, Sink};
 use crate::check::flow::{libraries::Order, sorters};
 use crate::check::panics;
-use crate::check::project::Expr;
+use crate::check::project::{Expr, same_name};
 use crate::check::shapes::{self, Fields, Origin};
 use crate::check::syntax::ExprKind;
 use crate::prompt;
@@ -23,6 +23,9 @@ const JUDGING: &[&str] = &[
     "evaluation", "evaluator", "llm", "rubric", "scorer", "scoring", "critic", "classify",
     "classifier", "guardrail",
 ];
+
+/// Only a request to a model, or the settings of a client, has these fields.
+const REQUEST_FIELDS: &[&str] = &["tool_choice", "top_p", "frequency_penalty", "api_key"];
 
 /// Follows each seed, then each declaration that takes one in, until there are no more.
 pub fn find<'p>(found: &mut Found<'p>) {
@@ -78,7 +81,7 @@ fn examine<'p>(at: Expr<'p>, holders: &mut Vec<Expr<'p>>) -> Found<'p> {
         holds_prose(shape.field(it))
             && shape.lineage(it).iter().all(|&outer| !seeds::is_thinking(&shape.field(outer).name))
     });
-    if is_whole && !has_reasoning && !(is_judge && names_verdict(&shape)) {
+    if is_whole && !has_reasoning && !(is_judge && names_verdict(&shape)) || is_request(&fields) {
         return found;
     }
     let mut flow =
@@ -112,6 +115,13 @@ fn examine<'p>(at: Expr<'p>, holders: &mut Vec<Expr<'p>>) -> Found<'p> {
         ..Judge::new(at, templates, evidence, flow.reaches)
     });
     found
+}
+
+fn is_request(fields: &[Field<Origin>]) -> bool {
+    fields.iter().any(|field| {
+        REQUEST_FIELDS.iter().any(|name| same_name(name, &field.name))
+            || is_request(&field.children)
+    })
 }
 
 /// Not so the `reasoning: {effort}` of a request, or an open map, where no model argues.
@@ -197,10 +207,9 @@ fn is_judging_tool(at: Expr, name: &str, shape: &Shape<Origin>) -> bool {
 fn has_property_ordering(fields: &Fields) -> bool {
     let schemas = fields.first().into_iter().flat_map(|field| &field.data.via);
     schemas.into_iter().any(|schema| {
-        schema.members().iter().any(|member| {
-            member
-                .name
-                .is_some_and(|name| crate::check::project::same_name(name, "propertyOrdering"))
-        })
+        schema
+            .members()
+            .iter()
+            .any(|member| member.name.is_some_and(|name| same_name(name, "propertyOrdering")))
     })
 }

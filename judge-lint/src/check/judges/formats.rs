@@ -3,7 +3,7 @@
 use super::Unchecked;
 use crate::check::flow::sinks;
 use crate::check::project::{Doc, Expr};
-use crate::check::syntax::ExprKind;
+use crate::check::syntax::{COMPUTED, ExprKind};
 
 /// The keywords and calls that take nothing but a reply's format.
 pub const NAMES: &[&str] = &[
@@ -61,15 +61,14 @@ fn why_unread(format: Expr, depth: usize) -> Option<&'static str> {
     match value.kind() {
         ExprKind::Class(class) => {
             let is_open = class.fields.iter().any(|field| field.flatten && field.name.is_empty());
-            (is_open && value.fields().iter().all(|field| field.name.starts_with('<')))
-                .then_some(MADE)
+            (is_open && has_no_named_field(value)).then_some(MADE)
         }
         ExprKind::Import { module, name: Some(_) } if value.doc.imported_file(module).is_none() => {
             let is_own = !module.contains("openai") && value.doc.file.language.imports_by_path();
             is_own.then_some("comes from outside the project")
         }
         ExprKind::Either(options) => options.iter().copied().find_map(inner),
-        _ if value.is_declaration() => value.fields().is_empty().then_some(MADE),
+        _ if value.is_declaration() => has_no_named_field(value).then_some(MADE),
         ExprKind::Map(..) => {
             ["json_schema", "schema"].iter().find_map(|key| inner(value.entry(key)?.value))
         }
@@ -87,6 +86,10 @@ fn why_unread(format: Expr, depth: usize) -> Option<&'static str> {
         },
         _ => None,
     }
+}
+
+fn has_no_named_field(declaration: Expr) -> bool {
+    declaration.fields().iter().all(|field| field.name.starts_with('<') || field.name == COMPUTED)
 }
 
 /// Whether what is loaded is a schema in the code, or a data file of the project, which are both read.

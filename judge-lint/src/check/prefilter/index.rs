@@ -5,6 +5,8 @@ use super::{Telling, words};
 /// How many words a [`Reader`] remembers. Most of a file's words were in the files before it.
 const REMEMBERED: usize = 1 << 16;
 const BUCKETS: usize = 1 << 16;
+/// The word after one of these is noted a second time, with its hash turned over.
+const TYPE_KEYWORDS: &[&str] = &["class", "record", "struct", "interface", "enum"];
 
 /// What one pass over a text gives.
 #[derive(Default)]
@@ -21,6 +23,7 @@ struct Seen {
     /// The last text that had it.
     text: u32,
     is_telling: bool,
+    is_type_keyword: bool,
 }
 
 /// Reads one text after another.
@@ -40,6 +43,7 @@ impl<'a> Reader<'a> {
         let (bytes, mut telling) = (text.as_bytes(), Vec::new());
         self.texts += 1;
         self.hashes.clear();
+        let mut is_after_keyword = false;
         words::each(bytes, |mut at| {
             // An escape runs into the word after it: `\nReason`.
             if at.len() > 1 && matches!(bytes[..=at.start], [.., b'\\', b'n' | b't' | b'r']) {
@@ -48,7 +52,13 @@ impl<'a> Reader<'a> {
             let hash = words::hash(bytes, at.clone());
             let seen = &mut self.seen[hash as usize % REMEMBERED];
             if seen.hash != hash {
-                *seen = Seen { hash, text: 0, is_telling: self.telling.is_word(&text[at.clone()]) };
+                let word = &text[at.clone()];
+                let (is_telling, is_type_keyword) =
+                    (self.telling.is_word(word), TYPE_KEYWORDS.contains(&word));
+                *seen = Seen { hash, text: 0, is_telling, is_type_keyword };
+            }
+            if std::mem::replace(&mut is_after_keyword, seen.is_type_keyword) {
+                self.hashes.push(!(hash >> 32) as u32);
             }
             if std::mem::replace(&mut seen.text, self.texts) != self.texts {
                 self.hashes.push((hash >> 32) as u32);
@@ -89,7 +99,16 @@ impl Index {
 
     /// The positions, in order, of the files that may have the longest word of each name.
     pub fn files_with(&self, names: &[&str]) -> Vec<usize> {
-        let mut buckets: Vec<_> = names.iter().map(|name| self.bucket(name)).collect();
+        self.files_with_all(names.iter().map(|name| hash_of(name)))
+    }
+
+    /// Those that may have the name right after a keyword such as `class`.
+    pub fn files_with_type(&self, name: &str) -> Vec<usize> {
+        self.files_with_all([!hash_of(name)].into_iter())
+    }
+
+    fn files_with_all(&self, hashes: impl Iterator<Item = u32>) -> Vec<usize> {
+        let mut buckets: Vec<_> = hashes.map(|hash| (hash, self.bucket(hash))).collect();
         buckets.sort_by_key(|(_, entries)| entries.len());
         let Some(((hash, rarest), others)) = buckets.split_first() else { return Vec::new() };
         let is_in_others = |position: &u32| {
@@ -104,11 +123,13 @@ impl Index {
         positions
     }
 
-    /// The hash of a name's longest word, and the entries among which that stands.
-    fn bucket(&self, name: &str) -> (u32, &[(u32, u32)]) {
-        let word = words::longest_word(name);
-        let hash = (words::hash(word.as_bytes(), 0..word.len()) >> 32) as u32;
+    fn bucket(&self, hash: u32) -> &[(u32, u32)] {
         let [start, end] = [0, 1].map(|edge| self.starts[hash as usize % BUCKETS + edge] as usize);
-        (hash, &self.entries[start..end])
+        &self.entries[start..end]
     }
+}
+
+fn hash_of(name: &str) -> u32 {
+    let word = words::longest_word(name);
+    (words::hash(word.as_bytes(), 0..word.len()) >> 32) as u32
 }

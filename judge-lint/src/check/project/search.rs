@@ -60,7 +60,16 @@ impl Project {
 
     /// The code files in the project of `from` that have the longest word of each name.
     pub fn files_with(&self, from: &File, names: &[&str]) -> Vec<&File> {
-        let mut positions = self.scan().index.files_with(names);
+        self.as_of_now(from, self.scan().index.files_with(names), names)
+    }
+
+    /// Those that may declare a type of this name with a keyword such as `class`.
+    pub fn files_with_type(&self, from: &File, name: &str) -> Vec<&File> {
+        self.as_of_now(from, self.scan().index.files_with_type(name), &[name])
+    }
+
+    /// The files at `positions`, put right for those that have changed since the scan.
+    fn as_of_now(&self, from: &File, mut positions: Vec<usize>, names: &[&str]) -> Vec<&File> {
         if !self.changed.is_empty() {
             let has_it = |&at: &usize| {
                 let text = self.text(&self.files()[at].absolute).unwrap_or_default();
@@ -94,7 +103,7 @@ impl Project {
     pub fn answer_around(&self, file: &File, words: &[&str], question: Question) -> bool {
         let (known, key) = (self.known(file), (question as usize, words.join(" ").into()));
         if self.parses_all {
-            return true;
+            return question(self.doc(file), words[0]);
         } else if let Some(&answer) = locked(&known.answers).get(&key) {
             return answer;
         }

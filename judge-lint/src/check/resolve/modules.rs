@@ -61,7 +61,13 @@ impl<'p> Doc<'p> {
             return self.nearest_module(&format!("{base}{path}"), str::is_empty);
         }
         // `import json` must not find some package's own `json.py`.
-        self.nearest_module(&path, |root| root == folder || !self.project.is_package(root))
+        let is_package = |folder: &str| self.project.is_package(folder);
+        // A program is often run from a top folder that has a needless `__init__.py`.
+        let is_top = |root: &str| {
+            name.contains('.') && folder.starts_with(root) && !is_package(parent(root))
+        };
+        self.nearest_module(&path, |root| root == folder || !is_package(root))
+            .or_else(|| self.nearest_module(&path, is_top))
     }
 
     fn script_module(self, folder: &str, module: &str) -> Option<&'p File> {

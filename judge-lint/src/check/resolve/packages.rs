@@ -80,7 +80,12 @@ impl<'p> Doc<'p> {
             // A `global using` in some other file may bring it.
             None => (!is_java).then_some(0),
         };
-        let mut files = self.files_with(&[name]);
+        let mut files = match is_java {
+            true => self.files_with(&[name]),
+            // C# has nothing but types at the top of a file.
+            false => self.project.files_with_type(self.file, name),
+        };
+        files.retain(|file| file.language.imports() == self.file.language.imports());
         // A type is nearly always in the file of its name, and Java shows no other to other packages.
         let is_named = |file: &&File| file.stem() == name;
         if files.iter().any(is_named) {

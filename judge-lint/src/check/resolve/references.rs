@@ -98,11 +98,27 @@ impl<'p> Doc<'p> {
         self.module().references(name).iter().map(move |&id| self.at(id))
     }
 
+    /// Whether it shares its name with more files than a copy or two.
+    fn has_common_name(self) -> bool {
+        let named = self.project.ending_in(self.file, self.file.stem());
+        named.filter(|(it, _)| it.absolute.file_name() == self.file.absolute.file_name()).count()
+            > 3
+    }
+
     /// The imports of this file as a whole, and the strings that name it if it is data.
     pub fn readers(self) -> Vec<Expr<'p>> {
         let (stem, is_data) = (self.file.stem(), self.file.language.is_data());
         let name = self.file.absolute.file_name().and_then(|it| it.to_str()).unwrap_or_default();
-        let files = self.project.files_with(self.file, &[stem]);
+        let mut files = self.project.files_with(self.file, &[stem]);
+        // Of many files called `SKILL.md`, code means the one below it, or in a folder that it names.
+        if is_data && self.has_common_name() {
+            let folder = self.file.folder_names().next().unwrap_or_default();
+            let naming = self.project.files_with(self.file, &[stem, folder]);
+            let is_above = |it: &File| {
+                it.absolute.parent().is_some_and(|it| self.file.absolute.starts_with(it))
+            };
+            files.retain(|file| holds(&naming, file) || is_above(file));
+        }
         let names_a_file = |doc: Doc, stem: &str| {
             doc.exprs().any(|it| it.path().is_some_and(|path| path.contains(stem)))
         };
