@@ -102,7 +102,8 @@ fn name_lists(text: &str, orders: &[Order]) -> Vec<Members> {
     let arranged = |list: regex::Match| {
         orders.iter().find_map(|order| {
             order.arrange(NAME.find_iter(list.as_str()).map(|name| {
-                (name.as_str(), Vec::from([list.start() + name.start()..list.start() + name.end()]))
+                let span = list.start() + name.start()..list.start() + name.end();
+                (name.as_str(), vec![span])
             }))
         })
     };
