@@ -8,6 +8,7 @@ mod libraries;
 mod prefilter;
 mod preserve_order;
 mod prompts;
+mod routes;
 mod rules;
 mod scripts;
 mod unchecked;
