@@ -69,22 +69,32 @@ fn late_step(text: &str, verdict: &str, reasoning: &str) -> Option<Range<usize>>
 }
 
 /// A sentence's words and commas, each behind one space, without what stands in brackets.
+/// Empty if it speaks of neither field.
 fn marked(sentence: &str, verdict: &str, reasoning: &str) -> String {
     static TOKEN: LazyLock<Regex> = pattern!(r"\([^()]{0,20}\)|[A-Za-z0-9_]+|[,;]|[^\x00-\x7f]");
     let mut sentence = sentence.to_lowercase();
+    let is_marked = |word: &str| {
+        [verdict, reasoning].iter().any(|name| word.eq_ignore_ascii_case(name))
+            || VERDICTS.contains(&word)
+            || REASONINGS.contains(&word)
+    };
+    let is_gap = |letter: char| !letter.is_ascii_alphanumeric() && letter != '_';
+    if sentence.is_ascii() && !sentence.split(is_gap).any(is_marked) {
+        return String::new();
+    }
     for (name, others, mark) in [(verdict, CJK_VERDICTS, " V "), (reasoning, CJK_REASONINGS, " R ")]
     {
         for word in others.iter().chain([&name]).filter(|word| !word.is_ascii()) {
             sentence = sentence.replace(word, mark);
         }
     }
-    let token = |word: &'_ str| match word {
-        _ if word.starts_with('(') => String::new(),
-        _ if word.eq_ignore_ascii_case(reasoning) || REASONINGS.contains(&word) => " R".into(),
-        _ if word.eq_ignore_ascii_case(verdict) || VERDICTS.contains(&word) => " V".into(),
-        _ => format!(" {}", word.replace('_', "")),
-    };
-    TOKEN.find_iter(&sentence).map(|word| token(word.as_str())).collect()
+    let words = TOKEN.find_iter(&sentence).map(|word| word.as_str());
+    let tokens = words.filter(|word| !word.starts_with('(')).map(|word| match word {
+        _ if word.eq_ignore_ascii_case(reasoning) || REASONINGS.contains(&word) => "R",
+        _ if word.eq_ignore_ascii_case(verdict) || VERDICTS.contains(&word) => "V",
+        _ => word,
+    });
+    tokens.flat_map(|token| [" "].into_iter().chain(token.split('_'))).collect()
 }
 
 #[cfg(test)]

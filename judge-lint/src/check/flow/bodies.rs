@@ -6,6 +6,9 @@ use super::trail::{Carried, Trail, Wrapping};
 use crate::check::project::Expr;
 use crate::check::syntax::{Dispatch, Entry, ExprKind, Key, VarId};
 
+/// The keys under which `*args` holds its items.
+const PLACES: &[&str] = &["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"];
+
 impl<'p> Follower<'p> {
     /// The bodies of the project that a call runs, as far as they are worth finding now.
     ///
@@ -156,13 +159,22 @@ fn parameter<'p>(trail: &Trail<'p>, body: Expr<'p>, given: &[Entry]) -> Option<(
     let (function, module) = (body.function()?, body.module());
     let position = given.iter().position(|entry| entry.value == trail.at.id)?;
     let mut inside = trail.clone();
+    // `*args` spells each of its items out in its place.
+    let is_starred = trail.at.doc.written(&(0..trail.at.span().start)).ends_with(['*', '.']);
+    let place = PLACES.iter().position(|&place| is_starred && inside.outer_key() == Some(place));
     let keyword = match given[position].key {
+        _ if place.is_some() && inside.unwrap(None) => None,
         // `**options` spells each of its keys out as a keyword.
         Key::Spread => inside.outer_key().filter(|_| inside.unwrap(None)),
         _ => trail.at.key(),
     };
     let Some(keyword) = keyword else {
-        return Some((function.params.get(position).copied().or(function.rest)?, inside));
+        let position = position + place.unwrap_or(0);
+        return match position.checked_sub(function.params.len()) {
+            None => Some((function.params[position], inside)),
+            Some(_) if body.doc.file.language.is_compiled() => Some((function.rest?, inside)),
+            Some(past) => Some((function.rest?, inside.wrapped(Wrapping::Key(PLACES.get(past)?)))),
+        };
     };
     match function.params.iter().find(|&&param| module.var(param).name == keyword) {
         Some(&param) => Some((param, inside)),

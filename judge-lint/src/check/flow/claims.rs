@@ -38,6 +38,15 @@ impl<'p> Claims<'p> {
         trail.claims.iter().any(|&claim| matches!(self.0[claim], (Claim::Reach(_), Sequel::Sends)))
     }
 
+    pub fn is_sent_as_written(&self) -> bool {
+        self.0.iter().any(|entry| match entry {
+            (Claim::Reach(reach), Sequel::Sends) => {
+                reach.sink == Sink::Format && reach.sorting.is_none()
+            }
+            _ => false,
+        })
+    }
+
     /// Whether a call or a map has taken the value, which says more than a variable's name does.
     pub fn has_reach(&self) -> bool {
         self.0.iter().any(|(claim, sequel)| match claim {

@@ -12,14 +12,18 @@ use crate::check::project::Expr;
 use crate::check::resolve::Symbol;
 use crate::check::syntax::{ExprKind, MapOrder, Parent, Span};
 
-/// Far more than any judge was seen to need. Past it, the flow says that it was cut short.
-const MAX_STEPS: usize = 20_000;
+/// Nearly every judge gets to its model in 50. Past this, the flow says that it was cut short.
+const MAX_STEPS: usize = 4000;
+/// Enough for the other requests that lie as near as the first.
+const STEPS_ONCE_SETTLED: usize = 200;
 /// Ends a value that a loop wraps again and again.
 const MAX_WRAPPINGS: usize = 12;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Goal {
     Model,
+    /// It is verdict-first as written, so one request that sends it that way settles the finding.
+    AnyModel,
     /// It is no judge by itself, so only the declarations that take it in matter.
     Holders,
 }
@@ -47,7 +51,12 @@ pub fn follow(start: Expr<'_>, carried: Carried, goal: Goal) -> Flow<'_> {
     let (flow, claims, detours, exported, queue, seen) = Default::default();
     let mut follower = Follower { start, goal, flow, claims, detours, exported, queue, seen };
     follower.go(Trail::new(start, carried), start);
-    follower.flow.is_cut_short |= (0..MAX_STEPS).all(|_| follower.advance());
+    let mut settled_steps = 0;
+    follower.flow.is_cut_short |= (0..MAX_STEPS).all(|_| {
+        settled_steps +=
+            usize::from(goal == Goal::AnyModel && follower.claims.is_sent_as_written());
+        settled_steps < STEPS_ONCE_SETTLED && follower.advance()
+    });
     let (reaches, escape) = follower.claims.settle();
     Flow { reaches, escape, ..follower.flow }
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::foreign::{has_word, only_looks};
 use super::libraries::{self, Library, MODEL_WORDS, Needs, Row, Sink, Taken};
 use crate::check::languages::Language;
-use crate::check::project::{Doc, Expr, same_name};
+use crate::check::project::{Doc, Expr, folded, same_name};
 use crate::check::syntax::ExprKind;
 
 /// Calls that send a request, so that their result is a reply.
@@ -83,12 +83,6 @@ type Listed = (&'static Library, &'static Row);
 
 /// The rows that list `name`, for the language of `at`.
 fn rows(taken: Taken, name: &str, at: Expr) -> impl Iterator<Item = Listed> + use<> {
-    fn folded(name: &str) -> String {
-        name.chars()
-            .filter(|it| !matches!(it, '_' | '-'))
-            .map(|it| it.to_ascii_lowercase())
-            .collect()
-    }
     static BY_NAME: LazyLock<FxHashMap<String, Vec<Listed>>> = LazyLock::new(|| {
         let mut by_name = FxHashMap::<_, Vec<_>>::default();
         for library in libraries::all() {

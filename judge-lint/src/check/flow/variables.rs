@@ -59,7 +59,7 @@ impl<'p> Follower<'p> {
             self.go(trail.clone(), user);
         }
         if let Some(owner) =
-            symbol.owner().filter(|_| self.goal == Goal::Model && !trail.is_owner())
+            symbol.owner().filter(|_| self.goal != Goal::Holders && !trail.is_owner())
         {
             // A library's class may read the members of its heirs.
             let plain = ["object", "ABC", "BaseModel", "Generic", "Protocol", "Enum"];

@@ -84,8 +84,12 @@ fn examine<'p>(at: Expr<'p>, holders: &mut Vec<Expr<'p>>) -> Found<'p> {
     if is_whole && !has_reasoning && !(is_judge && names_verdict(&shape)) || is_request(&fields) {
         return found;
     }
-    let mut flow =
-        flow::follow(at, carried, if is_judge || !is_whole { Goal::Model } else { Goal::Holders });
+    let goal = match () {
+        () if shape.is_cold() => Goal::AnyModel,
+        () if is_judge || !is_whole => Goal::Model,
+        () => Goal::Holders,
+    };
+    let mut flow = flow::follow(at, carried, goal);
     *holders = std::mem::take(&mut flow.holders);
 
     let name = name_of(at);

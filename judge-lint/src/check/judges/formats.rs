@@ -3,7 +3,7 @@
 use super::Unchecked;
 use crate::check::flow::sinks;
 use crate::check::project::{Doc, Expr};
-use crate::check::syntax::{COMPUTED, ExprKind};
+use crate::check::syntax::ExprKind;
 
 /// The keywords and calls that take nothing but a reply's format.
 pub const NAMES: &[&str] = &[
@@ -89,7 +89,7 @@ fn why_unread(format: Expr, depth: usize) -> Option<&'static str> {
 }
 
 fn has_no_named_field(declaration: Expr) -> bool {
-    declaration.fields().iter().all(|field| field.name.starts_with('<') || field.name == COMPUTED)
+    declaration.fields().iter().all(|field| field.name.starts_with('<'))
 }
 
 /// Whether what is loaded is a schema in the code, or a data file of the project, which are both read.

@@ -182,10 +182,14 @@ impl<'p> Expr<'p> {
 
 /// Whether two names differ only in case style: `response_format` and `ResponseFormat`.
 pub fn same_name(a: &str, b: &str) -> bool {
-    let letters = |name| {
-        str::bytes(name)
-            .filter(|byte| !matches!(byte, b'_' | b'-'))
-            .map(|byte| byte.to_ascii_lowercase())
-    };
     letters(a).eq(letters(b))
+}
+
+/// A key under which the names that are [the same](same_name) fall together.
+pub fn folded(name: &str) -> String {
+    letters(name).map(char::from).collect()
+}
+
+fn letters(name: &str) -> impl Iterator<Item = u8> {
+    name.bytes().filter(|byte| !matches!(byte, b'_' | b'-')).map(|byte| byte.to_ascii_lowercase())
 }

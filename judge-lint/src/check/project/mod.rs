@@ -11,7 +11,7 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use handles::{Doc, Expr, same_name};
+pub use handles::{Doc, Expr, folded, same_name};
 pub use search::{Question, Suspicion};
 
 use super::files::{File, Overlay, Parsed, Tree, read};
@@ -46,6 +46,8 @@ struct Known {
     suspicion: OnceLock<Suspicion>,
     /// By a question's address and its word.
     answers: Mutex<FxHashMap<(usize, Word), bool>>,
+    /// The position of the file that each of its imports means.
+    imports: Mutex<FxHashMap<Word, Option<usize>>>,
 }
 
 /// What has been worked out from several files, and so goes stale when any of them changes.
@@ -133,6 +135,20 @@ impl Project {
         let named = self.by_stem.get(path.rsplit('/').next().unwrap_or(path)).into_iter().flatten();
         let own = named.map(|&at| &self.files()[at]).filter(|file| file.root == from.root);
         own.filter_map(move |file| Some((file, file.module.strip_suffix(path)?)))
+    }
+
+    /// The file that `from` means by `module`, for which `find` is asked only once.
+    pub fn import<'p>(
+        &'p self,
+        from: &File,
+        module: &str,
+        find: impl FnOnce() -> Option<&'p File>,
+    ) -> Option<&'p File> {
+        let mut imports = locked(&self.known(from).imports);
+        let position = imports.get(module).copied().unwrap_or_else(|| {
+            *imports.entry(module.into()).or_insert(find().map(|file| self.position(file)))
+        });
+        position.map(|at| &self.files()[at])
     }
 
     pub fn is_package(&self, folder: &str) -> bool {

@@ -46,11 +46,11 @@ impl<'p> Doc<'p> {
 
     pub fn imported_file(self, module: &str) -> Option<&'p File> {
         let folder = self.file.folder();
-        match self.file.language.imports() {
+        self.project.import(self.file, module, || match self.file.language.imports() {
             Imports::DottedModules => self.python_module(folder, module),
             Imports::FilePaths => self.script_module(folder, module),
             _ => None,
-        }
+        })
     }
 
     fn python_module(self, folder: &str, module: &str) -> Option<&'p File> {

@@ -29,6 +29,8 @@ use crate::check::syntax::{ExprKind, Parent};
 /// Past either of these the fix is called unsafe, which is cheaper than searching on.
 const MAX_STEPS: usize = 5000;
 const MAX_FILES: usize = 48;
+/// Once a fix is unsafe, all that is still sought is the rest of its requests, which lie near.
+const MAX_STEPS_WHEN_UNSAFE: usize = 400;
 /// Only a cycle wraps a value deeper than this.
 const MAX_WRAPS: usize = 10;
 
@@ -91,9 +93,14 @@ impl<'a, 'p> Uses<'a, 'p> {
 
     pub fn follow(&mut self, at: Expr<'p>, holds: Holds<'p>) {
         self.go(Trail { at, holds, wraps: Vec::new(), frames: Vec::new(), cut: None }, at);
+        let mut unsafe_steps = 0;
         while let Some(trail) = self.queue.pop_front() {
             self.docs.insert(trail.at.doc);
-            if self.seen.len() > MAX_STEPS || self.docs.len() > MAX_FILES {
+            unsafe_steps += usize::from(self.objections.risk.is_some());
+            if self.seen.len() > MAX_STEPS
+                || self.docs.len() > MAX_FILES
+                || unsafe_steps > MAX_STEPS_WHEN_UNSAFE
+            {
                 self.objections.risk(TOO_MANY.into());
                 return self.queue.clear();
             }

@@ -1,8 +1,11 @@
 //! What the functions of the languages and of common libraries do with a value, by their names.
 
-use judge_order::words;
+use std::sync::LazyLock;
 
-use crate::check::project::{Expr, same_name};
+use judge_order::words;
+use rustc_hash::FxHashMap;
+
+use crate::check::project::{Expr, folded, same_name};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Does {
@@ -138,8 +141,14 @@ pub fn does(call: Expr) -> Does {
     } else if lists("int double float decimal integer", owner) {
         return Does::ReadsNumber;
     }
-    let listed = NAMES.iter().find(|(_, names)| lists(names, name)).map(|row| row.0);
-    listed.unwrap_or_else(|| match words(name) {
+    static BY_NAME: LazyLock<FxHashMap<String, Does>> = LazyLock::new(|| {
+        let rows = NAMES.iter().rev();
+        rows.flat_map(|&(does, names)| {
+            names.split_ascii_whitespace().map(move |it| (folded(it), does))
+        })
+        .collect()
+    });
+    BY_NAME.get(&folded(name)).copied().unwrap_or_else(|| match words(name) {
         words if words.last().is_some_and(|last| last == "error" || last == "exception") => {
             Does::Ends
         }
