@@ -1,6 +1,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod evidence;
 mod fix;
 mod hard_input;
 mod languages;

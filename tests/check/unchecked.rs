@@ -62,3 +62,11 @@ fn a_named_file_in_an_unknown_language_is_settled_by_exclude() {
     assert_eq!(counts_with(&project, "", &[]), (0, 0), "it was not named");
     assert_eq!(counts_with(&project, "exclude = ['*.ex']", &["grade.ex"]), (0, 0));
 }
+
+#[test]
+fn fields_that_a_loop_names_are_unchecked() {
+    let source = "import openai\n\ndef ask(names):\n    fields = {}\n    for name in names:\n        \
+        fields[name] = {'type': 'string'}\n    schema = {'type': 'object', 'properties': fields}\n    \
+        openai.chat.completions.create(response_format={'json_schema': {'schema': schema}})\n";
+    assert_eq!(counts_with(&Project::new(&[("grade.py", source)]), "", &[]), (0, 1));
+}

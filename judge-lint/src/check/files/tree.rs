@@ -142,20 +142,19 @@ impl Tree {
     }
 
     fn attend(&mut self, arguments: &[Argument], passed_over: &[Skipped], configs: &Configs) {
-        let (mut excluded, here) = (Vec::new(), location::absolute(Path::new(".")));
+        let mut excluded = Vec::new();
         for argument in arguments {
-            // A folder that `check .` leaves out stays out, even if it has a config of its own.
-            let top = if lies_in(&argument.absolute, &here) { &here } else { &argument.absolute };
             let shown = |path: &Path| walk::reached_from(argument.given, &argument.absolute, path);
             let is_named = !argument.is_dir && !configs.force_exclude;
             let under = self.under(argument);
             for file in self.files[under].iter_mut().filter(|file| !file.is_checked()) {
                 file.path = shown(&file.absolute);
                 file.attention = if is_named { Attention::Named } else { Attention::Found };
-                if let Some(outermost) = configs.excluded_on_the_way(top, &file.absolute) {
+                if let Some(outermost) =
+                    configs.excluded_on_the_way(&argument.absolute, &file.absolute)
+                {
                     file.attention = Attention::Excluded;
-                    let is_inside = lies_in(outermost, &argument.absolute);
-                    excluded.push(shown(if is_inside { outermost } else { &argument.absolute }));
+                    excluded.push(shown(outermost));
                 }
             }
             let inside = passed_over.iter().filter(|it| lies_in(&it.path, &argument.absolute));
@@ -166,6 +165,7 @@ impl Tree {
         excluded.dedup();
         self.skipped.extend(excluded.into_iter().map(|path| Skipped { path, why: Skip::Excluded }));
 
+        let here = location::absolute(Path::new("."));
         for file in self.files.iter_mut().filter(|file| file.attention == Attention::Context) {
             file.path = file.absolute.strip_prefix(&here).unwrap_or(&file.absolute).to_owned();
             if configs.excluded_on_the_way(&self.roots[file.root], &file.absolute).is_some() {

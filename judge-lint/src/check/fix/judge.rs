@@ -240,6 +240,7 @@ impl<'p> Planner<'_, 'p> {
         let moved = self.orders.iter().filter(is_moved).flat_map(|order| &order.moved);
         let moved: Vec<_> = moved.map(|&(name, _)| name).collect();
         let (mut uses, mut requests) = (Uses::new(self.judge, &moved), Requests::default());
+        requests.objections.risk.clone_from(&self.share.objections.risk);
         for at in
             self.moved_classes.iter().filter(|at| at.class().is_some()).chain([&self.judge.at])
         {

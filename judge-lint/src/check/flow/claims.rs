@@ -8,7 +8,7 @@ use super::{Reach, Sink};
 use crate::check::project::Expr;
 
 pub enum Claim<'p> {
-    Reach(Reach<'p>),
+    Reach(Box<Reach<'p>>),
     Escape(Expr<'p>),
 }
 
@@ -63,7 +63,7 @@ impl<'p> Claims<'p> {
         let (mut reaches, mut escape) = (Vec::new(), None);
         for (claim, _) in self.0.into_iter().filter(|(_, sequel)| *sequel != Sequel::Parses) {
             match claim {
-                Claim::Reach(reach) => reaches.push(reach),
+                Claim::Reach(reach) => reaches.push(*reach),
                 Claim::Escape(call) => escape = escape.or(Some(call)),
             }
         }

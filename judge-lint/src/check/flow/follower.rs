@@ -112,7 +112,7 @@ impl<'p> Follower<'p> {
             let sorting = trail.sorting.as_deref().cloned();
             let library = sinks::library(through, at).filter(|it| it.orders(trail.carried));
             let reach = Reach { at, span, sink, through, sorting, for_gemini, library };
-            self.claims.add(trail, Claim::Reach(reach));
+            self.claims.add(trail, Claim::Reach(Box::new(reach)));
             // The user's word is not open to doubt.
             if sinks::is_configured(through, at) {
                 self.claims.note(trail, Sequel::Sends);

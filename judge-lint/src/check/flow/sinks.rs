@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::foreign::{has_word, only_looks};
 use super::libraries::{self, Library, MODEL_WORDS, Needs, Row, Sink, Taken};
 use crate::check::languages::Language;
-use crate::check::project::{Doc, Expr, folded, same_name};
+use crate::check::project::{Doc, Expr, folded, lists, same_name};
 use crate::check::syntax::ExprKind;
 
 /// Calls that send a request, so that their result is a reply.
@@ -28,10 +28,6 @@ const MESSAGE_KEYS: &str = "content text input contents messages message";
 const COMMANDS: &str = "ollama llm claude codex gemini";
 const BODY_KEYS: &str = "data body content json payload";
 const SENDERS: &str = "post send send_string body request new_request new_request_with_context invoke_model send_json";
-
-fn lists(list: &str, name: &str) -> bool {
-    !name.is_empty() && list.split_ascii_whitespace().any(|listed| same_name(listed, name))
-}
 
 /// Whether a list names this call, by its last name or its last two.
 fn lists_call(list: &str, call: Expr) -> bool {

@@ -40,13 +40,8 @@ pub fn variables(doc: Doc<'_>) -> impl Iterator<Item = &str> {
 
 /// Whether a file gives a model a format that is more than its own caller's, passed on.
 pub fn may_be_unread(doc: Doc) -> bool {
-    let is_from_elsewhere = |format: Expr| match format.value().kind() {
-        ExprKind::Import { .. } | ExprKind::Call(..) | ExprKind::Map(..) | ExprKind::Class(_) => {
-            true
-        }
-        _ => false,
-    };
-    given(doc).any(is_from_elsewhere)
+    use ExprKind::{Call, Class, Import, Map};
+    given(doc).any(|it| matches!(it.value().kind(), Import { .. } | Call(..) | Map(..) | Class(_)))
 }
 
 pub fn unread(doc: Doc) -> Vec<Unchecked> {

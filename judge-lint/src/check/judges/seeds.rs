@@ -147,8 +147,8 @@ pub fn may_have_schema(declaration: Expr) -> bool {
             })
             && declaration.has_methods()
     };
-    is_configured(declaration.doc)
-        || !class.has_no_schema && !(declaration.doc.file.language == Language::Python && is_bare())
+    let is_python = declaration.doc.file.language == Language::Python;
+    is_configured(declaration.doc) || !(class.has_no_schema || is_python && is_bare())
 }
 
 /// The config may name any type as a judge, or a sink that makes its own schemas.

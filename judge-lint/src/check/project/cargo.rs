@@ -15,12 +15,15 @@ const ENABLERS: &[&str] = &["judge-derive", "dspy-rs", "genai", "ollama-rs"];
 const NORMAL: &str = "dependencies";
 const DEV: &str = "dev-dependencies";
 
+/// The name by which other crates use a crate, and its folder.
+type CrateName = Arc<(String, PathBuf)>;
+
 /// The manifests and lock files read so far; `None` where there is none that parses.
 #[derive(Default)]
 pub struct Manifests {
     tables: Mutex<FxHashMap<PathBuf, Option<Arc<Table>>>>,
     /// By a file's position.
-    crates: Mutex<FxHashMap<usize, Option<Arc<(String, PathBuf)>>>>,
+    crates: Mutex<FxHashMap<usize, Option<CrateName>>>,
 }
 
 pub struct Build {
@@ -54,8 +57,7 @@ impl Doc<'_> {
 }
 
 impl Project {
-    /// The name by which other crates use the one that a file is in, and that crate's folder.
-    pub fn crate_of(&self, file: &File) -> Option<Arc<(String, PathBuf)>> {
+    pub fn crate_of(&self, file: &File) -> Option<CrateName> {
         let find = || {
             let (manifest, mut path) =
                 self.nearest_table(file.absolute.parent()?, "Cargo.toml", "package")?;

@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use super::Project;
+use super::{Project, same_name};
 use crate::check::files::{File, Parsed};
 use crate::check::syntax::{Class, Entry, ExprId, ExprKind, Function, Module, Parent, Span, Write};
 use crate::config::Config;
@@ -178,18 +178,4 @@ impl<'p> Expr<'p> {
     pub fn entry(self, name: &str) -> Option<&'p Entry> {
         self.entries().iter().find(|entry| entry.name().is_some_and(|key| same_name(key, name)))
     }
-}
-
-/// Whether two names differ only in case style: `response_format` and `ResponseFormat`.
-pub fn same_name(a: &str, b: &str) -> bool {
-    letters(a).eq(letters(b))
-}
-
-/// A key under which the names that are [the same](same_name) fall together.
-pub fn folded(name: &str) -> String {
-    letters(name).map(char::from).collect()
-}
-
-fn letters(name: &str) -> impl Iterator<Item = u8> {
-    name.bytes().filter(|byte| !matches!(byte, b'_' | b'-')).map(|byte| byte.to_ascii_lowercase())
 }

@@ -2,6 +2,7 @@
 
 pub mod cargo;
 mod handles;
+mod names;
 mod scan;
 mod search;
 
@@ -11,7 +12,8 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use handles::{Doc, Expr, folded, same_name};
+pub use handles::{Doc, Expr};
+pub use names::{folded, lists, same_name};
 pub use search::{Question, Suspicion};
 
 use super::files::{File, Overlay, Parsed, Tree, read};
@@ -54,9 +56,12 @@ struct Known {
 #[derive(Default)]
 pub struct Memo {
     manifests: cargo::Manifests,
-    /// What a name stands for in a folder or file, with its qualifier: a file and its variable.
-    pub definitions: Mutex<FxHashMap<(usize, String, Option<String>), Option<(usize, VarId)>>>,
+    /// What each name stands for: a file's position, and its variable.
+    pub definitions: Mutex<FxHashMap<NameInFile, Option<(usize, VarId)>>>,
 }
+
+/// A file's position, a name that it uses, and that name's qualifier.
+type NameInFile = (usize, String, Option<String>);
 
 /// A panic elsewhere leaves a memo as good as it was.
 pub fn locked<T>(memo: &Mutex<T>) -> MutexGuard<'_, T> {

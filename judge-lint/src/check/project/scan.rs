@@ -70,7 +70,7 @@ impl Project {
             let has_mark = || memmem::find(code.as_bytes(), ALLOW_MARK.as_bytes()).is_some();
             let lead = match () {
                 () if !is_data && !telling.is_empty() && !has_mark() => Lead::At(telling),
-                () if !(is_data && self.telling.is_in(&code)) && !has_mark() => Lead::None,
+                () if !(is_data && self.telling.is_in(&code) || has_mark()) => Lead::None,
                 () if is_data && !is_named && code.len() > MAX_DATA_BYTES => {
                     Lead::Skipped(Skip::LargeData)
                 }

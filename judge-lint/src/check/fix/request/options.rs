@@ -70,7 +70,8 @@ pub fn check_one<'p>(
     frames: &[Frame<'p>],
     objections: &mut Objections,
 ) {
-    let Some(setting) = setting(name) else { return };
+    // One reason is enough, and finding a value may take a search of the project.
+    let Some(setting) = setting(name).filter(|_| objections.risk.is_none()) else { return };
     let Some(values) = constants(value, frames) else {
         return objections
             .risk(format!("{} sets `{name}` to a value that is not known here", place(value)));

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use judge_order::words;
 use rustc_hash::FxHashMap;
 
-use crate::check::project::{Expr, folded, same_name};
+pub use crate::check::project::lists;
+use crate::check::project::{Expr, folded};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Does {
@@ -124,10 +125,6 @@ pub const GETTERS: &str =
 pub const MAPPERS: &str = "then map flat_map for_each select and_then";
 /// Libraries that take a dataclass and fill it in by name, besides those that decode.
 pub const TAKE_TYPES: &str = "type_adapter cast from_dict structure schema";
-
-pub fn lists(list: &str, name: &str) -> bool {
-    list.split_ascii_whitespace().any(|listed| same_name(listed, name))
-}
 
 pub fn leads_to_reply(part: &str) -> bool {
     words(part).last().is_some_and(|last| lists(RESPONSE_PARTS, last))

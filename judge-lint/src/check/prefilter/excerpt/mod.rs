@@ -22,12 +22,7 @@ pub fn excerpt(text: &str, language: Language, places: &[usize]) -> Option<Strin
         _ => lines(text, quotes::triple(text)?),
     };
     let mut gaps = Gaps { places: places.to_vec(), all: Vec::new() };
-    // In Rust, `///` gives a field its description.
-    let is_comment = |line: &&Line| match imports {
-        Imports::DottedModules => line.code.starts_with('#'),
-        _ => line.code.starts_with("//") && language != Language::Rust,
-    };
-    for comment in lines.iter().filter(is_comment) {
+    for comment in lines.iter().filter(|line| line.is_remark(language)) {
         gaps.disregard(comment.start..comment.start + comment.indent + comment.code.len());
     }
     match imports {
@@ -82,6 +77,16 @@ struct Line<'t> {
 impl Line<'_> {
     fn opens_with(&self, starts: &[&str]) -> bool {
         starts.iter().any(|start| self.code.starts_with(start))
+    }
+
+    /// Whether it is surely a comment that means nothing, unlike Rust's `///` and `//go:embed`.
+    fn is_remark(&self, language: Language) -> bool {
+        let is_comment = match language {
+            Language::Python => self.code.starts_with('#'),
+            Language::Go | Language::Java | Language::CSharp => self.code.starts_with("//"),
+            _ => false,
+        };
+        is_comment && !self.code.starts_with("//go:") && !self.code.contains('\r')
     }
 
     /// C#'s `#if` and `#pragma` stand at the margin, however deep the code around them is.

@@ -1,0 +1,64 @@
+//! What shows that a model writes a shape, and what only looks as if it did.
+
+use crate::support::Project;
+
+const REPLY: &str =
+    "from pydantic import BaseModel\n\nclass Reply(BaseModel):\n    score: int\n    reason: str\n";
+const SEND: &str = "client.chat.completions.parse(response_format=Reply)\n";
+
+fn faulty_files(files: &[(&str, &str)]) -> Vec<String> {
+    let json = Project::new(files).run(&["check", "--format", "json"]).json();
+    let findings = json["findings"].as_array().unwrap().iter();
+    findings.map(|finding| finding["path"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn the_settings_of_a_request_are_no_judge() {
+    assert_eq!(faulty_files(&[("a.py", &format!("{REPLY}\n{SEND}"))]), ["a.py"]);
+    assert!(faulty_files(&[("a.py", &format!("{REPLY}    top_p: float\n\n{SEND}"))]).is_empty());
+}
+
+#[test]
+fn what_a_tool_returns_is_no_judge_though_a_model_is_shown_it() {
+    let tool = |key: &str| {
+        format!(
+            "import json, openai\n\
+             SCHEMA = {{'type': 'object', 'properties': {{'ok': {{'type': 'boolean'}}, 'reason': {{'type': 'string'}}}}}}\n\
+             TOOL = {{'description': 'Stops.', 'input_schema': {{}}, '{key}': SCHEMA}}\n\
+             openai.chat.completions.create(messages=[], response_format=TOOL['{key}'])\n"
+        )
+    };
+    assert_eq!(faulty_files(&[("a.py", &tool("reply"))]), ["a.py"]);
+    assert!(faulty_files(&[("a.py", &tool("output_schema"))]).is_empty());
+}
+
+#[test]
+fn a_test_may_be_what_sends_a_judge() {
+    let test = format!("from app.reply import Reply\n\n{SEND}");
+    let files = [("app/reply.py", REPLY), ("tests/test_reply.py", &test)];
+    assert_eq!(faulty_files(&files), ["app/reply.py"]);
+}
+
+#[test]
+fn imports_may_start_inside_a_top_folder_that_is_a_package() {
+    let sender = format!("from app.reply import Reply\n\n{SEND}");
+    let files = [
+        ("pyproject.toml", ""),
+        ("backend/__init__.py", ""),
+        ("backend/app/reply.py", REPLY),
+        ("backend/app/grade.py", &sender),
+    ];
+    assert_eq!(faulty_files(&files), ["backend/app/reply.py"]);
+}
+
+#[test]
+fn the_example_of_a_workflows_output_parser_is_sent() {
+    let workflow = |kind: &str| {
+        let example = r#"{"score": 5, "reasoning": "why it fits"}"#;
+        serde_json::json!({"nodes": [{"parameters": {"jsonSchemaExample": example}, "type": kind}]})
+            .to_string()
+    };
+    let parser = workflow("@n8n/n8n-nodes-langchain.outputParserStructured");
+    assert_eq!(faulty_files(&[("flow.json", &parser)]), ["flow.json"]);
+    assert!(faulty_files(&[("flow.json", &workflow("n8n-nodes-base.set"))]).is_empty());
+}
