@@ -52,13 +52,15 @@ fn imports_may_start_inside_a_top_folder_that_is_a_package() {
 }
 
 #[test]
-fn the_example_of_a_workflows_output_parser_is_sent() {
-    let workflow = |kind: &str| {
-        let example = r#"{"score": 5, "reasoning": "why it fits"}"#;
-        serde_json::json!({"nodes": [{"parameters": {"jsonSchemaExample": example}, "type": kind}]})
-            .to_string()
-    };
-    let parser = workflow("@n8n/n8n-nodes-langchain.outputParserStructured");
-    assert_eq!(faulty_files(&[("flow.json", &parser)]), ["flow.json"]);
-    assert!(faulty_files(&[("flow.json", &workflow("n8n-nodes-base.set"))]).is_empty());
+fn the_format_of_a_workflows_output_parser_is_sent() {
+    let example = r#"{"score": 5, "reasoning": "why it fits"}"#;
+    let schema = r#"{"type": "object", "properties": {"score": {"type": "integer"}, "reasoning": {"type": "string"}}}"#;
+    for (key, format) in [("jsonSchemaExample", example), ("inputSchema", schema)] {
+        let workflow = |kind: &str| {
+            serde_json::json!({"nodes": [{"parameters": {key: format}, "type": kind}]}).to_string()
+        };
+        let parser = workflow("@n8n/n8n-nodes-langchain.outputParserStructured");
+        assert_eq!(faulty_files(&[("flow.json", &parser)]), ["flow.json"]);
+        assert!(faulty_files(&[("flow.json", &workflow("n8n-nodes-base.set"))]).is_empty());
+    }
 }

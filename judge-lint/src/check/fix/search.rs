@@ -9,11 +9,18 @@ use crate::check::syntax::{CONSTRUCTOR, Dispatch, ExprKind, Function, VarId};
 
 /// A member's name that more files have is as common as `run`.
 const MAX_NAMESAKES: usize = 24;
+/// Past this many a fix is called unsafe, which is cheaper than searching on.
+pub const MAX_FILES: usize = 48;
 const MAX_ALIASES: usize = 8;
 
-/// The uses of a file's own name in other files.
-pub fn outside_uses(symbol: Symbol<'_>) -> Vec<Expr<'_>> {
-    if symbol.is_plain_import() { Vec::new() } else { symbol.references(resolve::uses) }
+/// The uses of a file's own name in other files; `None` if too many have that name and the file's.
+pub fn outside_uses(symbol: Symbol<'_>) -> Option<Vec<Expr<'_>>> {
+    if symbol.is_plain_import() {
+        return Some(Vec::new());
+    }
+    let (name, doc) = (&*symbol.variable().name, symbol.doc);
+    let is_rare = doc.files_with(&[name, doc.file.stem()]).len() <= MAX_FILES;
+    is_rare.then(|| symbol.references(resolve::uses))
 }
 
 /// Each `owner.name` that may mean this member of a class, as an owner's type is often unknown.
@@ -114,14 +121,15 @@ pub fn function_of(user: Expr<'_>, var: VarId) -> Option<Expr<'_>> {
 }
 
 /// Each call of a function or a method; for a constructor, those of its class.
-pub fn calls_of<'p>(function: Expr<'p>) -> Vec<Expr<'p>> {
-    let Some(own) = function.symbol() else { return Vec::new() };
+/// `None` if there are too many to look at.
+pub fn calls_of<'p>(function: Expr<'p>) -> Option<Vec<Expr<'p>>> {
+    let Some(own) = function.symbol() else { return Some(Vec::new()) };
     let is_constructor = [CONSTRUCTOR, "__init__"].contains(&&*own.variable().name);
     let symbol = own.owner().filter(|_| is_constructor).and_then(Expr::symbol).unwrap_or(own);
     let far = if symbol.class_name().is_some() {
         member_uses(symbol).unwrap_or_default()
     } else {
-        outside_uses(symbol)
+        outside_uses(symbol)?
     };
     let uses_of =
         |symbol: Symbol<'p>| symbol.variable().uses.iter().map(move |&id| symbol.doc.at(id));
@@ -130,7 +138,7 @@ pub fn calls_of<'p>(function: Expr<'p>) -> Vec<Expr<'p>> {
         .filter(|it| matches!(it.kind(), ExprKind::Import { .. }))
         .filter_map(|it| it.symbol());
     let near: Vec<_> = imported.chain([symbol]).flat_map(uses_of).collect();
-    near.into_iter().chain(far).filter_map(call_of).collect()
+    Some(near.into_iter().chain(far).filter_map(call_of).collect())
 }
 
 /// The call that this member or name is the callee of.

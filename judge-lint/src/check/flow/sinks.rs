@@ -128,7 +128,7 @@ pub fn is_configured(name: &str, at: Expr) -> bool {
 
 /// Whether the key `name` of the map or call `holder` takes a schema.
 pub fn keyed(name: &str, holder: Expr) -> Option<Sink> {
-    if is_configured(name, holder) {
+    if is_configured(name, holder) || is_workflow_format(name, holder) {
         return Some(Sink::Format);
     }
     let is_served = || {
@@ -159,6 +159,13 @@ pub fn keyed(name: &str, holder: Expr) -> Option<Sink> {
     listed
         .find(|(library, row)| is_used(library, holder.doc) && is_met(row.needs))
         .map(|it| it.1.sink)
+}
+
+/// Whether n8n keeps the format of a model's reply under this key of a node's `parameters`.
+pub fn is_workflow_format(key: &str, parameters: Expr) -> bool {
+    let kind = || parameters.at(parameters.parent()?.entry("type")?.value).text();
+    matches!(key, "inputSchema" | "jsonSchemaExample")
+        && kind().is_some_and(|kind| kind.ends_with("langchain.outputParserStructured"))
 }
 
 fn describes_input(holder: Expr) -> bool {

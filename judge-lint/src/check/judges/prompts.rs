@@ -4,7 +4,7 @@ use judge_order::{Field, Shape};
 
 use super::records::{self, Records};
 use super::{Evidence, Found, Judge, Template, Unchecked};
-use crate::check::flow::{self, Carried, Goal};
+use crate::check::flow::{self, Carried, Goal, sinks};
 use crate::check::languages::Language;
 use crate::check::project::{Doc, Expr, Suspicion};
 use crate::check::shapes::Origin;
@@ -187,25 +187,14 @@ fn templates(start: Expr, text: &Text, is_sent: bool) -> Vec<prompt::Template> {
     // What code loads from a settings file may be any of its strings.
     let may_be_sent = is_file || !doc.file.language.is_data();
     let is_sent = is_sent && may_be_sent && !is_test && !records::is_made_up_reply(start);
-    let is_sent = is_sent || is_workflow_format(start);
+    let keyed = start.key().zip(start.parent());
+    let is_sent = is_sent || keyed.is_some_and(|(key, map)| sinks::is_workflow_format(key, map));
     let setting = Setting { name: &name, is_sent, is_test, is_file };
     let mut templates = prompt::read(&text.value, &setting, &config.vocabulary);
     if !config.wants_advice() {
         templates.retain(|it| Shape::new(&it.fields, &config.vocabulary).pairs().next().is_some());
     }
     templates
-}
-
-/// n8n exports the format of a model's reply as a string among the parameters of a node.
-fn is_workflow_format(string: Expr) -> bool {
-    let kind = || {
-        let node = string.parent()?.parent()?;
-        node.at(node.entry("type")?.value).text()
-    };
-    matches!(string.key(), Some("inputSchema" | "jsonSchemaExample"))
-        && kind().is_some_and(|it| {
-            it.ends_with(".outputParserStructured") || it.ends_with(".informationExtractor")
-        })
 }
 
 fn read<'p>(start: Expr<'p>, text: &Text) -> Option<Judge<'p>> {

@@ -22,6 +22,16 @@ fn depth(bytes: &[u8], language: Language) -> Result<usize, usize> {
     let (mut is_open_ended, mut deepest, mut at) = (false, 0, 0);
     while at < bytes.len() {
         match bytes[at] {
+            // Most of a text is words and indentation, which change no depth.
+            byte if byte.is_ascii_alphanumeric() => {
+                at += bytes[at..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+                is_open_ended = false;
+                continue;
+            }
+            b' ' if bytes[..at].ends_with(b" ") => {
+                at += bytes[at..].iter().take_while(|&&byte| byte == b' ').count();
+                continue;
+            }
             // Keywords nest too: `new new x`, and a chain of `else if` however its branches end.
             b' ' if bytes[..at].ends_with(b"else") && language != Language::Python => floor += 1,
             b' ' => depth += usize::from(bytes[..at].last().is_some_and(u8::is_ascii_lowercase)),

@@ -121,7 +121,7 @@ fn constants<'p>(value: Expr<'p>, frames: &[Frame<'p>]) -> Option<Vec<Expr<'p>>>
                 if frames.is_empty()
                     && let Some(function) = search::function_of(at, *var) =>
             {
-                let calls = search::calls_of(function).into_iter();
+                let calls = search::calls_of(function)?.into_iter();
                 let calls = calls.filter(|call| !call.doc.is_test(call.span().start));
                 let given =
                     calls.filter_map(|call| Some(argument_for(at, &[Frame { call, function }])?.0));

@@ -26,9 +26,8 @@ use crate::check::languages::Language;
 use crate::check::project::{Doc, Expr, same_name};
 use crate::check::syntax::{ExprKind, Parent};
 
-/// Past either of these the fix is called unsafe, which is cheaper than searching on.
+/// Past this the fix is called unsafe, which is cheaper than searching on.
 const MAX_STEPS: usize = 5000;
-const MAX_FILES: usize = 48;
 /// Once a fix is unsafe, all that is still sought is the rest of its requests, which lie near.
 const MAX_STEPS_WHEN_UNSAFE: usize = 400;
 /// Only a cycle wraps a value deeper than this.
@@ -98,7 +97,7 @@ impl<'a, 'p> Uses<'a, 'p> {
             self.docs.insert(trail.at.doc);
             unsafe_steps += usize::from(self.objections.risk.is_some());
             if self.seen.len() > MAX_STEPS
-                || self.docs.len() > MAX_FILES
+                || self.docs.len() > search::MAX_FILES
                 || unsafe_steps > MAX_STEPS_WHEN_UNSAFE
             {
                 self.objections.risk(TOO_MANY.into());

@@ -25,13 +25,14 @@ impl<'p> Uses<'_, 'p> {
         };
         let (symbol, scope) = (Symbol { doc: here.doc, var }, module.var(var).scope);
         let far = match module.scope(scope).class {
-            Some(_) => search::member_uses(symbol).unwrap_or_else(|| {
-                self.objections.risk(TOO_MANY.into());
-                Vec::new()
-            }),
+            Some(_) => search::member_uses(symbol),
             None if scope == ScopeId::MODULE => search::outside_uses(symbol),
-            None => Vec::new(),
+            None => Some(Vec::new()),
         };
+        let far = far.unwrap_or_else(|| {
+            self.objections.risk(TOO_MANY.into());
+            Vec::new()
+        });
         // A declaration of JavaScript mentions its own function.
         self.is_used |=
             !far.is_empty() || near.iter().any(|&it| !write.span.contains(&module[it].span.start));
