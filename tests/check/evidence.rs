@@ -55,12 +55,12 @@ fn imports_may_start_inside_a_top_folder_that_is_a_package() {
 fn the_format_of_a_workflows_output_parser_is_sent() {
     let example = r#"{"score": 5, "reasoning": "why it fits"}"#;
     let schema = r#"{"type": "object", "properties": {"score": {"type": "integer"}, "reasoning": {"type": "string"}}}"#;
-    for (key, format) in [("jsonSchemaExample", example), ("inputSchema", schema)] {
-        let workflow = |kind: &str| {
-            serde_json::json!({"nodes": [{"parameters": {key: format}, "type": kind}]}).to_string()
-        };
-        let parser = workflow("@n8n/n8n-nodes-langchain.outputParserStructured");
-        assert_eq!(faulty_files(&[("flow.json", &parser)]), ["flow.json"]);
-        assert!(faulty_files(&[("flow.json", &workflow("n8n-nodes-base.set"))]).is_empty());
-    }
+    let found = |kind: &str, key: &str, format: &str| {
+        let node = serde_json::json!({"parameters": {key: format}, "type": kind});
+        faulty_files(&[("flow.json", &format!(r#"{{"nodes": [{node}]}}"#))]).len()
+    };
+    let parser = "@n8n/n8n-nodes-langchain.outputParserStructured";
+    assert_eq!(found(parser, "jsonSchemaExample", example), 1);
+    assert_eq!(found(parser, "inputSchema", schema), 1);
+    assert_eq!(found("n8n-nodes-base.set", "inputSchema", schema), 0);
 }
