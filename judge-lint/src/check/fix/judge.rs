@@ -257,6 +257,10 @@ impl<'p> Planner<'_, 'p> {
                 .iter()
                 .for_each(|(at, frames)| requests.add(*at, frames));
             for text in std::mem::take(&mut requests.texts) {
+                // A request may take one prompt from a catalogue of hundreds.
+                if self.share.objections.refusal.is_some() && text.doc.file.language.is_data() {
+                    continue;
+                }
                 self.check_ending(text, cases, requests.prefills.contains(&text));
                 if text != self.judge.at && !self.orders.is_empty() && self.reword(text) {
                     self.share.companions.push(text);

@@ -140,7 +140,9 @@ impl Language {
                 lower: |builder, _, text| outline::lower(builder, text, &outline::KOTLIN),
                 imports: Imports::Packages,
                 comments: Comments::SLASHES,
-                definition_starts: &[],
+                definition_starts: &[
+                    "fun ", "override ", "private ", "internal ", "suspend ", "@", "/**",
+                ],
             },
             Language::Ruby => &Profile {
                 extensions: &["rb", "rake"],

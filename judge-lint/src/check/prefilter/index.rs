@@ -6,7 +6,8 @@ use super::{Telling, words};
 const REMEMBERED: usize = 1 << 16;
 const BUCKETS: usize = 1 << 16;
 /// The word after one of these is noted a second time, with its hash turned over.
-const TYPE_KEYWORDS: &[&str] = &["class", "record", "struct", "interface", "enum"];
+const KEYWORDS: &[&str] =
+    &["class", "record", "struct", "interface", "enum", "object", "typealias", "fun", "val"];
 
 /// What one pass over a text gives.
 #[derive(Default)]
@@ -23,7 +24,7 @@ struct Seen {
     /// The last text that had it.
     text: u32,
     is_telling: bool,
-    is_type_keyword: bool,
+    is_keyword: bool,
 }
 
 /// Reads one text after another.
@@ -53,11 +54,11 @@ impl<'a> Reader<'a> {
             let seen = &mut self.seen[hash as usize % REMEMBERED];
             if seen.hash != hash {
                 let word = &text[at.clone()];
-                let (is_telling, is_type_keyword) =
-                    (self.telling.is_word(word), TYPE_KEYWORDS.contains(&word));
-                *seen = Seen { hash, text: 0, is_telling, is_type_keyword };
+                let (is_telling, is_keyword) =
+                    (self.telling.is_word(word), KEYWORDS.contains(&word));
+                *seen = Seen { hash, text: 0, is_telling, is_keyword };
             }
-            if std::mem::replace(&mut is_after_keyword, seen.is_type_keyword) {
+            if std::mem::replace(&mut is_after_keyword, seen.is_keyword) {
                 self.hashes.push(!(hash >> 32) as u32);
             }
             if std::mem::replace(&mut seen.text, self.texts) != self.texts {
@@ -103,7 +104,7 @@ impl Index {
     }
 
     /// Those that may have the name right after a keyword such as `class`.
-    pub fn files_with_type(&self, name: &str) -> Vec<usize> {
+    pub fn files_declaring(&self, name: &str) -> Vec<usize> {
         self.files_with_all([!hash_of(name)].into_iter())
     }
 

@@ -63,9 +63,9 @@ impl Project {
         self.as_of_now(from, self.scan().index.files_with(names), names)
     }
 
-    /// Those that may declare a type of this name with a keyword such as `class`.
-    pub fn files_with_type(&self, from: &File, name: &str) -> Vec<&File> {
-        self.as_of_now(from, self.scan().index.files_with_type(name), &[name])
+    /// Those that may declare this name with a keyword such as `class`.
+    pub fn files_declaring(&self, from: &File, name: &str) -> Vec<&File> {
+        self.as_of_now(from, self.scan().index.files_declaring(name), &[name])
     }
 
     /// The files at `positions`, put right for those that have changed since the scan.

@@ -9,6 +9,12 @@ use crate::check::languages::{Imports, Language};
 use crate::check::project::{Doc, locked, same_name};
 use crate::check::syntax::{ExprKind, ScopeId};
 
+/// Nearly every Go file has these, so to look for their definition is to parse the whole package.
+const GO_BUILT_INS: &[&str] = &[
+    "any", "append", "bool", "byte", "error", "float32", "float64", "int", "int32", "int64", "len",
+    "make", "nil", "string",
+];
+
 impl<'p> Doc<'p> {
     /// The definition of `name` whose package best fits the qualifier or the imports, and of those
     /// the closest.
@@ -27,6 +33,7 @@ impl<'p> Doc<'p> {
             Imports::Packages | Imports::Namespaces => self
                 .in_declared_package(name, qualifier)
                 .or_else(|| self.imported_member(name, qualifier)),
+            Imports::Folders if qualifier.is_none() && GO_BUILT_INS.contains(&name) => None,
             Imports::Folders | Imports::Crates | Imports::Global => self.in_folder(name, qualifier),
             Imports::DottedModules | Imports::FilePaths | Imports::Data => None,
         };
@@ -80,10 +87,10 @@ impl<'p> Doc<'p> {
             // A `global using` in some other file may bring it.
             None => (!is_java).then_some(0),
         };
-        let mut files = match is_java {
-            true => self.files_with(&[name]),
-            // C# has nothing but types at the top of a file.
-            false => self.project.files_with_type(self.file, name),
+        let mut files = match is_java && name.starts_with(char::is_lowercase) {
+            // In Kotlin's `fun <T> ask`, the name does not follow its keyword.
+            true => self.in_packages_in_sight(name, qualifier),
+            false => self.project.files_declaring(self.file, name),
         };
         files.retain(|file| file.language.imports() == self.file.language.imports());
         // A type is nearly always in the file of its name, and Java shows no other to other packages.
@@ -99,6 +106,19 @@ impl<'p> Doc<'p> {
             Some((fit(&symbol.doc.module().package)?, near, symbol))
         });
         found.max_by_key(|&(fit, near, _)| (fit, near)).map(|found| found.2)
+    }
+
+    /// The files with `name` that lie beside this one, or in the folder of a package that it imports.
+    fn in_packages_in_sight(self, name: &str, qualifier: Option<&str>) -> Vec<&'p File> {
+        let own = self.module();
+        let imported = own.star_imports.iter().map(|import| &**import).chain([&*own.package]);
+        let packages: Vec<_> = qualifier.map_or_else(|| imported.collect(), |it| vec![it]);
+        let mut files = self.files_with(&[name]);
+        files.retain(|file| {
+            let is_its_folder = |it: &&str| it.rsplit('.').next() == file.folder_names().next();
+            file.is_beside(self.file) || packages.iter().any(is_its_folder)
+        });
+        files
     }
 
     /// `import a.Outer.Inner`, `import static a.Prompts.*` and `using static A.Prompts`.

@@ -134,7 +134,9 @@ impl<'p> Doc<'p> {
             _ => false,
         };
         let docs = self.project.docs_among(files, stem, names_a_file);
-        docs.into_iter().flat_map(Doc::exprs).filter(reads_it).collect()
+        let finder = memchr::memmem::Finder::new(name);
+        let may_read = |doc: &Doc| !is_data || finder.find(doc.parsed.text().as_bytes()).is_some();
+        docs.into_iter().filter(may_read).flat_map(Doc::exprs).filter(reads_it).collect()
     }
 }
 
