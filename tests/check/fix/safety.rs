@@ -304,3 +304,13 @@ reply = json.loads(requests.post(url, data=body).json()['text'])
     assert_unsafe(&[("a.py", &format!("{code}grade, why = reply.values()"))], "in their order");
     assert_unsafe(&[("a.py", &format!("{code}remember(body)"))], "sorted text");
 }
+
+#[test]
+fn a_java_record_that_is_written_as_an_array() {
+    let record = "record Rating(int score, String reason) {}\n\
+        class A { Object judge = request.responseFormat(Rating.class); }\n";
+    for order in ["", "@JsonPropertyOrder({\"score\", \"reason\"})\n"] {
+        let source = format!("@JsonFormat(shape = JsonFormat.Shape.ARRAY)\n{order}{record}");
+        assert_unsafe(&[("A.java", &source)], "as an array");
+    }
+}

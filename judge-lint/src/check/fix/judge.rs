@@ -10,6 +10,7 @@ use super::{Objections, classes, place, writable};
 use crate::check::flow::sorters::{Sorting, Undo};
 use crate::check::flow::{Reach, libraries};
 use crate::check::judges::{self, Judge};
+use crate::check::languages::Language;
 use crate::check::project::{Doc, Expr, same_name};
 use crate::check::rules::{self, Case, Remedy, order_by_accident};
 use crate::check::syntax::{ExprKind, Permutation};
@@ -216,6 +217,11 @@ impl<'p> Planner<'_, 'p> {
                     "{} is the record of a past call",
                     holder.doc.file.path.display()
                 ));
+            }
+            // In Java an annotation may set the order, so that no field moves.
+            let pinned = holder.class().and_then(|class| class.pinned);
+            if let Some(why) = pinned.filter(|_| holder.doc.file.language == Language::Java) {
+                objections.risk(why.into());
             }
             if basis.optional {
                 objections.risk(format!(

@@ -134,6 +134,9 @@ fn read_class(java: &mut Lowering, node: Node, class: &mut Class) {
         }
         java.expr(member);
     }
+    if annotation(java, node, &["JsonFormat"]).is_some_and(|it| java.text(it).contains("ARRAY")) {
+        class.pinned = Some("Jackson writes it as an array, by position");
+    }
     if let Some(order) = annotation(java, node, &["JsonPropertyOrder"]) {
         let listed: Vec<_> = quoted(java, order).collect();
         let is_alphabetic = java.text(order).replace(' ', "").contains("alphabetic=true");
