@@ -314,3 +314,18 @@ fn a_java_record_that_is_written_as_an_array() {
         assert_unsafe(&[("A.java", &source)], "as an array");
     }
 }
+
+#[test]
+fn a_limit_whose_callers_are_too_many_to_look_at() {
+    let judge = "import json, openai\n\
+        SCHEMA = {'type': 'object', 'required': ['score', 'reason'],\n    \
+        'properties': {'score': {'type': 'integer'}, 'reason': {'type': 'string'}}}\n\
+        class Rater:\n    def rate(self, limit=1000):\n        \
+        openai.chat.completions.create(model='m', max_tokens=limit,\n            \
+        response_format={'type': 'json_schema', 'json_schema': {'schema': SCHEMA}})\n";
+    let names: Vec<_> = (0..30).map(|number| format!("caller{number}.py")).collect();
+    let caller = "from judge import Rater\nRater().rate(limit=5)\n";
+    let mut files: Vec<_> = names.iter().map(|name| (name.as_str(), caller)).collect();
+    files.insert(0, ("judge.py", judge));
+    assert_unsafe(&files, "max_tokens");
+}

@@ -126,11 +126,8 @@ pub fn calls_of<'p>(function: Expr<'p>) -> Option<Vec<Expr<'p>>> {
     let Some(own) = function.symbol() else { return Some(Vec::new()) };
     let is_constructor = [CONSTRUCTOR, "__init__"].contains(&&*own.variable().name);
     let symbol = own.owner().filter(|_| is_constructor).and_then(Expr::symbol).unwrap_or(own);
-    let far = if symbol.class_name().is_some() {
-        member_uses(symbol).unwrap_or_default()
-    } else {
-        outside_uses(symbol)?
-    };
+    let far =
+        if symbol.class_name().is_some() { member_uses(symbol)? } else { outside_uses(symbol)? };
     let uses_of =
         |symbol: Symbol<'p>| symbol.variable().uses.iter().map(move |&id| symbol.doc.at(id));
     let imported = far
