@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use serde_json::{Map, Value, json};
-use similar::{DiffTag, TextDiff};
+use similar::algorithms::{Capture, Replace, myers};
+use similar::{DiffOp, DiffTag};
 
 use super::documents::{Document, Documents};
 use super::position::{Lines, Position, Range};
 use crate::check::{FileChange, Remedy, RemedyKind};
-use crate::edit::Span;
+
 use crate::finding::{Finding, Label, Place};
 use crate::location;
 use crate::output::one_line;
@@ -107,16 +108,17 @@ fn title(Remedy { rule, kind, changes }: &Remedy) -> String {
 
 /// Only the lines that differ, so that the cursor and folds stay where they are.
 fn edits(FileChange { old, new, .. }: &FileChange, document: Option<&Document>) -> Value {
-    let (diff, old_lines, new_lines) =
-        (TextDiff::from_lines(old, new), Lines::new(old), Lines::new(new));
-    let bytes = |lines: &Lines, numbers: Span| {
-        let [start, end] = [numbers.start, numbers.end].map(|line| Position { line, character: 0 });
-        lines.span(Range { start, end })
+    let lines = Lines::new(old);
+    let [old, new] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    let offset = |line: usize| old[..line].iter().map(|line| line.len()).sum();
+    // `TextDiff` is generic, and would compile every other algorithm into this crate too.
+    let mut steps = Replace::new(Capture::new());
+    let Ok(()) = myers::diff(&mut steps, &old, 0..old.len(), &new, 0..new.len());
+    let edit = |step: DiffOp| {
+        let span = offset(step.old_range().start)..offset(step.old_range().end);
+        let range = in_buffer(lines.range(&span), document);
+        json!({"range": range, "newText": new[step.new_range()].concat()})
     };
-    let changed = diff.ops().iter().filter(|step| step.tag() != DiffTag::Equal);
-    let edit = |step: &similar::DiffOp| {
-        let range = in_buffer(old_lines.range(&bytes(&old_lines, step.old_range())), document);
-        json!({"range": range, "newText": new[bytes(&new_lines, step.new_range())]})
-    };
-    changed.map(edit).collect()
+    let steps = steps.into_inner().into_ops().into_iter();
+    steps.filter(|step| step.tag() != DiffTag::Equal).map(edit).collect()
 }

@@ -81,7 +81,8 @@ impl AskedSchema {
             standardise(&mut schema);
             let mut allowance = MAX_EXPANDED;
             expands_within(&schema, &schema, &mut Vec::new(), 0, &mut allowance).then_some(())?;
-            jsonschema::options().should_validate_formats(false).build(&schema).ok()
+            // The builder is generic, so to use it would compile the whole validator a second time.
+            jsonschema::validator_for(&schema).ok()
         };
         self.validator.get_or_init(build).as_ref()
     }
@@ -120,8 +121,11 @@ fn follow_required(schema: &mut Value) -> bool {
     subschemas(schema).into_iter().fold(was_sorted, |any, inner| follow_required(inner) | any)
 }
 
-/// Rewrites Gemini's OpenAPI dialect as JSON Schema.
+/// Rewrites Gemini's OpenAPI dialect as JSON Schema, and drops `format`, which few providers enforce.
 fn standardise(schema: &mut Value) {
+    if let Value::Object(keywords) = schema {
+        keywords.retain(|keyword, value| !(keyword == "format" && value.is_string()));
+    }
     if let Some(name) = schema["type"].as_str().map(str::to_ascii_lowercase) {
         schema["type"] = name.into();
     }

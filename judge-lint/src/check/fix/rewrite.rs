@@ -9,7 +9,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
-use similar::{Algorithm, TextDiff};
+use similar::Algorithm;
+use similar::udiff::unified_diff;
 use tempfile::TempPath;
 
 use super::change::{self, Change};
@@ -43,8 +44,8 @@ impl Rewrite {
             let bom = fs::read_to_string(absolute).is_ok_and(|text| text.starts_with(BOM));
             let [old, new] = [&source.text, &self.texts[absolute]]
                 .map(|text| bom.then_some(BOM).into_iter().collect::<String>() + text);
-            let diff = TextDiff::configure().algorithm(Algorithm::Patience).diff_lines(&old, &new);
-            diff.unified_diff().header(&format!("a/{path}"), &format!("b/{path}")).to_string()
+            let (old_name, new_name) = (format!("a/{path}"), format!("b/{path}"));
+            unified_diff(Algorithm::Patience, &old, &new, 3, Some((&old_name, &new_name)))
         });
         let diff: String = diffs.collect();
         // A patch must keep its bytes, and a terminal must not obey them.

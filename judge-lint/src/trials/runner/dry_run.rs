@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 use serde_json::{Value, json};
-use similar::TextDiff;
+use similar::Algorithm;
+use similar::udiff::unified_diff;
 
 use super::{Job, Task};
 use crate::endpoint::Endpoint;
@@ -99,6 +100,5 @@ impl<'a> DryRun<'a> {
 /// A unified diff in which each line of a prompt is a line.
 fn difference(names: [&str; 2], requests: [&Value; 2]) -> String {
     let [old, new] = requests.map(|request| format!("{request:#}\n").replace("\\n", "\\n\n"));
-    let diff = TextDiff::from_lines(&old, &new);
-    diff.unified_diff().context_radius(1).header(names[0], names[1]).to_string()
+    unified_diff(Algorithm::Myers, &old, &new, 1, Some(names.into()))
 }
