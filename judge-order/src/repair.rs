@@ -12,6 +12,12 @@ pub struct Move {
 }
 
 impl<T> Shape<'_, T> {
+    /// The fields of one object, in the order that `moves` leave them in.
+    pub fn repaired(&self, moves: &[Move], object: usize) -> Vec<usize> {
+        let moved = moves.iter().find(|change| change.object == object);
+        moved.map_or_else(|| self.children(object).collect(), |change| change.order.clone())
+    }
+
     /// Moves each late reasoning to just before the first verdict that rests on it, so that
     /// echoed input stays ahead. Evidence that stood between them moves along, still leading.
     pub fn repair(&self) -> Vec<Move> {
@@ -21,9 +27,7 @@ impl<T> Shape<'_, T> {
             let object = nodes[pair.verdict].parent;
             let known = moves.iter().position(|change| change.object == object);
             let at = known.unwrap_or_else(|| {
-                let fields = object + 1..nodes[object].end;
-                let order = fields.filter(|&index| nodes[index].parent == object).collect();
-                moves.push(Move { object, order });
+                moves.push(Move { object, order: self.children(object).collect() });
                 moves.len() - 1
             });
             let order = &mut moves[at].order;

@@ -116,6 +116,12 @@ impl<'a, T> Shape<'a, T> {
         lineage
     }
 
+    /// The fields directly inside an object; 0 is the reply itself.
+    pub fn children(&self, object: usize) -> impl Iterator<Item = usize> {
+        let within = move |field: usize| (field < self.nodes[object].end).then_some(field);
+        std::iter::successors(within(object + 1), move |&field| within(self.nodes[field].end))
+    }
+
     pub fn with_role(&self, role: Role) -> impl Iterator<Item = usize> {
         (1..self.nodes.len()).filter(move |&index| self.nodes[index].role == role)
     }

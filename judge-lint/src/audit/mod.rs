@@ -24,6 +24,7 @@ use self::judgment::Declarations;
 use self::ledger::{Flags, Ledger, summary};
 pub use self::rules::RULES;
 use self::search::Batches;
+pub use self::search::{MADE_UP, RECORDING_VERSION};
 use self::workers::Run;
 use crate::config::{Config, LintArgs};
 use crate::outcome::Outcome;

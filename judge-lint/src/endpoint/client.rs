@@ -1,5 +1,6 @@
 //! Posts a request, and tries again while that can help.
 
+use std::io::Read;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -116,12 +117,8 @@ impl Client {
             .iter()
             .fold(self.agent.post(url), |request, (name, value)| request.header(*name, value));
         let mut response = request.send(body)?;
-        // ureq's own limit counts bytes before they are unzipped.
         let mut bytes = Vec::new();
-        std::io::copy(
-            &mut std::io::Read::take(response.body_mut().as_reader(), MAX_RESPONSE),
-            &mut bytes,
-        )?;
+        response.body_mut().as_reader().take(MAX_RESPONSE).read_to_end(&mut bytes)?;
         let body = self.settings.secrets.hide(&String::from_utf8_lossy(&bytes));
         Ok((response.status().as_u16(), body, std::mem::take(response.headers_mut())))
     }

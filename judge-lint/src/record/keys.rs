@@ -8,6 +8,7 @@ use hyper::body::Bytes;
 use regex::bytes::Regex;
 
 use crate::endpoint::Secrets;
+use crate::pattern::pattern;
 
 /// Words in the name of a header or a query parameter that holds a key.
 const KEY_WORDS: &[&str] = &["key", "auth", "token", "secret", "cookie", "password", "signature"];
@@ -17,11 +18,10 @@ const MAX_KEY_BYTES: usize = 8 << 10;
 const MIN_KEY_OF_LETTERS: usize = 16;
 
 /// The quotes are bare, so this matches the request's own members, and no JSON inside a prompt.
-static KEY_MEMBER: LazyLock<Regex> = LazyLock::new(|| {
-    let name = r"(?:x-)?api[-_]?key|authorization(?:_token)?|aws_secret_access_key";
-    Regex::new(&format!(r#""(?i-u:{name})"\s*:\s*"((?:Bearer |Basic )?[!#-\[\]-~]+)""#))
-        .expect("the pattern is valid")
-});
+static KEY_MEMBER: LazyLock<Regex> = pattern!(concat!(
+    r#""(?i-u:(?:x-)?api[-_]?key|authorization(?:_token)?|aws_secret_access_key)""#,
+    r#"\s*:\s*"((?:Bearer |Basic )?[!#-\[\]-~]+)""#,
+));
 
 /// Remembers the last set of keys, as most calls carry the same.
 #[derive(Default)]

@@ -11,23 +11,24 @@ use hyper::StatusCode;
 use serde::Serialize;
 use tempfile::SpooledTempFile;
 
-use crate::audit::{MAX_RECORD_BYTES, inflate};
+use crate::audit::{MAX_RECORD_BYTES, RECORDING_VERSION, inflate};
 use crate::endpoint::Secrets;
 use crate::location;
 use crate::own_file::OwnFile;
 
-const VERSION: u32 = 1;
 /// A longer reply waits on disk. A stream spends some 300 bytes on each token.
 const BYTES_IN_MEMORY: usize = 8 << 10;
 
 const RECORDING: OwnFile = OwnFile {
     kind: "a recording that this version of `judge-lint record` wrote",
-    is_one: |_, start| start.starts_with(&format!("{{\"judge_lint_recording\":{VERSION},")),
+    is_one: |_, start| {
+        start.starts_with(&format!("{{\"judge_lint_recording\":{RECORDING_VERSION},"))
+    },
 };
 
 #[derive(Serialize)]
 struct Line {
-    judge_lint_recording: u32,
+    judge_lint_recording: u64,
     url: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     status: Option<u16>,
@@ -181,7 +182,7 @@ impl OpenCall {
             plain.map_err(|why| error.get_or_insert(format!("cannot keep the reply: {why}"))).ok()
         });
         Line {
-            judge_lint_recording: VERSION,
+            judge_lint_recording: RECORDING_VERSION,
             url: secrets.hide(&url),
             status: self.status.map(|status| status.as_u16()),
             made_up: is_made_up,

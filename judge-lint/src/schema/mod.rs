@@ -1,10 +1,12 @@
 //! Reads a JSON Schema as the fields of a reply, whatever holds the schema.
 
+mod edit;
 mod reorder;
 
 use judge_order::{Field, Kind};
 use serde_json::Value;
 
+pub use edit::{NAME_LISTS, edit_parts};
 pub use reorder::reordered;
 
 /// Past this, a schema is recursive or far deeper than any provider takes.

@@ -28,8 +28,7 @@ fn ranked(schema: &Value, ranks: &HashMap<*const Value, usize>) -> Value {
     members.sort_by_key(|(_, value)| rank(value));
     let mut copy: Map<_, _> =
         members.into_iter().map(|(key, value)| (key.clone(), ranked(value, ranks))).collect();
-    // Some decoders follow these lists and not `properties`.
-    for list in ["required", "propertyOrdering", "property_ordering"] {
+    for list in super::NAME_LISTS {
         if let Some(Value::Array(names)) = copy.get_mut(list) {
             names
                 .sort_by_key(|name| rank(&schema["properties"][name.as_str().unwrap_or_default()]));

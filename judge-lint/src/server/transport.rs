@@ -4,10 +4,13 @@
 
 use std::borrow::Cow;
 use std::io::{self, BufRead, Read};
+use std::sync::LazyLock;
 
 use lsp_server::{Message, Notification};
 use regex::{Captures, Regex};
 use serde_json::{Value, json};
+
+use crate::pattern::pattern;
 
 /// Far more than the largest file that `check` parses.
 const MAX_MESSAGE_BYTES: u64 = 1 << 30;
@@ -43,8 +46,8 @@ fn read_headers(input: &mut impl BufRead) -> Option<u64> {
 
 /// A buffer in VS Code may hold half an emoji, which no Rust string can. U+FFFD is as wide.
 fn without_lone_surrogates(json: &str) -> Cow<'_, str> {
-    let escapes = Regex::new(r"(?i)\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)");
-    escapes.expect("the pattern is valid").replace_all(json, |found: &Captures| {
+    static ESCAPES: LazyLock<Regex> = pattern!(r"(?i)\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)");
+    ESCAPES.replace_all(json, |found: &Captures| {
         found.get(1).map_or(&found[0], |_| "\u{fffd}").to_owned()
     })
 }

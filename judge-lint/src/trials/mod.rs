@@ -17,8 +17,6 @@ mod stage;
 
 use sha2::{Digest, Sha256};
 
-use crate::output::excerpt;
-
 fn sha256(text: &str) -> String {
     data_encoding::HEXLOWER.encode(&Sha256::digest(text))
 }

@@ -2,12 +2,6 @@
 
 use judge_order::{Field, Hint, Role, Shape};
 
-/// The indices of an object's fields.
-pub fn children<T>(shape: &Shape<T>, object: usize) -> Vec<usize> {
-    let nodes = shape.nodes();
-    (object + 1..nodes[object].end).filter(|&at| nodes[at].parent == object).collect()
-}
-
 /// Whether a field has a role, or holds one that does.
 pub fn holds<T>(shape: &Shape<T>, field: usize, role: Role) -> bool {
     shape.nodes()[field..shape.nodes()[field].end].iter().any(|node| node.is(role))
@@ -16,10 +10,7 @@ pub fn holds<T>(shape: &Shape<T>, field: usize, role: Role) -> bool {
 /// The least change that leaves no verdict cold, as `check --fix` would make.
 pub fn reasoning_first<T: Clone>(shape: &Shape<T>) -> Vec<Field<T>> {
     let moves = shape.repair();
-    rebuilt(shape, 0, &|object| {
-        let moved = moves.iter().find(|change| change.object == object);
-        moved.map_or_else(|| children(shape, object), |change| change.order.clone())
-    })
+    rebuilt(shape, 0, &|object| shape.repaired(&moves, object))
 }
 
 /// In each object the verdicts move ahead of all reasoning and evidence. Echoed input stays ahead.
@@ -27,7 +18,7 @@ pub fn verdict_first<T: Clone>(shape: &Shape<T>) -> Vec<Field<T>> {
     let thinks =
         |field| holds(shape, field, Role::Reasoning) || holds(shape, field, Role::Evidence);
     rebuilt(shape, 0, &|object| {
-        let mut order = children(shape, object);
+        let mut order: Vec<_> = shape.children(object).collect();
         let first = order.iter().position(|&field| thinks(field)).unwrap_or(order.len());
         order[first..].sort_by_key(|&field| {
             let decides = holds(shape, field, Role::Verdict) && !thinks(field);

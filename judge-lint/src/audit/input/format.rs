@@ -7,6 +7,7 @@ use regex::bytes::Regex;
 
 use super::ZIP_MAGIC;
 use super::document::COLLECTIONS;
+use crate::pattern::pattern;
 
 const YAML_STARTS: &[&str] = &["---\n", "---\r", "interactions:", "http_interactions:", "when:"];
 const LINES_SAMPLED: usize = 40;
@@ -109,10 +110,13 @@ fn first_line(start: &[u8]) -> &[u8] {
 /// Whether the text opens with a date, a level or a printed instance, whatever the file's name.
 /// A log that was rotated by truncation has NULs before that.
 fn looks_like_log(start: &[u8]) -> bool {
-    static OPENING: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r"(?-u)^\x00*(\[?(\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:|\d\d:\d\d:\d\d|(DEBUG|INFO|WARN|WARNING|ERROR)\b)|[A-Z]\w+\(\s*\w+=|(time|ts|level|content)=)";
-        Regex::new(pattern).expect("the pattern is valid")
-    });
+    static OPENING: LazyLock<Regex> = pattern!(
+        r"(?x-u)^\x00*(
+              \[?( \d{4}[-/]\d\d[-/]\d\d[T\x20]\d\d: | \d\d:\d\d:\d\d | (DEBUG|INFO|WARN|WARNING|ERROR)\b )
+            | [A-Z]\w+\(\s*\w+=
+            | (time|ts|level|content)=
+        )"
+    );
     !start.starts_with(b"{") && OPENING.is_match(start)
 }
 

@@ -213,20 +213,15 @@ impl Layout {
 }
 
 fn order_within<T>(shape: &Shape<T>, object: usize, is_there: &impl Fn(usize) -> bool) -> String {
-    let nodes = shape.nodes();
-    let within = |child: usize| (child < nodes[object].end).then_some(child);
-    let children = std::iter::successors(within(object + 1), |&child| within(nodes[child].end));
-    let mut shown: Vec<_> = children
-        .filter(|&child| is_there(child))
-        .filter_map(|child| {
-            match (&shape.field(child).name, order_within(shape, child, is_there)) {
-                (name, inner) if inner.is_empty() => {
-                    (nodes[child].role != Role::Other).then(|| name.clone())
-                }
-                (name, inner) => Some(format!("{name}{{{inner}}}")),
-            }
-        })
-        .collect();
+    let show = |child: usize| {
+        let name = &shape.field(child).name;
+        match order_within(shape, child, is_there).as_str() {
+            "" => (shape.nodes()[child].role != Role::Other).then(|| name.clone()),
+            inner => Some(format!("{name}{{{inner}}}")),
+        }
+    };
+    let mut shown: Vec<_> =
+        shape.children(object).filter(|&child| is_there(child)).filter_map(show).collect();
     shown.dedup();
     shown.join(", ")
 }

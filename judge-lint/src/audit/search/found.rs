@@ -10,7 +10,7 @@ use crate::memo::hash;
 use crate::reply::{Body, Ending, Json, KeyOrder, Reply, Response, json};
 
 /// Part of the id of each reply that `record --offline` makes up.
-const MADE_UP: &str = "made-up-by-judge-lint";
+pub const MADE_UP: &str = "made-up-by-judge-lint";
 
 /// One model output, with what the record says about it.
 pub struct FoundOutput<'a> {

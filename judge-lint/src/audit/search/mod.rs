@@ -19,7 +19,7 @@ use judge_order::Vocabulary;
 
 pub use batches::{Batches, folder_of};
 pub use copies::Identity;
-pub use found::{Certainty, FoundOutput};
+pub use found::{Certainty, FoundOutput, MADE_UP};
 use keys::{Holds, Keys};
 use position::Position;
 pub use request::{AskedFormat, Enforcement, Prompts, Request, Schema, schema_in_file};
@@ -36,7 +36,7 @@ const MAX_DEPTH: usize = 160;
 const MAX_MEMBERS: usize = 1024;
 
 /// The newest version of the lines that `judge-lint record` writes.
-const RECORDING_VERSION: u64 = 1;
+pub const RECORDING_VERSION: u64 = 1;
 
 /// What a search keeps from one record to the next.
 #[derive(Default)]

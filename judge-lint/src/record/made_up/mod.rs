@@ -18,6 +18,7 @@ use hyper::StatusCode;
 use serde_json::Value;
 
 use self::question::{Answer, Choice, Format, Question, Tool};
+use crate::audit::MADE_UP;
 use crate::endpoint::Route;
 
 /// The body of a response.
@@ -65,7 +66,7 @@ pub fn reply(path: &str, query: &str, body: &[u8]) -> Result<Content, (StatusCod
 
 /// An id that says what it is, wherever the reply ends up. Calls with one id would count as copies.
 fn new_id(prefix: &str) -> String {
-    format!("{prefix}made-up-by-judge-lint-{:08x}", rand::random::<u32>())
+    format!("{prefix}{MADE_UP}-{:08x}", rand::random::<u32>())
 }
 
 /// The items of an array; none for any other value.

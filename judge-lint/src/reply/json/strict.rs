@@ -60,7 +60,7 @@ fn scalar<'a>(
     tree: &mut Builder<'a>,
 ) -> Result<(Json<'a>, usize), Error> {
     if text.as_bytes().get(at) == Some(&b'"') {
-        return string(text, at, tree).map(|(read, end)| (Json::Text(read), end));
+        return tree.string(text, at + 1).map(|(read, end)| (Json::Text(read), end));
     }
     let end = word_end(text, at);
     Ok((literal(&text[at..end]).ok_or(Error::Invalid)?, end))
@@ -101,14 +101,9 @@ fn member_key<'a>(
     at: usize,
     tree: &mut Builder<'a>,
 ) -> Result<(&'a str, usize), Error> {
-    let (key, end) = string(text, at, tree)?;
+    let (key, end) = tree.string(text, at + 1)?;
     match skip_space(text, end)? {
         (b':', colon) => Ok((key, colon + 1)),
         _ => Err(Error::Invalid),
     }
-}
-
-#[inline(always)]
-fn string<'a>(text: &'a str, at: usize, tree: &mut Builder<'a>) -> Result<(&'a str, usize), Error> {
-    tree.string(text, at + 1)
 }

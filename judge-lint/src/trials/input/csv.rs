@@ -6,8 +6,8 @@ use anyhow::{Result, anyhow, bail, ensure};
 use csv::StringRecord;
 
 use super::{Fields, Found};
+use crate::output::excerpt;
 use crate::text_file::{Header, same_name};
-use crate::trials::excerpt;
 
 /// Read as a last row of its own, unless an open quotation mark swallows it.
 const END: &str = "\n\u{4}";

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 
 use super::arm::Arm;
-use crate::trials::excerpt;
+use crate::output::excerpt;
 use crate::trials::input::{self, Fields, Row, cell, field, required_cell};
 use crate::trials::pair::Winner;
 

@@ -8,11 +8,12 @@ use regex::Regex;
 use serde_json::{Value, json};
 
 use super::arm::ArmName;
+use crate::output::excerpt;
 use crate::pattern::pattern;
 use crate::prompt::{self, Form, Setting};
 use crate::schema;
 use crate::trials::input::same_name;
-use crate::trials::{excerpt, orders};
+use crate::trials::orders;
 
 const QUOTE: &str = "quoted_evidence";
 const QUOTE_MEANING: &str = "the passage of the judged text that bears most on the verdict, copied verbatim, or \"\" if none does";
@@ -217,7 +218,7 @@ fn add_quote_field(schema: &mut Value, max_chars: Option<u32>) -> Result<Vec<Str
     if schema["required"].is_null() {
         schema["required"] = json!([]);
     }
-    for list in ["required", "propertyOrdering", "property_ordering"] {
+    for list in schema::NAME_LISTS {
         if let Some(Value::Array(names)) = schema.get_mut(list) {
             names.push(QUOTE.into());
         }

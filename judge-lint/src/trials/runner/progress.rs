@@ -11,8 +11,7 @@ use serde_json::{Value, json};
 use super::{Job, Task};
 use crate::endpoint::is_transient;
 use crate::outcome;
-use crate::output::{counted, one_line};
-use crate::trials::excerpt;
+use crate::output::{counted, excerpt, one_line};
 use crate::trials::run_file::{Call, Failure, Outcome};
 
 /// This many items in a row without a reply, or out of order, are the endpoint's doing.

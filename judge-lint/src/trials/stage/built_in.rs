@@ -7,6 +7,7 @@ use judge_order::{Role, Vocabulary};
 use serde_json::Value;
 
 use super::{Prompt, Stage, VerdictField, Wanted};
+use crate::schema;
 
 const MAX_ITEMS: u32 = 3;
 
@@ -64,7 +65,7 @@ impl StageArgs {
         };
         let mut schema = (built_in.schema)();
         if let Some(chars) = self.max_chars {
-            bound(&mut schema, chars);
+            schema::edit_parts(&mut schema, &|part| bound(part, chars));
         }
         // A schema does not carry the derive's marks.
         let mut words = Vocabulary::default();
@@ -89,14 +90,7 @@ fn replacement(built_in: &BuiltIn, source: &str) -> Result<Prompt> {
 fn bound(schema: &mut Value, chars: u32) {
     match schema["type"].as_str() {
         Some("string") if schema.get("enum").is_none() => schema["maxLength"] = chars.into(),
-        Some("array") => {
-            schema["maxItems"] = MAX_ITEMS.into();
-            bound(&mut schema["items"], chars);
-        }
-        Some("object") => {
-            let properties = schema["properties"].as_object_mut().into_iter().flatten();
-            properties.for_each(|(_, property)| bound(property, chars));
-        }
+        Some("array") => schema["maxItems"] = MAX_ITEMS.into(),
         _ => {}
     }
 }

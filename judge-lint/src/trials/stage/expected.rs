@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::reply::json::strings;
 use crate::schema;
-use crate::trials::orders::{children, holds};
+use crate::trials::orders::holds;
 use crate::trials::run_file::Quotes;
 
 pub enum Expected {
@@ -76,8 +76,7 @@ impl Expected {
 
 fn members<T>(shape: &Shape<T>, object: usize) -> Vec<Member> {
     let roles = [Role::Evidence, Role::Reasoning, Role::Verdict];
-    let mut fields = children(shape, object);
-    fields.retain(|&at| roles.iter().any(|&role| holds(shape, at, role)));
+    let has_role = |&at: &usize| roles.iter().any(|&role| holds(shape, at, role));
     let member = |at| {
         let Field { name, description, optional, .. } = shape.field(at);
         let (role, inside) = (shape.nodes()[at].role, members(shape, at));
@@ -89,7 +88,7 @@ fn members<T>(shape: &Shape<T>, object: usize) -> Vec<Member> {
             inside,
         }
     };
-    fields.into_iter().map(member).collect()
+    shape.children(object).filter(has_role).map(member).collect()
 }
 
 fn check_present(members: &[Member], written: &[Field<Written>]) -> Result<()> {

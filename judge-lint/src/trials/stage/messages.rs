@@ -7,17 +7,18 @@ use regex::Regex;
 use serde_json::Value;
 
 use crate::endpoint::Message;
+use crate::pattern::pattern;
 
 /// How a list of messages starts, in JSON or as Python prints it, whether or not the rest parses.
-static JSON_LIST: LazyLock<Regex> = LazyLock::new(|| {
-    let objects = r#"\[\s*\{\s*["'](?:role|content)["']\s*:|\{\s*["']messages["']\s*:"#;
-    let pairs = r#"\[\s*[\[(]\s*["'](?:system|user|human)["']\s*,"#;
-    Regex::new(&format!(r"\A\s*(?:{objects}|{pairs})")).expect("the pattern is valid")
-});
-static YAML_LIST: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"\A(?:\s*(?:#.*|---|messages:)\s*\n)*\s*-\s+(?:role|content):";
-    Regex::new(pattern).expect("the pattern is valid")
-});
+static JSON_LIST: LazyLock<Regex> = pattern!(
+    r#"(?x)\A\s*(?:
+          \[\s*\{\s*["'](?:role|content)["']\s*:
+        | \{\s*["']messages["']\s*:
+        | \[\s*[\[(]\s*["'](?:system|user|human)["']\s*,
+    )"#
+);
+static YAML_LIST: LazyLock<Regex> =
+    pattern!(r"\A(?:\s*(?:#.*|---|messages:)\s*\n)*\s*-\s+(?:role|content):");
 
 /// The messages in a prompt file. Any other text is one message from the user.
 pub fn read(text: &str) -> Result<Vec<Message>> {

@@ -6,9 +6,10 @@ use serde_json::Value;
 
 use super::VerdictField;
 use super::expected::Expected;
+use crate::output::excerpt;
 use crate::reply::{Arena, Body, Ending, Json, KeyOrder, Output, Reply, json, text};
 use crate::trials::run_file::{Failure, Labels, Outcome};
-use crate::trials::{excerpt, sha256};
+use crate::trials::sha256;
 
 /// One request, and how to read its reply.
 pub struct Question<'a> {

@@ -5,9 +5,9 @@ use judge_derive::Provider;
 use judge_order::{Field, Hint, Kind, Role, Shape, Vocabulary, words};
 use serde_json::Value;
 
+use crate::output::excerpt;
 use crate::reply::json::strings;
 use crate::schema;
-use crate::trials::excerpt;
 use crate::trials::input::{as_text, field};
 use crate::trials::pair::Winner;
 

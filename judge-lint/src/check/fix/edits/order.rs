@@ -49,14 +49,6 @@ pub fn outline(case: &Case) -> Vec<Field> {
     of(0, case, &case.shape.repair())
 }
 
-/// The fields of one object, in the order that `moves` leave them in.
-pub fn repaired<T>(shape: &Shape<T>, moves: &[Move], object: usize) -> Vec<usize> {
-    let nodes = shape.nodes();
-    let declared =
-        || (object + 1..nodes[object].end).filter(|&it| nodes[it].parent == object).collect();
-    moves.iter().find(|it| it.object == object).map_or_else(declared, |it| it.order.clone())
-}
-
 fn moved(change: &Move) -> &[usize] {
     let mut before = change.order.clone();
     before.sort_unstable();

@@ -47,7 +47,7 @@ fn to_rank<'a, 'p>(case: &Case<'a, 'p>) -> Vec<Vec<&'a Field<Origin<'p>>>> {
         pairs.filter_map(|pair| Some(sorted.nodes()[sorted.siblings(pair)?.verdict].parent));
     let (paths, moves) = (holders.map(|it| sorted.path(it)).collect::<Vec<_>>(), shape.repair());
     let objects = (0..shape.nodes().len()).filter(|&object| paths.contains(&shape.path(object)));
-    let fields = |object| repaired(shape, &moves, object).into_iter().map(|it| shape.field(it));
+    let fields = |object| shape.repaired(&moves, object).into_iter().map(|it| shape.field(it));
     objects.map(|object| fields(object).collect()).collect()
 }
 

@@ -8,9 +8,9 @@ use serde_json::Value;
 
 use super::recording::Recorded;
 use super::schemas;
+use crate::output::excerpt;
 use crate::reply::{Arena, text};
 use crate::trials::conversation::{self, Part};
-use crate::trials::excerpt;
 use crate::trials::input::as_text;
 use crate::trials::run::arm::ArmName;
 use crate::trials::run::reordering::{ArmFormat, Reordering};

@@ -6,10 +6,10 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 
 use super::recording::Recorded;
-use crate::output::{counted, one_line};
+use crate::output::{counted, excerpt, one_line};
+use crate::trials::conversation;
 use crate::trials::input::{self, Fields, Row, cell, required_cell, same_name};
 use crate::trials::run::items::Item;
-use crate::trials::{conversation, excerpt};
 
 /// The field of an item that stands for its whole request.
 pub const REQUEST_HASH: &str = "request_sha256";

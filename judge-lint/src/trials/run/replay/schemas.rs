@@ -34,20 +34,12 @@ pub fn require(schema: &mut Value, wanted: &[String]) {
 
 /// Hands over each schema of an object, with the names of its properties.
 fn each_object(schema: &mut Value, edit: &dyn Fn(&mut Value, Vec<String>)) {
-    if let Some(names) = schema["properties"].as_object().map(|all| all.keys().cloned().collect()) {
-        edit(schema, names);
-    }
-    for (keyword, inner) in schema.as_object_mut().into_iter().flatten() {
-        let parts: Vec<_> = match (keyword.as_str(), inner) {
-            ("properties" | "$defs" | "definitions", Value::Object(named)) => {
-                named.values_mut().collect()
-            }
-            ("anyOf" | "oneOf" | "allOf", Value::Array(options)) => options.iter_mut().collect(),
-            ("items", items) => vec![items],
-            _ => Vec::new(),
-        };
-        parts.into_iter().for_each(|part| each_object(part, edit));
-    }
+    schema::edit_parts(schema, &|part| {
+        if let Some(properties) = part["properties"].as_object() {
+            let names = properties.keys().cloned().collect();
+            edit(part, names);
+        }
+    });
 }
 
 /// Puts `new` wherever `within` has `old`, be that as an object or as text.
