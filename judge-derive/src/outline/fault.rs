@@ -96,7 +96,7 @@ impl<'a> Outline<'a> {
     }
 
     const fn check_order<const N: usize>(&self, verdict: usize, faults: &mut Faults<N>) {
-        let Some((basis, object)) = self.slots[verdict].duty.follows else { return };
+        let Some((basis, object)) = self.slots[verdict].checks.follows else { return };
         if self.nodes[verdict].is_cold(verdict) {
             faults.add(verdict, Fault::Cold { basis });
         }

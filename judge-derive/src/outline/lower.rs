@@ -2,7 +2,7 @@
 
 use judge_order::{Hint, Node, Role, resolve};
 
-use super::{Duty, Outline, Slot, duty};
+use super::{Outline, ReplyChecks, Slot, reply_checks};
 use crate::shape::{Core, Fallback, Field, Object, Shape, Spelling};
 
 /// How many nodes a value of this shape takes, itself included.
@@ -56,7 +56,7 @@ const fn root(name: &'static str, shape: &'static Shape) -> Slot {
         is_none_if_absent: false,
         has_variant_data: core.has_variant_data(),
         allows_verdict_first: matches!(core.shape, Shape::Object(o) if o.allows_verdict_first),
-        duty: Duty::NONE,
+        checks: ReplyChecks::NONE,
         names_a_choice: false,
         // Faults of the judge as a whole are shown after those of its fields.
         holder: usize::MAX,
@@ -71,11 +71,11 @@ const fn lower<'a>(nodes: &'a mut [Node], slots: &'a mut [Slot]) -> Outline<'a> 
     let Slot { core, has_variant_data, .. } = slots[0];
     let mut lowering = Lowering { nodes, slots, len: 1, has_variant_data };
     if let Shape::Object(object) = core.shape {
-        lowering.add_fields(object, Scope::ROOT);
+        lowering.add_fields(object, Inherited::ROOT);
     }
     let Lowering { nodes, slots, has_variant_data, .. } = lowering;
     resolve(nodes);
-    duty::assign(nodes, slots);
+    reply_checks::assign(nodes, slots);
     Outline { nodes, slots, has_variant_data }
 }
 
@@ -88,7 +88,7 @@ struct Lowering<'a> {
 
 /// What fields take over from the structs and fields around them.
 #[derive(Clone, Copy)]
-struct Scope {
+struct Inherited {
     parent: usize,
     holder: Option<usize>,
     allows_verdict_first: bool,
@@ -100,8 +100,8 @@ struct Scope {
     mark: Option<Role>,
 }
 
-impl Scope {
-    const ROOT: Scope = Scope {
+impl Inherited {
+    const ROOT: Inherited = Inherited {
         parent: 0,
         holder: None,
         allows_verdict_first: false,
@@ -114,27 +114,28 @@ impl Scope {
 }
 
 impl Lowering<'_> {
-    const fn add_fields(&mut self, object: &Object, mut scope: Scope) {
-        scope.allows_verdict_first |= object.allows_verdict_first;
-        scope.is_reported |= object.is_faulty;
+    const fn add_fields(&mut self, object: &Object, mut inherited: Inherited) {
+        inherited.allows_verdict_first |= object.allows_verdict_first;
+        inherited.is_reported |= object.is_faulty;
         let mut index = 0;
         while index < object.fields.len() {
-            let holder = if let Some(outer) = scope.holder { outer } else { index };
-            self.add_field(&object.fields[index], holder, scope);
+            let holder = if let Some(outer) = inherited.holder { outer } else { index };
+            self.add_field(&object.fields[index], holder, inherited);
             index += 1;
         }
     }
 
-    const fn add_field(&mut self, field: &Field, holder: usize, mut scope: Scope) {
+    const fn add_field(&mut self, field: &Field, holder: usize, mut inherited: Inherited) {
         let core = Core::of(field.shape);
-        scope.holder = Some(holder);
-        scope.is_optional |= core.is_nullable || field.has_default();
-        scope.is_none_if_absent |= core.is_nullable && !matches!(field.fallback, Fallback::Custom);
+        inherited.holder = Some(holder);
+        inherited.is_optional |= core.is_nullable || field.has_default();
+        inherited.is_none_if_absent |=
+            core.is_nullable && !matches!(field.fallback, Fallback::Custom);
         if let Hint::Marked(role) = field.name.hint {
-            scope.mark = Some(role);
+            inherited.mark = Some(role);
         }
         if let Some(object) = field.spliced() {
-            return self.add_fields(object, Scope { is_spliced: true, ..scope });
+            return self.add_fields(object, Inherited { is_spliced: true, ..inherited });
         }
 
         let index = self.len;
@@ -142,27 +143,32 @@ impl Lowering<'_> {
         self.slots[index] = Slot {
             key: field.key,
             core,
-            is_optional: scope.is_optional,
-            is_none_if_absent: scope.is_none_if_absent,
+            is_optional: inherited.is_optional,
+            is_none_if_absent: inherited.is_none_if_absent,
             has_variant_data: core.has_variant_data(),
-            allows_verdict_first: scope.allows_verdict_first,
-            duty: Duty::NONE,
+            allows_verdict_first: inherited.allows_verdict_first,
+            checks: ReplyChecks::NONE,
             names_a_choice: field.names_a_choice,
             holder,
-            is_spliced: scope.is_spliced,
+            is_spliced: inherited.is_spliced,
             is_badly_flattened: field.is_flattened,
-            is_reported: scope.is_reported,
+            is_reported: inherited.is_reported,
         };
         self.has_variant_data |= self.slots[index].has_variant_data;
         if let Shape::Object(object) = core.shape {
             // A struct named as a verdict can be one as a whole.
             self.slots[index].allows_verdict_first |= object.allows_verdict_first;
-            let Scope { holder, allows_verdict_first, is_reported, .. } = scope;
-            let inside =
-                Scope { parent: index, holder, allows_verdict_first, is_reported, ..Scope::ROOT };
+            let Inherited { holder, allows_verdict_first, is_reported, .. } = inherited;
+            let inside = Inherited {
+                parent: index,
+                holder,
+                allows_verdict_first,
+                is_reported,
+                ..Inherited::ROOT
+            };
             self.add_fields(object, inside);
         }
-        let name = field.name.marked(scope.mark);
-        self.nodes[index] = Node::new(name, core.kind(), scope.parent, self.len);
+        let name = field.name.marked(inherited.mark);
+        self.nodes[index] = Node::new(name, core.kind(), inherited.parent, self.len);
     }
 }

@@ -1,20 +1,20 @@
 //! A judge's fields in one flat list with the rule applied, worked out inside the compiler.
 
-mod duty;
 mod fault;
 #[cfg(feature = "judge")]
 mod generic;
 mod lower;
 mod message;
+mod reply_checks;
 
 use judge_order::Node;
 
-pub(crate) use duty::Duty;
 pub use fault::{Checks, Faults};
 #[cfg(feature = "judge")]
 pub use generic::{Generic, generic_faults};
 pub(crate) use lower::with_outline;
 pub use lower::{Lowered, node_count};
+pub(crate) use reply_checks::ReplyChecks;
 
 use crate::shape::{Core, Spelling};
 
@@ -38,7 +38,7 @@ pub(crate) struct Slot {
     pub is_none_if_absent: bool,
     pub has_variant_data: bool,
     pub allows_verdict_first: bool,
-    pub duty: Duty,
+    pub checks: ReplyChecks,
     names_a_choice: bool,
     /// Which of the judge's own fields holds this one, and so shows its faults.
     holder: usize,

@@ -136,7 +136,7 @@ impl Emitted<'_> {
     /// An empty `verdicts: []` passes for a verdict by its name, but is not declared as one.
     fn is_held_to_order(&self, verdict: usize) -> bool {
         match self.declared(verdict) {
-            Ok(field) => self.outline.slots[field].duty.follows.is_some(),
+            Ok(field) => self.outline.slots[field].checks.follows.is_some(),
             Err(holder) => !self.outline.slots[holder].allows_verdict_first,
         }
     }
@@ -145,7 +145,7 @@ impl Emitted<'_> {
     fn reasoning_lost_in_empty_list(&self) -> Option<usize> {
         let is_reasoning = |index: usize| self.shape.nodes()[index].is(Role::Reasoning);
         self.written_verdicts().find_map(|verdict| {
-            let (basis, _) = self.outline.slots[self.declared(verdict).ok()?].duty.follows?;
+            let (basis, _) = self.outline.slots[self.declared(verdict).ok()?].checks.follows?;
             let has_reasoning = self.shape.nodes()[verdict].basis.is_some_and(is_reasoning);
             (self.outline.nodes[basis].is(Role::Reasoning) && !has_reasoning).then_some(basis)
         })

@@ -34,7 +34,7 @@ impl<'a> Tracker<'a> {
     pub fn went_on(&mut self, expected: usize, next: usize) {
         let Outline { nodes, slots, .. } = self.outline;
         let matters =
-            |field: usize| nodes[field].is(Role::Verdict) || slots[field].duty.holds_basis;
+            |field: usize| nodes[field].is(Role::Verdict) || slots[field].checks.holds_basis;
         self.has_doubts |= next != expected && (next < expected || (expected..next).any(matters));
     }
 
@@ -42,11 +42,11 @@ impl<'a> Tracker<'a> {
     #[inline]
     pub fn end_field(&mut self, field: usize, contents_before: usize) -> Result<(), Stop> {
         if self.contents == contents_before {
-            let duty = self.outline.slots[field].duty;
-            if duty.reasons {
+            let checks = self.outline.slots[field].checks;
+            if checks.needs_content {
                 return Err(self.fail(ErrorKind::BlankReasoning { path: String::new() }));
             }
-            self.has_doubts |= duty.holds_basis;
+            self.has_doubts |= checks.holds_basis;
         }
         Ok(())
     }
@@ -74,7 +74,7 @@ impl<'a> Tracker<'a> {
             self.contents += 1;
         }
         let slot = &self.outline.slots[field];
-        if slot.duty.quotes
+        if slot.checks.is_quote
             && self.source.is_some_and(|source| !is_verbatim(text, &[source]))
             && !quotes_nothing(text, slot.core.doc)
         {

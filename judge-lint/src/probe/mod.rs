@@ -87,7 +87,7 @@ fn schema(keys: &[&str]) -> Value {
 /// The last call decides.
 fn render(url: &str, calls: &[Observation], format: Layout) -> String {
     let last = calls.last().expect("there is a first call");
-    let summary = format!("{url} {}", last.finding.summary());
+    let summary = format!("{url} {}", last.behaviour.summary());
     match format {
         Layout::Concise => format!("{}\n", one_line(&summary)),
         Layout::Json => {
@@ -95,9 +95,9 @@ fn render(url: &str, calls: &[Observation], format: Layout) -> String {
                 calls.iter().map(|call| json!({"sent": call.sent, "emitted": call.emitted}));
             output::json_text(&json!({
                 "url": url,
-                "result": last.finding.name(),
+                "result": last.behaviour.name(),
                 "message": summary,
-                "help": last.finding.advice(),
+                "help": last.behaviour.advice(),
                 "calls": calls.collect::<Value>(),
             }))
         }
@@ -105,7 +105,7 @@ fn render(url: &str, calls: &[Observation], format: Layout) -> String {
             let orders = calls.iter().flat_map(|call| {
                 [format!("sent     {}", call.sent.join(", ")), format!("emitted  {}", call.shown)]
             });
-            let advice = last.finding.advice().iter().map(|advice| format!("help: {advice}"));
+            let advice = last.behaviour.advice().iter().map(|advice| format!("help: {advice}"));
             let lines = orders.chain([summary]).chain(advice);
             lines.map(|line| format!("{}\n", one_line(&line))).collect()
         }

@@ -14,7 +14,7 @@ const UNTIL_THEN: &str =
     "until it is mended, use names that survive a sort, such as `analysis` and `final_verdict`";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Finding {
+pub enum Behaviour {
     Kept,
     Sorted(SortOrder),
     Reordered,
@@ -27,7 +27,7 @@ pub struct Observation {
     pub emitted: Option<Vec<String>>,
     /// The keys where they are the right ones, and else the start of the reply.
     pub shown: String,
-    pub finding: Finding,
+    pub behaviour: Behaviour,
 }
 
 impl Observation {
@@ -59,71 +59,73 @@ impl Observation {
         let fits = |keys: &&Vec<String>| {
             keys.len() == sent.len() && sent.iter().all(|&key| matches!(value[key], Value::Bool(_)))
         };
-        let (finding, shown) = match emitted.as_ref().filter(fits) {
-            Some(keys) => (Finding::of_order(sent, keys), keys.join(", ")),
-            None => (Finding::NotEnforced, shortened(&text, SHOWN_BYTES).into()),
+        let (behaviour, shown) = match emitted.as_ref().filter(fits) {
+            Some(keys) => (Behaviour::of_order(sent, keys), keys.join(", ")),
+            None => (Behaviour::NotEnforced, shortened(&text, SHOWN_BYTES).into()),
         };
-        Ok(Observation { sent, emitted, shown, finding })
+        Ok(Observation { sent, emitted, shown, behaviour })
     }
 
     pub fn is_kept(&self) -> bool {
-        self.finding == Finding::Kept
+        self.behaviour == Behaviour::Kept
     }
 }
 
-impl Finding {
+impl Behaviour {
     fn of_order(sent: &[&str], emitted: &[String]) -> Self {
         if emitted == sent {
-            return Finding::Kept;
+            return Behaviour::Kept;
         }
         let mut sorts = [SortOrder::Name, SortOrder::Length].into_iter();
         let sort = sorts.find(|sort| sort.holds(emitted.iter().map(String::as_str)));
-        sort.map_or(Finding::Reordered, Finding::Sorted)
+        sort.map_or(Behaviour::Reordered, Behaviour::Sorted)
     }
 
     pub fn name(self) -> &'static str {
         match self {
-            Finding::Kept => "kept",
-            Finding::Sorted(SortOrder::Name) => "sorted-by-name",
-            Finding::Sorted(SortOrder::Length) => "sorted-by-length",
-            Finding::Reordered => "reordered",
-            Finding::NotEnforced => "not-enforced",
+            Behaviour::Kept => "kept",
+            Behaviour::Sorted(SortOrder::Name) => "sorted-by-name",
+            Behaviour::Sorted(SortOrder::Length) => "sorted-by-length",
+            Behaviour::Reordered => "reordered",
+            Behaviour::NotEnforced => "not-enforced",
         }
     }
 
     /// Follows the endpoint's address.
     pub fn summary(self) -> &'static str {
         match self {
-            Finding::Kept => "keeps the order of a schema's keys",
-            Finding::Sorted(SortOrder::Name) => "loses the order: the keys came sorted by name",
-            Finding::Sorted(SortOrder::Length) => "loses the order: the keys came sorted by length",
-            Finding::Reordered => "loses the order: the keys came in a different one",
-            Finding::NotEnforced => "does not enforce the schema, so nothing holds the order",
+            Behaviour::Kept => "keeps the order of a schema's keys",
+            Behaviour::Sorted(SortOrder::Name) => "loses the order: the keys came sorted by name",
+            Behaviour::Sorted(SortOrder::Length) => {
+                "loses the order: the keys came sorted by length"
+            }
+            Behaviour::Reordered => "loses the order: the keys came in a different one",
+            Behaviour::NotEnforced => "does not enforce the schema, so nothing holds the order",
         }
     }
 
     pub fn advice(self) -> &'static [&'static str] {
         match self {
-            Finding::Kept => &[],
-            Finding::Sorted(SortOrder::Name) => &[
+            Behaviour::Kept => &[],
+            Behaviour::Sorted(SortOrder::Name) => &[
                 "something on the way reads the schema into a sorted map, as Go's maps and serde_json \
                  without `preserve_order` do; it should pass the schema on as raw JSON",
                 SEE_WHAT_IT_SENDS,
                 UNTIL_THEN,
             ],
-            Finding::Sorted(SortOrder::Length) => &[
+            Behaviour::Sorted(SortOrder::Length) => &[
                 "something on the way stores the schema as PostgreSQL `jsonb` or MySQL `JSON` do; \
                  it should store text",
                 SEE_WHAT_IT_SENDS,
                 UNTIL_THEN,
             ],
-            Finding::Reordered => &[
+            Behaviour::Reordered => &[
                 "a gateway may hold the schema in a hash map or a protobuf `Struct`, or the decoder may \
                  allow any order, as lm-format-enforcer does without LMFE_STRICT_JSON_FIELD_ORDER",
                 SEE_WHAT_IT_SENDS,
                 "until it is mended, ask for the reasoning in a call of its own",
             ],
-            Finding::NotEnforced => &[
+            Behaviour::NotEnforced => &[
                 "the model or server may lack structured output, or have it under another --api, \
                  as llama.cpp does under `openai`; or a gateway drops the schema",
                 SEE_WHAT_IT_SENDS,

@@ -49,7 +49,7 @@ impl Projects {
     }
 
     /// Makes the next update look at the disk.
-    pub fn distrust(&mut self) {
+    pub fn look_next_time(&mut self) {
         self.pause = Duration::ZERO;
     }
 

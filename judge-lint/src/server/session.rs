@@ -165,20 +165,20 @@ impl Session {
             }
             "textDocument/didOpen" => {
                 self.documents.open(from_value::<DocumentEvent>(params)?.text_document);
-                self.projects.distrust();
+                self.projects.look_next_time();
             }
             "textDocument/didClose" => {
                 let uri = from_value::<DocumentEvent>(params)?.text_document.uri;
                 self.documents.by_uri.remove(&uri);
-                self.projects.distrust();
+                self.projects.look_next_time();
                 send_diagnostics(&uri, None, &[])?;
             }
-            "textDocument/didSave" => self.projects.distrust(),
+            "textDocument/didSave" => self.projects.look_next_time(),
             "workspace/didChangeWorkspaceFolders" => {
                 let FoldersChanged { event } = from_value(params)?;
                 event.removed.iter().for_each(|folder| self.documents.remove_folder(&folder.uri));
                 event.added.iter().for_each(|folder| self.documents.add_folder(&folder.uri));
-                self.projects.distrust();
+                self.projects.look_next_time();
             }
             WATCHED_FILES => self.projects.note_file_event(),
             _ => {}
@@ -214,7 +214,7 @@ impl Session {
             return Vec::new();
         }
         // A fix may edit a file that is not open, and must not rest on an old reading of it.
-        self.projects.distrust();
+        self.projects.look_next_time();
         // If the editor has gone, sending the answer finds that out.
         _ = self.publish();
 

@@ -22,10 +22,10 @@ pub struct Judgment {
     pub judge: JudgeName,
     /// Its name without a declaration, as `run --from` knows it.
     pub recorded_as: JudgeName,
-    pub declared: Option<Layout>,
-    pub sent: Option<Layout>,
+    pub declared: Option<FieldOrder>,
+    pub sent: Option<FieldOrder>,
     /// None where the recording's order is no evidence, or there is no reply.
-    pub emitted: Option<Layout>,
+    pub emitted: Option<FieldOrder>,
     /// Where the declaration is; none if `required` stands in for it.
     pub declared_at: Option<Place>,
     /// False for a request that is judged as sent.
@@ -52,7 +52,7 @@ pub struct Judgment {
 
 /// The order of a judge's fields at one stage.
 #[derive(Clone)]
-pub struct Layout {
+pub struct FieldOrder {
     /// The fields that have a role, as in `claims{reason, verdict}`.
     pub order: String,
     /// The paths of the first cold verdict and of its reasoning.
@@ -121,7 +121,7 @@ impl Judgment {
             _ => "blank",
         };
         Some(Judgment {
-            emitted: output.is_ordered.then(|| Layout::of(&shape, is_written)),
+            emitted: output.is_ordered.then(|| FieldOrder::of(&shape, is_written)),
             has_reply: true,
             departs: asked.shows_order() && output.is_ordered && reply::departs(&written, &wanted),
             lacks_reasoning: pairs.iter().any(|pair| !is_written(pair.basis)),
@@ -142,7 +142,7 @@ impl Judgment {
         let shape = Shape::new(&wanted, &config.vocabulary);
         shape.pairs().next()?;
         let judgment = Judgment::before_reply(asked, &wanted, &found, &shape, config);
-        let by_prompt = asked.schema.is_none().then(|| Layout::of(&shape, |_| true));
+        let by_prompt = asked.schema.is_none().then(|| FieldOrder::of(&shape, |_| true));
         Some(Judgment { sent: by_prompt.or(judgment.sent), ..judgment })
     }
 
@@ -168,8 +168,8 @@ impl Judgment {
         let by_required = schema.and_then(|schema| schema.as_required.as_deref());
         let declared = found.fields().or(by_required);
         Judgment {
-            declared: declared.map(|fields| Layout::of(&Shape::new(fields, words), |_| true)),
-            sent: schema.map(|_| Layout::of(&shape, |_| true)),
+            declared: declared.map(|fields| FieldOrder::of(&Shape::new(fields, words), |_| true)),
+            sent: schema.map(|_| FieldOrder::of(&shape, |_| true)),
             emitted: None,
             declared_at: found.only().map(|declaration| declaration.place.clone()),
             has_reply: false,
@@ -204,11 +204,11 @@ fn is_named<T>(shape: &Shape<T>, pair: &Pair) -> bool {
     matches!(shape.nodes()[pair.verdict].name.hint, Hint::Verdict | Hint::Marked(_))
 }
 
-impl Layout {
+impl FieldOrder {
     fn of<T>(shape: &Shape<T>, is_there: impl Fn(usize) -> bool) -> Self {
         let cold = shape.cold().find(|pair| is_there(pair.verdict) && is_there(pair.basis));
         let cold = cold.map(|pair| (path(shape, pair.verdict), path(shape, pair.basis)));
-        Layout { order: order_within(shape, 0, &is_there), cold }
+        FieldOrder { order: order_within(shape, 0, &is_there), cold }
     }
 }
 

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use crate::audit::assess::{JudgedOrder, ReplayFrom};
-use crate::audit::judgment::{JudgeName, Judgment, Layout};
+use crate::audit::judgment::{FieldOrder, JudgeName, Judgment};
 use crate::output::{columns, counted, shortened};
 
 const MAX_ROWS: usize = 1000;
@@ -51,7 +51,7 @@ impl Table {
         }
         let row = self.rows.entry(key).or_insert_with(|| Row::new(judgment, model));
         row.orders[order as usize] += 1;
-        if let Some(Layout { order, .. }) = &judgment.emitted {
+        if let Some(FieldOrder { order, .. }) = &judgment.emitted {
             let order = shortened(order, MAX_KEPT_BYTES);
             match row.emitted.iter().position(|(known, _)| *known == order) {
                 Some(at) => row.emitted[at].1 += 1,
@@ -102,7 +102,7 @@ impl Table {
 impl Row {
     fn new(judgment: &Judgment, model: Option<&str>) -> Self {
         let kept = |text: &str| shortened(text, MAX_KEPT_BYTES).into_owned();
-        let order = |stage: &Option<Layout>| stage.as_ref().map(|stage| kept(&stage.order));
+        let order = |stage: &Option<FieldOrder>| stage.as_ref().map(|stage| kept(&stage.order));
         Row {
             name: JudgeName { base: kept(&judgment.judge.base), ..judgment.judge },
             recorded_as: JudgeName {

@@ -43,16 +43,23 @@ pub fn drop_copies(found: &mut bumpalo::collections::Vec<FoundOutput>) {
     if found.len() < 2 {
         return;
     }
-    let is_telling = |s: &FoundOutput| s.reply.is_some() || s.certainty == Certainty::Response;
+    let is_telling =
+        |output: &FoundOutput| output.reply.is_some() || output.certainty == Certainty::Response;
     if found.iter().any(is_telling) {
         found.retain(is_telling);
     }
-    let rank = |s: &FoundOutput| {
-        (s.identity.call.is_some(), s.is_ordered, s.certainty, s.request.is_some())
+    let rank = |output: &FoundOutput| {
+        (
+            output.identity.call.is_some(),
+            output.is_ordered,
+            output.certainty,
+            output.request.is_some(),
+        )
     };
     // `trial_1` and `trial_2` are one column.
-    let column =
-        |s: &FoundOutput| hash((s.column.0, s.column.1.trim_end_matches(char::is_numeric)));
+    let column = |output: &FoundOutput| {
+        hash((output.column.0, output.column.1.trim_end_matches(char::is_numeric)))
+    };
     let mut best = FxHashMap::default();
     for output in found.iter() {
         let kept = best.entry(output.content).or_insert((rank(output), column(output)));
@@ -60,9 +67,11 @@ pub fn drop_copies(found: &mut bumpalo::collections::Vec<FoundOutput>) {
             *kept = (rank(output), column(output));
         }
     }
-    found.retain(|s| s.identity.call.is_some() || best[&s.content] == (rank(s), column(s)));
+    found.retain(|output| {
+        output.identity.call.is_some() || best[&output.content] == (rank(output), column(output))
+    });
     // Of copies with one id the first will count, so it should be the one that shows the most.
-    if found.iter().any(|s| rank(s) < best[&s.content].0) {
-        found.sort_by_key(|s| rank(s) < best[&s.content].0);
+    if found.iter().any(|output| rank(output) < best[&output.content].0) {
+        found.sort_by_key(|output| rank(output) < best[&output.content].0);
     }
 }

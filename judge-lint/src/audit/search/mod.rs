@@ -67,17 +67,17 @@ pub struct Search<'e, 'a> {
 impl<'a> Search<'_, 'a> {
     pub fn record(&mut self, record: Json<'a>) {
         if self.found.is_empty() {
-            return self.first_record(record);
+            return self.one_record(record);
         }
         // A line may hold several records, and copies are told within each.
         let earlier =
             std::mem::replace(&mut self.found, bumpalo::collections::Vec::new_in(self.arena));
-        self.first_record(record);
+        self.one_record(record);
         let own = std::mem::replace(&mut self.found, earlier);
         self.found.extend(own);
     }
 
-    fn first_record(&mut self, record: Json<'a>) {
+    fn one_record(&mut self, record: Json<'a>) {
         let mut has_reply = true;
         if let [("judge_lint_recording", version), ..] = record.members() {
             if version.count().is_none_or(|version| version > RECORDING_VERSION) {

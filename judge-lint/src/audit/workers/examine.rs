@@ -18,7 +18,7 @@ pub struct Examiner<'r> {
     pub(super) pattern: LinePattern,
     assessor: Assessor<'r>,
     memory: Memory,
-    idle_arenas: Vec<Arena>,
+    idle_arena: Option<Arena>,
     /// The file last worked on, and the key of its folder.
     folder: Option<(usize, u64)>,
 }
@@ -34,37 +34,37 @@ pub struct Found<'a> {
 impl<'r> Examiner<'r> {
     pub fn new(run: &'r Run) -> Self {
         let assessor = Assessor::new(run.config, &run.declarations, run.keep);
-        let (pattern, memory, idle_arenas, folder) = Default::default();
-        Examiner { run, pattern, assessor, memory, idle_arenas, folder }
+        let (pattern, memory, idle_arena, folder) = Default::default();
+        Examiner { run, pattern, assessor, memory, idle_arena, folder }
     }
 
     /// Examines a stream that was joined across records.
     pub fn joined(&mut self, response: Response<'static>, result: &mut JobResult) {
-        self.examine(&(), "", 1, result, |(), _, search| search.joined_stream(response));
-    }
-
-    /// Runs `find` on one record, and assesses what it finds. `text` is the record as it stands in
-    /// its file, from `line` on, and `data` is whatever else the findings may borrow from.
-    pub fn examine<T>(
-        &mut self,
-        data: &T,
-        text: &str,
-        line: usize,
-        result: &mut JobResult,
-        find: impl for<'a> FnOnce(&'a T, &'a str, &mut Search<'_, 'a>),
-    ) {
         self.with_arena(|examiner, arena| {
-            let found = examiner.search(arena, result, |search| find(data, text, search));
-            examiner.assess(found, text, line, arena, result);
+            examiner.examine(arena, "", 1, result, |search| search.joined_stream(response));
         });
     }
 
+    /// Runs `find` on one record, and assesses what it finds. `text` is the record as it stands in
+    /// its file, from `line` on.
+    pub fn examine<'a>(
+        &mut self,
+        arena: &'a Arena,
+        text: &str,
+        line: usize,
+        result: &mut JobResult,
+        find: impl FnOnce(&mut Search<'_, 'a>),
+    ) {
+        let found = self.search(arena, result, find);
+        self.assess(found, text, line, arena, result);
+    }
+
     pub fn with_arena(&mut self, work: impl FnOnce(&mut Self, &Arena)) {
-        let mut arena = self.idle_arenas.pop().unwrap_or_default();
+        let mut arena = self.idle_arena.take().unwrap_or_default();
         work(self, &arena);
         if arena.allocated_bytes() <= MAX_IDLE_ARENA {
             arena.reset();
-            self.idle_arenas.push(arena);
+            self.idle_arena = Some(arena);
         }
     }
 

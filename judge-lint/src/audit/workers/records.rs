@@ -28,11 +28,15 @@ impl Examiner<'_> {
             }
             Batch::Values(values) => {
                 for (line, bytes) in values {
-                    self.json(&lossy(&bytes), line, true, result);
+                    self.with_arena(|examiner, arena| {
+                        examiner.json(&lossy(&bytes), line, true, arena, result)
+                    });
                 }
             }
             Batch::Rows { header, rows } => {
-                rows.iter().for_each(|row| self.row(&header, row, result))
+                for row in &rows {
+                    self.with_arena(|examiner, arena| examiner.row(&header, row, arena, result));
+                }
             }
             Batch::Whole(bytes) => self.whole_file(&bytes, result),
             Batch::Member(name) => result.entries.push((1, Entry::Member(name))),
@@ -60,36 +64,48 @@ impl Examiner<'_> {
             for (&(line, ref text), found) in lines.iter().zip(searched) {
                 match found {
                     Some(found) => examiner.assess(found, "", line, arena, result),
-                    None => examiner.line(text, line, is_log, result),
+                    None => examiner.line(text, line, is_log, arena, result),
                 }
             }
         });
     }
 
-    fn line(&mut self, text: &str, line: usize, is_log: bool, result: &mut JobResult) {
+    fn line(
+        &mut self,
+        text: &str,
+        line: usize,
+        is_log: bool,
+        arena: &Arena,
+        result: &mut JobResult,
+    ) {
         if let Some(data) = text.strip_prefix("data:") {
             match data.trim_ascii() {
                 "[DONE]" => result.entries.push((line, Entry::EndOfStreams)),
-                data => self.json(data, line, data.starts_with('{'), result),
+                data => self.json(data, line, data.starts_with('{'), arena, result),
             }
         } else if is_log {
-            self.examine(&(), text, line, result, |(), text, search| {
-                log_entries::search(text, search)
-            });
+            self.examine(arena, text, line, result, |search| log_entries::search(text, search));
         } else if !text.is_empty() && !body::is_event_line(text) && !is_remark(text) {
             // Files that were joined with `cat` keep their byte order marks.
-            self.json(text.trim_start_matches('\u{feff}'), line, true, result);
+            self.json(text.trim_start_matches('\u{feff}'), line, true, arena, result);
         }
     }
 
-    fn json(&mut self, text: &str, line: usize, must_parse: bool, result: &mut JobResult) {
-        self.examine(&(), text, line, result, |(), text, search| {
+    fn json(
+        &mut self,
+        text: &str,
+        line: usize,
+        must_parse: bool,
+        arena: &Arena,
+        result: &mut JobResult,
+    ) {
+        self.examine(arena, text, line, result, |search| {
             let mut rest = text;
             while !rest.is_empty() {
                 // A program that prints its dicts, one a line, writes Python and not JSON.
                 let parse =
                     if rest.starts_with("{'") { json::parse_printed } else { json::parse_prefix };
-                match parse(rest, search.arena) {
+                match parse(rest, arena) {
                     Ok((record, after)) => {
                         search.record(record);
                         rest = after.trim_ascii_start().trim_start_matches(',');
@@ -103,14 +119,20 @@ impl Examiner<'_> {
         });
     }
 
-    fn row(&mut self, header: &[String], row: &csv::ByteRecord, result: &mut JobResult) {
+    fn row(
+        &mut self,
+        header: &[String],
+        row: &csv::ByteRecord,
+        arena: &Arena,
+        result: &mut JobResult,
+    ) {
         let line = row.position().map_or(1, |position| position.line() as usize);
-        self.examine(&(header, row), "", line, result, |(header, row), _, search| {
+        self.examine(arena, "", line, result, |search| {
             let cells = row.iter().enumerate().map(|(column, cell)| {
                 let text = search.keep(lossy(cell));
                 (header.get(column).map_or("", String::as_str), Json::Text(text))
             });
-            search.record(Json::Object(search.arena.alloc_slice_copy(&cells.collect::<Vec<_>>())));
+            search.record(Json::Object(arena.alloc_slice_copy(&cells.collect::<Vec<_>>())));
         });
     }
 
@@ -120,14 +142,14 @@ impl Examiner<'_> {
         let text = body::text_of(bytes, &arena);
         let is_json =
             text.trim_start().starts_with('{') || matches!(&*input.extension(), "json" | "har");
-        self.examine(&(), text, 1, result, |(), text, search| {
+        self.examine(&arena, text, 1, result, |search| {
             search.whole_file(text, is_named);
             let has_output = search
                 .found
                 .iter()
                 .any(|found| found.reply.is_some_and(|r| r.names_a_role(search.vocabulary)));
             if is_json && !has_output && !text.trim().is_empty() {
-                let error = json::parse_prefix(text, search.arena).err();
+                let error = json::parse_prefix(text, &arena).err();
                 search.unreadable =
                     error.map(|error| error.to_string()).or(search.unreadable.take());
             }

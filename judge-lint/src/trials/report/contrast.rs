@@ -10,7 +10,7 @@ use super::entries::Arm;
 use super::judgments::{Judgment, Outcomes, by_item};
 use super::metric::{METRICS, Metric, Purpose, Unit};
 use super::paired::{self, LEVEL, Pair, Power, ROUNDING};
-use super::tally::{Counter, Tally};
+use super::tally::{Tallier, Tally};
 use crate::output::counted;
 
 /// Arms that differ in one step, each with its baseline.
@@ -47,17 +47,17 @@ pub struct Contrast<'a> {
 }
 
 /// Each arm against the first, and against its neighbour. Gives places in `arms`.
-pub fn design(arms: &[Arm]) -> Vec<(usize, usize)> {
-    let mut design: Vec<_> = (1..arms.len()).map(|arm| (arm, 0)).collect();
+pub fn arms_to_compare(arms: &[Arm]) -> Vec<(usize, usize)> {
+    let mut pairs: Vec<_> = (1..arms.len()).map(|arm| (arm, 0)).collect();
     let named =
         |name| (0..arms.len()).filter(move |&at| arms[at].own_name.replace('_', "-") == name);
     for (name, neighbour) in NEIGHBOURS {
         for arm in named(name).filter(|&arm| arm != 0) {
             let nearest = named(neighbour).min_by_key(|&at| arms[at].file != arms[arm].file);
-            design.extend(nearest.filter(|&at| at != 0).map(|baseline| (arm, baseline)));
+            pairs.extend(nearest.filter(|&at| at != 0).map(|baseline| (arm, baseline)));
         }
     }
-    design
+    pairs
 }
 
 /// One item's judgments and failed calls, in the arm and in the baseline.
@@ -104,8 +104,8 @@ fn applies_to(item: &Tallies) -> bool {
     item.iter().any(|side| side.rate().is_some())
 }
 
-fn figures(counter: &Counter, items: &[&Tallies]) -> Option<[f64; 2]> {
-    let figure = |side: usize| counter.totals(items.iter().map(|item| &item[side])).value();
+fn figures(tallier: &Tallier, items: &[&Tallies]) -> Option<[f64; 2]> {
+    let figure = |side: usize| tallier.totals(items.iter().map(|item| &item[side])).value();
     Some([figure(0)?, figure(1)?])
 }
 
@@ -115,10 +115,10 @@ fn subtract([arm, baseline]: [f64; 2]) -> f64 {
 
 /// Each item's part in the difference, as its jackknife pseudo-value. That is the item's own
 /// difference for a plain mean, and also serves for kappa and for unequal numbers of repeats.
-fn pairs(counter: &Counter, items: &[Tallies]) -> Vec<Pair> {
+fn pairs(tallier: &Tallier, items: &[Tallies]) -> Vec<Pair> {
     let items: Vec<_> = items.iter().filter(|item| applies_to(item)).collect();
     let [mut arm, mut baseline] =
-        [0, 1].map(|side| counter.totals(items.iter().map(|item| &item[side])));
+        [0, 1].map(|side| tallier.totals(items.iter().map(|item| &item[side])));
     let Some(whole) = arm.value().zip(baseline.value()).map(<[f64; 2]>::from) else {
         return Vec::new();
     };
@@ -140,23 +140,23 @@ impl<'a> Contrast<'a> {
         items: &[Item],
         bootstrap: Bootstrap,
     ) -> Option<Self> {
-        let counter = Counter::new(metric, &sides.map(|side| &side.judgments[..]));
-        let tally = |item: &Item| item.judgments.map(|own| counter.tally(own));
+        let tallier = Tallier::new(metric, &sides.map(|side| &side.judgments[..]));
+        let tally = |item: &Item| item.judgments.map(|own| tallier.tally(own));
         let judged: Vec<_> =
             items.iter().filter(|item| item.is_judged_by_both()).map(tally).collect();
-        let observed = figures(&counter, &Vec::from_iter(&judged))?;
+        let observed = figures(&tallier, &Vec::from_iter(&judged))?;
         let difference = subtract(observed);
         let (low, high) =
-            bootstrap.interval(&judged, |resample| figures(&counter, &resample).map(subtract))?;
+            bootstrap.interval(&judged, |resample| figures(&tallier, &resample).map(subtract))?;
         let at_worst = |item: &Item| {
             let ([arm, baseline], arm_leads) = (tally(item), difference > 0.0);
             [
-                counter.filled(&arm, &baseline, item.failed[0], !arm_leads),
-                counter.filled(&baseline, &arm, item.failed[1], arm_leads),
+                tallier.with_failed_calls(&arm, &baseline, item.failed[0], !arm_leads),
+                tallier.with_failed_calls(&baseline, &arm, item.failed[1], arm_leads),
             ]
         };
         let worst: Vec<_> = items.iter().map(at_worst).collect();
-        let (observed_pairs, worst_pairs) = (pairs(&counter, &judged), pairs(&counter, &worst));
+        let (observed_pairs, worst_pairs) = (pairs(&tallier, &judged), pairs(&tallier, &worst));
         Some(Contrast {
             arm: &sides[0].arm.name,
             baseline: &sides[1].arm.name,

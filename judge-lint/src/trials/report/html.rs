@@ -15,7 +15,7 @@ use super::tables;
 use crate::output::{printable, shortened};
 use crate::trials::input::{Fields, as_text, same_name};
 
-/// Limits that keep the page small enough to open.
+/// TokenLimits that keep the page small enough to open.
 const MAX_ITEMS: usize = 300;
 const MAX_JUDGMENTS: usize = 6;
 const MAX_TEXT_BYTES: usize = 4000;

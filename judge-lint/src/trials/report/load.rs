@@ -10,7 +10,7 @@ use super::entries::{Arm, Details, Entries, Entry, Names, Tokens};
 use crate::output::counted;
 use crate::trials::input::{self, Fields, Row, cell, required_cell};
 use crate::trials::pair::AnswerOrder;
-use crate::trials::run_file::{self, Call, Failure, Outcome, Quotes, RunFile};
+use crate::trials::run_file::{self, Call, CallOutcome, Failure, Quotes, RunFile};
 
 const MAX_ARMS: usize = 200;
 const MAX_ARMS_IN_GROUPS: usize = 1000;
@@ -175,8 +175,8 @@ impl Loader<'_> {
         let mut finished = 0;
         for (key, steps) in calls {
             let (said, details) = match steps.last().map(|call| &call.outcome) {
-                Some(Outcome::Failed { kind, .. }) => (Err(*kind), None),
-                Some(Outcome::Judged { said, rationale, .. }) => {
+                Some(CallOutcome::Failed { kind, .. }) => (Err(*kind), None),
+                Some(CallOutcome::Judged { said, rationale, .. }) => {
                     let details = details(&steps, rationale, reviews.get(&key));
                     (Ok(self.entries.words.number(said)), Some(Box::new(details)))
                 }
@@ -244,13 +244,15 @@ fn details(steps: &[Call], rationale: &str, review: Option<&Vec<Call>>) -> Detai
         |of: fn(&Call) -> Option<u64>| steps.iter().map(|call| Some(of(call)? as f64)).sum();
     let mut all = Quotes::default();
     for call in steps {
-        if let Outcome::Judged { quotes, .. } | Outcome::Recorded { quotes, .. } = call.outcome {
+        if let CallOutcome::Judged { quotes, .. } | CallOutcome::Recorded { quotes, .. } =
+            call.outcome
+        {
             all.given = all.given.saturating_add(quotes.given);
             all.verbatim = all.verbatim.saturating_add(quotes.verbatim);
         }
     }
     let records = steps.iter().filter_map(|call| match &call.outcome {
-        Outcome::Recorded { record, .. } => Some(record.clone()),
+        CallOutcome::Recorded { record, .. } => Some(record.clone()),
         _ => None,
     });
     Details {
@@ -262,7 +264,7 @@ fn details(steps: &[Call], rationale: &str, review: Option<&Vec<Call>>) -> Detai
         latency_ms: steps.iter().map(|call| call.latency_ms as f64).sum(),
         quotes: all,
         review: review.and_then(|calls| match calls.last()?.outcome {
-            Outcome::Reviewed(labels) => Some(labels),
+            CallOutcome::Reviewed(labels) => Some(labels),
             _ => None,
         }),
     }

@@ -63,7 +63,7 @@ impl<'a> Summary<'a> {
                 warnings.push(format!("{failures}; its figures cover only the rest."));
             }
         }
-        for (arm, baseline) in contrast::design(&trial.entries.arms) {
+        for (arm, baseline) in contrast::arms_to_compare(&trial.entries.arms) {
             let sides = [&outcomes[arm], &outcomes[baseline]];
             contrasts.extend(contrast::between(sides, bootstrap));
             match Changes::between(sides) {

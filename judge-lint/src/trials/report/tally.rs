@@ -62,7 +62,7 @@ impl Totals {
 }
 
 /// Counts one metric in one or more arms.
-pub struct Counter {
+pub struct Tallier {
     formula: &'static Formula,
     /// For kappa, a number for each class that is both said and labelled. No other can agree.
     classes: FxHashMap<usize, usize>,
@@ -71,31 +71,31 @@ pub struct Counter {
 }
 
 pub fn figure(metric: &'static Metric, judgments: &[Judgment]) -> Option<f64> {
-    let counter = Counter::new(metric, &[judgments]);
-    let tallies: Vec<_> = by_item(judgments).map(|item| counter.tally(item)).collect();
-    counter.totals(&tallies).value()
+    let tallier = Tallier::new(metric, &[judgments]);
+    let tallies: Vec<_> = by_item(judgments).map(|item| tallier.tally(item)).collect();
+    tallier.totals(&tallies).value()
 }
 
-impl Counter {
+impl Tallier {
     pub fn new(metric: &'static Metric, arms: &[&[Judgment]]) -> Self {
         let all = || arms.iter().copied().flatten();
-        let mut counter =
-            Counter { formula: &metric.formula, classes: FxHashMap::default(), range: (0.0, 1.0) };
+        let mut tallier =
+            Tallier { formula: &metric.formula, classes: FxHashMap::default(), range: (0.0, 1.0) };
         match metric.formula {
             Formula::Kappa => {
                 let labels: FxHashSet<_> = all().filter_map(|one| one.label).collect();
                 for judgment in all().filter(|one| labels.contains(&one.verdict)) {
-                    let next = counter.classes.len();
-                    counter.classes.entry(judgment.verdict).or_insert(next);
+                    let next = tallier.classes.len();
+                    tallier.classes.entry(judgment.verdict).or_insert(next);
                 }
             }
             Formula::Mean(value) if metric.unit != Unit::Share => {
                 let widen = |(least, most): (f64, f64), one| (least.min(one), most.max(one));
-                counter.range = all().filter_map(value).fold((f64::MAX, f64::MIN), widen);
+                tallier.range = all().filter_map(value).fold((f64::MAX, f64::MIN), widen);
             }
             _ => {}
         }
-        counter
+        tallier
     }
 
     pub fn tally(&self, item: &[Judgment]) -> Tally {
@@ -123,7 +123,13 @@ impl Counter {
 
     /// An item's tally, had its failed calls given the highest figure that they could, or the
     /// lowest. `other` is the same item in another arm, and shows whether the metric applies.
-    pub fn filled(&self, own: &Tally, other: &Tally, failed: usize, highest: bool) -> Tally {
+    pub fn with_failed_calls(
+        &self,
+        own: &Tally,
+        other: &Tally,
+        failed: usize,
+        highest: bool,
+    ) -> Tally {
         let mut tally = own.clone();
         if failed == 0 || own.rate().or(other.rate()).is_none() {
             return tally;

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::stages::Stages;
 use crate::endpoint::Endpoint;
 use crate::trials::input::{Fields, as_text, field};
-use crate::trials::run_file::{Call, Key, Outcome, RunFile};
+use crate::trials::run_file::{Call, CallOutcome, Key, RunFile};
 use crate::trials::runner::Job;
 use crate::trials::stage::{Question, Stage};
 
@@ -30,7 +30,9 @@ impl<'a> Review<'a> {
         tasks: &'a HashMap<Key, String>,
         stages: &'a Stages,
     ) -> Option<Self> {
-        let Outcome::Judged { rationale, said, .. } = &calls.last()?.outcome else { return None };
+        let CallOutcome::Judged { rationale, said, .. } = &calls.last()?.outcome else {
+            return None;
+        };
         let item = file.items.get(&key.id)?;
         let stage =
             if references(item).is_empty() { &stages.alone } else { &stages.with_references };

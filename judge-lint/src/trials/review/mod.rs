@@ -10,7 +10,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::ValueEnum;
 
 use super::conversation;
-use super::run_file::{self, Call, Calls, Key, Limits, Line, RunFile, Start, VERSION};
+use super::run_file::{self, Call, Calls, Key, Line, RunFile, Start, TokenLimits, VERSION};
 use super::runner::{Plan, RunnerArgs};
 use super::stage::StageArgs;
 use crate::endpoint::{Api, Endpoint, EndpointArgs};
@@ -70,7 +70,7 @@ pub fn review(args: &ReviewArgs) -> Result<Outcome> {
     ensure!(!jobs.is_empty(), "{name} holds no judgment with a rationale");
 
     let mut start = Start::new(&endpoint, stages.settings(), Vec::new(), jobs.len());
-    let limits = Limits::read(&args.run, Call::is_review)?;
+    let limits = TokenLimits::read(&args.run, Call::is_review)?;
     if let Some(earlier) = earlier {
         limits.allow_raising(&mut start, earlier, &endpoint.options);
     }

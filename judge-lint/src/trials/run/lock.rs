@@ -4,7 +4,7 @@
 use anyhow::{Result, bail};
 use serde_json::Value;
 
-use crate::trials::run_file::{Call, Outcome};
+use crate::trials::run_file::{Call, CallOutcome};
 use crate::trials::sha256;
 use crate::trials::stage::{Filled, Prompt};
 
@@ -36,7 +36,7 @@ pub fn decision<'a>(
 
 fn record(call: &Call) -> Result<Value> {
     match &call.outcome {
-        Outcome::Recorded { record, sha256: hash, .. } if sha256(record) == *hash => {
+        CallOutcome::Recorded { record, sha256: hash, .. } if sha256(record) == *hash => {
             Ok(record.as_str().into())
         }
         _ => bail!(

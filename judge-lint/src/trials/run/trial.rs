@@ -9,7 +9,7 @@ use super::items::Item;
 use crate::endpoint::Endpoint;
 use crate::outcome::Outcome;
 use crate::trials::input::field;
-use crate::trials::run_file::{Limits, Line, RunFile, Start, VERSION};
+use crate::trials::run_file::{Line, RunFile, Start, TokenLimits, VERSION};
 use crate::trials::runner::{Job, Plan};
 
 const MAX_JUDGMENTS: usize = 2_000_000;
@@ -44,9 +44,9 @@ impl Trial<'_> {
         let mut start = Start::new(endpoint, self.settings.clone(), self.arms.clone(), jobs.len());
         start.judge.clone_from(&self.judge);
         let (path, earlier) = (&args.out, &RunFile::read_output(&args.out)?);
-        let mut limits = Limits::default();
+        let mut limits = TokenLimits::default();
         if let Some(first) = earlier.runs.first() {
-            limits = Limits::read(path, |call| !call.is_review())?;
+            limits = TokenLimits::read(path, |call| !call.is_review())?;
             limits.allow_raising(&mut start, first, &endpoint.options);
         }
         let has_worked =

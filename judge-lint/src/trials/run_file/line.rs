@@ -110,7 +110,7 @@ pub struct Call {
     pub latency_ms: u64,
     pub input_tokens: Option<u64>,
     pub output_tokens: Option<u64>,
-    pub outcome: Outcome,
+    pub outcome: CallOutcome,
 }
 
 impl Call {
@@ -121,7 +121,7 @@ impl Call {
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Outcome {
+pub enum CallOutcome {
     /// The verdict is about positions as shown.
     Judged {
         rationale: String,
@@ -141,10 +141,10 @@ pub enum Outcome {
     },
 }
 
-impl Outcome {
+impl CallOutcome {
     pub fn failure(&self) -> Option<Failure> {
         match self {
-            Outcome::Failed { kind, .. } => Some(*kind),
+            CallOutcome::Failed { kind, .. } => Some(*kind),
             _ => None,
         }
     }

@@ -1,8 +1,8 @@
 //! The run file: versioned JSONL that only grows, and in which a later line replaces an earlier.
 
 mod append;
-mod limits;
 mod line;
+mod token_limits;
 
 use std::collections::BTreeMap;
 use std::io::{BufRead, Read};
@@ -16,8 +16,8 @@ use serde_json::Value;
 use super::input::{self, Fields};
 use crate::own_file::OwnFile;
 pub use append::Appender;
-pub use limits::Limits;
-pub use line::{Call, Failure, Key, Labels, Line, Outcome, Quotes, Start, VERSION};
+pub use line::{Call, CallOutcome, Failure, Key, Labels, Line, Quotes, Start, VERSION};
+pub use token_limits::TokenLimits;
 
 const MAX_LINE: u64 = 256 << 20;
 

@@ -6,7 +6,7 @@ use super::progress::Progress;
 use super::{Job, Task};
 use crate::endpoint::{Api, Client, Endpoint, Exchange};
 use crate::reply::{Arena, Response, Usage, json};
-use crate::trials::run_file::{Appender, Call, Failure, Line, Outcome};
+use crate::trials::run_file::{Appender, Call, CallOutcome, Failure, Line};
 use crate::trials::stage::Question;
 
 pub struct Caller<'a> {
@@ -58,13 +58,13 @@ impl Caller<'_> {
     }
 }
 
-fn read(exchange: &Exchange, question: &Question) -> (Outcome, Usage) {
+fn read(exchange: &Exchange, question: &Question) -> (CallOutcome, Usage) {
     let arena = Arena::new();
     let mut response = match &exchange.response {
         Ok((200..300, body)) => json::parse(body, &arena).ok().and_then(Response::read),
         _ => None,
     };
-    let failed = |kind, cause| Outcome::Failed { kind, cause };
+    let failed = |kind, cause| CallOutcome::Failed { kind, cause };
     let outcome = match (exchange.refusal(), &mut response) {
         (Some(cause), _) => failed(Failure::Refused, cause),
         (None, None) => failed(Failure::Error, exchange.complaint()),

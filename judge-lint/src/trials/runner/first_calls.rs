@@ -7,7 +7,7 @@ use super::caller::Caller;
 use super::resume::proven;
 use super::{Job, Task};
 use crate::endpoint::CHECK_KEY;
-use crate::trials::run_file::{Failure, Outcome};
+use crate::trials::run_file::{CallOutcome, Failure};
 
 /// Failures that end a probe, since the first may be the item's doing.
 const MAX_FAULTS: usize = 3;
@@ -43,7 +43,7 @@ fn probe<J: Job>(caller: &Caller, group: &str, tasks: Vec<&mut Task<J>>) -> Resu
             return Ok(());
         }
         let Some(call) = task.calls.last() else { continue };
-        let Outcome::Failed { kind, cause } = &call.outcome else { return Ok(()) };
+        let CallOutcome::Failed { kind, cause } = &call.outcome else { return Ok(()) };
         let is_fault = !matches!(kind, Failure::Refused | Failure::CutOff);
         (tries, faults) = (tries + 1, faults + usize::from(is_fault));
         worst = worst.max(Some((is_fault, *kind, cause.clone(), call.status)));

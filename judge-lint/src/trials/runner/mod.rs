@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Result, ensure};
 
-use super::run_file::{Appender, Call, Calls, Failure, Key, Limits, Line, RunFile};
+use super::run_file::{Appender, Call, Calls, Failure, Key, Line, RunFile, TokenLimits};
 use super::stage::Question;
 use crate::endpoint::Endpoint;
 use crate::outcome::Outcome;
@@ -79,7 +79,7 @@ pub struct Plan<'a, J> {
     pub earlier: &'a RunFile,
     /// The finished calls to go on from, or `None` to empty the file.
     pub stored: Option<&'a Calls>,
-    pub limits: Limits,
+    pub limits: TokenLimits,
     /// Written before the first call.
     pub opening: Vec<Line<&'a str>>,
 }

@@ -10,9 +10,9 @@ use serde_json::{Value, json};
 
 use super::{Job, Task};
 use crate::endpoint::is_transient;
-use crate::outcome;
+use crate::outcome::Outcome;
 use crate::output::{counted, excerpt, one_line};
-use crate::trials::run_file::{Call, Failure, Outcome};
+use crate::trials::run_file::{Call, CallOutcome, Failure};
 
 /// This many items in a row without a reply, or out of order, are the endpoint's doing.
 const MAX_STREAK: usize = 12;
@@ -58,7 +58,7 @@ impl Progress {
         match task.calls.last() {
             // It may be the item that fails, as it did last time.
             _ if task.has_failed_before => {}
-            Some(Call { outcome: Outcome::Failed { kind, cause }, status, .. })
+            Some(Call { outcome: CallOutcome::Failed { kind, cause }, status, .. })
                 if *kind == Failure::Reordered
                     || is_transient(*status)
                     || *kind == Failure::Error && *status == Some(403) =>
@@ -92,7 +92,7 @@ impl Progress {
 impl Totals {
     fn add<J: Job>(&mut self, task: &Task<J>) {
         self.succeeded += usize::from(task.succeeded());
-        if let Some(Call { outcome: Outcome::Failed { kind, cause }, of, stage, .. }) =
+        if let Some(Call { outcome: CallOutcome::Failed { kind, cause }, of, stage, .. }) =
             task.calls.last()
         {
             let example = format!("`{}` in {stage}: {cause}", excerpt(&of.id, 60));
@@ -117,7 +117,7 @@ impl Totals {
     }
 
     /// Warns of each kind of failure. A reply out of order is the error that this tool is about.
-    pub fn outcome(&self) -> Result<outcome::Outcome> {
+    pub fn outcome(&self) -> Result<Outcome> {
         for (kind, (count, example)) in &self.failures {
             eprintln!("warning: {} ({count}), such as {}", kind.title(), one_line(example));
         }
@@ -133,6 +133,6 @@ impl Totals {
             bail!("no reply was usable");
         }
         let is_reordered = self.failures.contains_key(&Failure::Reordered);
-        Ok(if is_reordered { outcome::Outcome::Failed } else { outcome::Outcome::Passed })
+        Ok(if is_reordered { Outcome::Failed } else { Outcome::Passed })
     }
 }

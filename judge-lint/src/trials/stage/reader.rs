@@ -8,7 +8,7 @@ use super::VerdictField;
 use super::expected::Expected;
 use crate::output::excerpt;
 use crate::reply::{Arena, Body, Ending, Json, KeyOrder, Output, Reply, json, text};
-use crate::trials::run_file::{Failure, Labels, Outcome};
+use crate::trials::run_file::{CallOutcome, Failure, Labels};
 use crate::trials::sha256;
 
 /// One request, and how to read its reply.
@@ -43,10 +43,10 @@ pub enum Wanted {
 type Fault = (Failure, String);
 
 impl Question<'_> {
-    pub fn outcome(&self, outputs: &[Output]) -> Outcome {
+    pub fn outcome(&self, outputs: &[Output]) -> CallOutcome {
         let output = self.reader.choose(outputs);
         let outcome = output.and_then(|output| self.reader.read(output, &self.sources));
-        outcome.unwrap_or_else(|(kind, cause)| Outcome::Failed { kind, cause })
+        outcome.unwrap_or_else(|(kind, cause)| CallOutcome::Failed { kind, cause })
     }
 }
 
@@ -80,7 +80,7 @@ impl Reader {
         }
     }
 
-    fn read(&self, output: &Output, sources: &[String]) -> Result<Outcome, Fault> {
+    fn read(&self, output: &Output, sources: &[String]) -> Result<CallOutcome, Fault> {
         let body = match (&output.body, &self.prefill) {
             (Body::Text(rest), Some(prefill)) => Body::Text(text::continued(prefill, rest)),
             (body, _) => body.clone(),
@@ -103,18 +103,18 @@ impl Reader {
                 let marked =
                     marked_verdict.filter(|_| !field.is_named).map(|said| Ok(said.to_owned()));
                 let said = marked.unwrap_or_else(|| field.read(&reply));
-                said.map(|said| Outcome::Judged {
+                said.map(|said| CallOutcome::Judged {
                     rationale: field.rationale(&reply),
                     said,
                     quotes,
                 })
             }
-            Wanted::Record(record) => record(&reply).map(|record| Outcome::Recorded {
+            Wanted::Record(record) => record(&reply).map(|record| CallOutcome::Recorded {
                 sha256: sha256(&record),
                 record,
                 quotes,
             }),
-            Wanted::Labels(labels) => labels(&reply).map(Outcome::Reviewed),
+            Wanted::Labels(labels) => labels(&reply).map(CallOutcome::Reviewed),
         }
         .map_err(invalid)
     }

@@ -6,20 +6,20 @@ use super::Slot;
 use crate::shape::Shape;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Duty {
+pub(crate) struct ReplyChecks {
     /// For a verdict: its reasoning, and the object within which that has to come first.
     pub follows: Option<(usize, usize)>,
     /// Must not be blank.
-    pub reasons: bool,
+    pub needs_content: bool,
     /// Is or holds what a verdict outside it rests on.
     pub holds_basis: bool,
     /// Must be found in the source.
-    pub quotes: bool,
+    pub is_quote: bool,
 }
 
-impl Duty {
-    pub(super) const NONE: Duty =
-        Duty { follows: None, reasons: false, holds_basis: false, quotes: false };
+impl ReplyChecks {
+    pub(super) const NONE: ReplyChecks =
+        ReplyChecks { follows: None, needs_content: false, holds_basis: false, is_quote: false };
 }
 
 pub(super) const fn assign(nodes: &[Node], slots: &mut [Slot]) {
@@ -29,13 +29,13 @@ pub(super) const fn assign(nodes: &[Node], slots: &mut [Slot]) {
         if let Some(basis) = node.basis {
             let mut object = basis;
             while index < object || index >= nodes[object].end {
-                slots[object].duty.holds_basis = true;
+                slots[object].checks.holds_basis = true;
                 object = nodes[object].parent;
             }
             if !slots[index].allows_verdict_first && object != basis {
-                slots[index].duty.follows = Some((basis, object));
+                slots[index].checks.follows = Some((basis, object));
             }
-            slots[basis].duty.reasons |=
+            slots[basis].checks.needs_content |=
                 nodes[basis].is(Role::Reasoning) && !slots[basis].is_optional;
         }
         if node.end > index + 1 {
@@ -44,7 +44,7 @@ pub(super) const fn assign(nodes: &[Node], slots: &mut [Slot]) {
                 find_quotes_within(nodes, slots, index);
             }
         } else if node.is(Role::Evidence) && matches!(slots[index].core.shape, Shape::Text) {
-            slots[index].duty.quotes = true;
+            slots[index].checks.is_quote = true;
         }
         index += 1;
     }
@@ -56,7 +56,7 @@ const fn require_main_reasoning(nodes: &[Node], slots: &mut [Slot], object: usiz
     while field < nodes[object].end {
         if nodes[field].is(Role::Reasoning) {
             let slot = &mut slots[field];
-            slot.duty.reasons |= !slot.is_optional && slot.core.list_depth == 0;
+            slot.checks.needs_content |= !slot.is_optional && slot.core.list_depth == 0;
             return;
         }
         field = nodes[field].end;
@@ -81,6 +81,6 @@ const fn find_quotes_within(nodes: &[Node], slots: &mut [Slot], object: usize) {
         field = nodes[field].end;
     }
     if let Some(field) = only {
-        slots[field].duty.quotes = true;
+        slots[field].checks.is_quote = true;
     }
 }

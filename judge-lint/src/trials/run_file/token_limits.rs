@@ -14,15 +14,15 @@ use super::{Call, Failure, Key, Start, read_requests};
 use crate::endpoint::TokenLimit;
 
 #[derive(Default)]
-pub struct Limits {
+pub struct TokenLimits {
     /// The limit of each judgment's last call, if that was cut off.
     pub of_cut_off: HashMap<Key, u64>,
     all: HashSet<TokenLimit>,
 }
 
-impl Limits {
+impl TokenLimits {
     pub fn read(path: &Path, is_wanted: impl Fn(&Call) -> bool) -> Result<Self> {
-        let mut limits = Limits::default();
+        let mut limits = TokenLimits::default();
         read_requests(path, is_wanted, |call, request| {
             let limit = TokenLimit::of(request);
             limits.all.extend(limit);
