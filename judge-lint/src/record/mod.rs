@@ -1,6 +1,6 @@
 //! `judge-lint record`: stands between a program and its models, and audits what passes.
 //!
-//! `upstreams` says which variable leads where, and `command` runs the program with those variables
+//! `upstreams` says which of the `variables` leads where, and `command` runs the program with them
 //! pointing at the `server`. The `recorder` answers each request, by way of `forward` or `made_up`,
 //! and adds the calls to the `recording`.
 
@@ -14,6 +14,7 @@ mod recorder;
 mod recording;
 mod server;
 mod upstreams;
+mod variables;
 
 use std::ffi::OsString;
 use std::io::{self, Write};

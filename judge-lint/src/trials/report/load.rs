@@ -86,12 +86,12 @@ impl<'a> FileArms<'a> {
     fn number(&mut self, name: &str) -> usize {
         let number = self.names.number(name);
         if number == self.arms.len() {
-            let (own_name, file, is_run) = (name.to_owned(), self.path.to_owned(), self.is_run);
+            let (name, file) = (name.to_owned(), self.path.to_owned());
             self.arms.push(Arm {
-                name: own_name.clone(),
-                own_name,
+                own_name: name.clone(),
+                name,
                 file,
-                is_run,
+                is_run: self.is_run,
                 ..Arm::default()
             });
         }
@@ -135,15 +135,8 @@ impl Loader<'_> {
             let said = cell(&fields, "verdict")?.filter(|text| !is_missing(text));
             let said = said.map(|text| self.entries.words.number(&text)).ok_or(Failure::Error);
             let group = self.group(&fields);
-            arms.arms[arm].entries.push(Entry {
-                item,
-                order,
-                repeat,
-                group,
-                said,
-                line,
-                details: None,
-            });
+            let entry = Entry { item, order, repeat, group, said, line, details: None };
+            arms.arms[arm].entries.push(entry);
             Ok(())
         })?;
         ensure!(has_verdicts, "{}: no row has a `verdict`", path.display());
@@ -184,15 +177,8 @@ impl Loader<'_> {
             };
             let (item, group) = place(self, &key.id);
             let (arm, order, repeat) = (arms.number(&key.arm), key.order, key.repeat as usize);
-            arms.arms[arm].entries.push(Entry {
-                item,
-                order,
-                repeat,
-                group,
-                said,
-                line: 0,
-                details,
-            });
+            let entry = Entry { item, order, repeat, group, said, line: 0, details };
+            arms.arms[arm].entries.push(entry);
             finished += 1;
         }
         let planned = runs.last().map_or(0, |start| start.judgments);
