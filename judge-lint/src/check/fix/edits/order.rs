@@ -1,6 +1,6 @@
 //! The new order of a judge's fields.
 
-use judge_order::{Field, Move, Shape};
+use judge_order::{Field, Move};
 
 use crate::check::project::{Expr, same_name};
 use crate::check::rules::Case;
@@ -44,7 +44,7 @@ pub fn outline(case: &Case) -> Vec<Field> {
                 !children.is_empty() || own.is_some_and(|own| moved(own).contains(&index));
             is_kept.then(|| Field::object(&case.shape.field(index).name, children))
         };
-        repaired(&case.shape, moves, object).into_iter().filter_map(field).collect()
+        case.shape.repaired(moves, object).into_iter().filter_map(field).collect()
     }
     of(0, case, &case.shape.repair())
 }

@@ -2,7 +2,6 @@
 
 use judge_order::{Field, Shape, SortOrder};
 
-use super::order::repaired;
 use super::{Order, gap_before, newline};
 use crate::check::fix::change::{Change, Edit};
 use crate::check::languages::Language;
