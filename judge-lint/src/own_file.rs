@@ -2,8 +2,8 @@
 //!
 //! So `report --html before.jsonl after.jsonl`, with the page's name forgotten, loses nothing.
 
-use std::fs::{self, File};
-use std::io::{ErrorKind, Read, Write};
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -52,11 +52,25 @@ impl OwnFile {
     }
 }
 
+/// Opens a file to read and to write as `options` say. If it is new, its folder may be too.
+pub fn create(path: &Path, options: &mut OpenOptions) -> io::Result<File> {
+    fs::create_dir_all(location::folder_of(&location::absolute(path)))?;
+    options.read(true).create(true).open(path)
+}
+
+/// Goes to the end of a file of lines, and ends the last one if a kill has cut it short.
+pub fn start_new_line(file: &mut File) -> io::Result<()> {
+    let mut last = *b"\n";
+    if file.metadata()?.len() > 0 {
+        file.seek(SeekFrom::End(-1))?;
+        file.read_exact(&mut last)?;
+    }
+    if last == *b"\n" { Ok(()) } else { file.write_all(b"\n") }
+}
+
 fn write_whole(path: &Path, text: &str) -> Result<()> {
-    let folder = location::folder_of(path);
-    fs::create_dir_all(&folder)?;
-    let old = File::options().append(true).create(true).open(path)?.metadata()?;
-    let mut new = tempfile::NamedTempFile::new_in(folder)?;
+    let old = create(path, File::options().append(true))?.metadata()?;
+    let mut new = tempfile::NamedTempFile::new_in(location::folder_of(path))?;
     new.write_all(text.as_bytes())?;
     new.as_file().set_permissions(old.permissions())?;
     new.persist(path)?;

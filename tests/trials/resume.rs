@@ -216,3 +216,10 @@ fn a_version_1_file_opens_and_a_newer_or_damaged_one_says_why_not() {
     error: damaged.jsonl:2: damaged line; delete it to go on: key must be a string at line 1 column 2
     ");
 }
+
+#[test]
+fn the_folder_of_a_new_run_file_is_made() {
+    let (project, mock) = (project(), Mock::obedient());
+    assert_eq!(mock.run(&project, "--arms as-written --out runs/first.jsonl").code, 0);
+    assert_eq!(report(&project, "runs/first.jsonl")["arms"]["as-written"]["judgments"], 4);
+}

@@ -1,8 +1,8 @@
 //! The file of calls: one JSON object a line, each written whole as soon as its call ends.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
 
@@ -13,8 +13,7 @@ use tempfile::SpooledTempFile;
 
 use crate::audit::{MAX_RECORD_BYTES, RECORDING_VERSION, inflate};
 use crate::endpoint::Secrets;
-use crate::location;
-use crate::own_file::OwnFile;
+use crate::own_file::{self, OwnFile};
 
 /// A longer reply waits on disk. A stream spends some 300 bytes on each token.
 const BYTES_IN_MEMORY: usize = 8 << 10;
@@ -205,18 +204,10 @@ fn plain_bytes(mut body: SpooledTempFile) -> io::Result<Vec<u8>> {
     if str::from_utf8(&bytes).is_ok() { Ok(bytes) } else { inflate(&bytes) }
 }
 
-/// The file and its length. A kill may have cut its last line short.
+/// The file and its length.
 fn open_at_new_line(path: &Path) -> io::Result<(File, u64)> {
-    fs::create_dir_all(location::folder_of(&location::absolute(path)))?;
-    let mut file = File::options().read(true).append(true).create(true).open(path)?;
-    let mut last = [b'\n'];
-    if file.metadata()?.len() > 0 {
-        file.seek(SeekFrom::End(-1))?;
-        file.read_exact(&mut last)?;
-    }
-    if last != *b"\n" {
-        file.write_all(b"\n")?;
-    }
+    let mut file = own_file::create(path, File::options().append(true))?;
+    own_file::start_new_line(&mut file)?;
     let length = file.metadata()?.len();
     Ok((file, length))
 }

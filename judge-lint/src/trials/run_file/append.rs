@@ -1,13 +1,14 @@
 //! Adds lines to a run file, so that a kill at any moment loses at most the line being written.
 
 use std::fs::{File, TryLockError};
-use std::io::{Read, Seek, SeekFrom, Write};
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Line, RUN_FILE, RunFile};
+use crate::own_file;
 
 pub struct Appender {
     path: PathBuf,
@@ -19,20 +20,19 @@ impl Appender {
     pub fn open(path: &Path, earlier: &RunFile, keep: bool) -> Result<Self> {
         RUN_FILE.check(path)?;
         let name = path.display();
-        let mut options = File::options();
-        let opened = options.read(true).write(true).create(true).truncate(false).open(path);
+        let opened = own_file::create(path, File::options().write(true));
         let mut file = opened.with_context(|| format!("cannot write {name}"))?;
         let is_locked = matches!(file.try_lock(), Err(TryLockError::WouldBlock));
         if is_locked || file.metadata()?.len() != earlier.size {
             bail!("another judge-lint is writing {name}");
         }
         let size = if keep { earlier.size.saturating_sub(earlier.torn as u64) } else { 0 };
-        let is_plain = size == 0 || matches!(byte_at(&mut file, 0)?, b'{' | 0xef);
+        // The first byte of an object, or of UTF-8's byte-order mark.
+        let mut first = [0];
+        let is_plain = size == 0 || file.read(&mut first)? == 1 && matches!(first, [b'{' | 0xef]);
         ensure!(is_plain, "{name} is zipped or not UTF-8, so it cannot be added to");
         file.set_len(size)?;
-        let ends_line = size == 0 || byte_at(&mut file, size - 1)? == b'\n';
-        file.seek(SeekFrom::End(0))?;
-        file.write_all(if ends_line { b"" } else { b"\n" })?;
+        own_file::start_new_line(&mut file)?;
         Ok(Appender { path: path.to_owned(), file: Mutex::new(file) })
     }
 
@@ -42,11 +42,4 @@ impl Appender {
         let written = self.file.lock().expect("no holder panics").write_all(&bytes);
         written.with_context(|| format!("cannot write {}", self.path.display()))
     }
-}
-
-fn byte_at(file: &mut File, offset: u64) -> Result<u8> {
-    let mut byte = [0];
-    file.seek(SeekFrom::Start(offset))?;
-    file.read_exact(&mut byte)?;
-    Ok(byte[0])
 }
