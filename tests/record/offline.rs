@@ -4,7 +4,7 @@ use insta::{assert_snapshot, with_settings};
 use serde_json::{Value, json};
 
 use crate::session::*;
-use crate::support::Project;
+use crate::support::{Project, Ran};
 use crate::wire::Wire;
 
 const CHAT: (&str, &str) = ("OPENAI_BASE_URL", "/chat/completions");
@@ -185,4 +185,16 @@ fn a_request_of_any_shape_gets_a_reply() {
             assert_eq!(Wire::post(&session.url(variable, path), request).message().status(), 200);
         }
     }
+}
+
+#[test]
+fn calls_that_were_meant_for_a_private_server_are_not_replayed_to_the_provider() {
+    let project = Project::new(&[(".env", "OPENAI_BASE_URL=https://me:secret@llm.example/v1")]);
+    let session = Session::offline(&project);
+    session.chat(&judge_request(COLD));
+    session.exit(0);
+    assert_eq!(recorded(&project)[0]["url"], "https://llm.example/v1/chat/completions");
+    let replay = ["run", "--from", "calls.jsonl", "--out", "run.jsonl", "--dry-run"];
+    let ran = Ran::of(&mut isolated(&project, &replay));
+    assert!(ran.stderr.contains("these calls went to https://llm.example, not to"), "{ran}");
 }

@@ -269,3 +269,19 @@ fn audit_reads_a_run_file_of_any_api() {
         );
     }
 }
+
+#[test]
+fn an_exported_address_is_obeyed_unless_the_flag_gives_another() {
+    let (project, exported, given) = (project(), Mock::obedient(), Mock::obedient());
+    // With no key set, neither command could reach the provider.
+    let run = |words: &str, url: &str| {
+        let args: Vec<_> = words.split(' ').chain(["--api", "openai", "--model", "m"]).collect();
+        Ran::of(crate::mock::command(&project, &args).env("OPENAI_BASE_URL", url))
+    };
+    let pairs = "run --items pairs.jsonl --arms standard --limit 1 --out run.jsonl";
+    assert_eq!((run(pairs, &exported.url).code, exported.requests().len()), (0, 2));
+    assert_eq!((run("probe", &exported.url).code, exported.requests().len()), (0, 4));
+    run(&format!("probe --base-url {}", given.url), &exported.url);
+    assert_eq!((given.requests().len(), exported.requests().len()), (2, 4));
+    assert!(run("probe", "nowhere").stderr.contains("OPENAI_BASE_URL must look like"));
+}

@@ -216,6 +216,8 @@ pub fn command(project: &Project, args: &[&str]) -> Command {
         .env_remove("OPENAI_API_KEY")
         .env_remove("ANTHROPIC_API_KEY")
         .env_remove("OPENAI_BASE_URL")
+        .env_remove("ANTHROPIC_BASE_URL")
+        .env_remove("GOOGLE_GEMINI_BASE_URL")
         .env_remove("GOOGLE_API_KEY")
         .env_remove("GEMINI_API_KEY");
     command

@@ -50,12 +50,17 @@ impl Api {
     }
 
     /// Where the provider's SDK looks for another address.
-    pub fn url_variable(self) -> &'static str {
+    pub(super) fn url_variable(self) -> &'static str {
         match self {
             Api::Openai => "OPENAI_BASE_URL",
             Api::Anthropic => "ANTHROPIC_BASE_URL",
             Api::Gemini => "GOOGLE_GEMINI_BASE_URL",
         }
+    }
+
+    /// The address that the user has exported for the provider's SDK.
+    pub fn exported_url(self) -> Option<String> {
+        std::env::var(self.url_variable()).ok().filter(|url| !url.trim().is_empty())
     }
 
     /// Where the provider's SDK looks for the key. The first that is set wins.

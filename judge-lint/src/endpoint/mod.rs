@@ -32,7 +32,8 @@ const RESERVED: &str = "model messages contents stream n response_format output_
 #[derive(clap::Args)]
 #[command(next_help_heading = "Endpoint")]
 pub struct EndpointArgs {
-    /// Another server that speaks the API, such as http://127.0.0.1:8080/v1
+    /// Another server that speaks the API, such as http://127.0.0.1:8080/v1 [default: OPENAI_BASE_URL,
+    /// ANTHROPIC_BASE_URL or GOOGLE_GEMINI_BASE_URL, or else the provider]
     #[arg(long, value_name = "URL")]
     pub base_url: Option<String>,
     /// The variable that holds the key [default: OPENAI_API_KEY, ANTHROPIC_API_KEY,
@@ -64,11 +65,12 @@ pub struct Endpoint<'a> {
 }
 
 impl<'a> Endpoint<'a> {
+    /// `earlier_url` is where the calls went that these follow up.
     pub fn new(
         args: &'a EndpointArgs,
         api: Api,
         model: &str,
-        base_url: Option<&str>,
+        earlier_url: Option<&str>,
     ) -> Result<Self> {
         let is_sound = |temperature: f64| temperature.is_finite() && temperature >= 0.0;
         ensure!(args.temperature.is_none_or(is_sound), "--temperature must be 0 or more");
@@ -76,7 +78,15 @@ impl<'a> Endpoint<'a> {
         for option in &args.option {
             merge(&mut options, parse_option(option)?);
         }
-        let base_url = BaseUrl::parse(base_url.unwrap_or(api.default_url()))?;
+        let given = args.base_url.as_deref().or(earlier_url);
+        // With a gateway's address exported, the key and the prompts are meant for that gateway.
+        let (url, source) = match api.exported_url() {
+            Some(url) if given.is_none() => (url, api.url_variable()),
+            _ => (given.unwrap_or(api.default_url()).to_owned(), "--base-url"),
+        };
+        let base_url = BaseUrl::parse(&url).with_context(|| {
+            format!("{source} must look like http://127.0.0.1:8080/v1 or https://host/v1")
+        })?;
         Ok(Endpoint {
             args,
             api,

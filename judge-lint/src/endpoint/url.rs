@@ -2,7 +2,6 @@
 
 use std::net::IpAddr;
 
-use anyhow::{Context, Result};
 use percent_encoding::percent_decode_str;
 use ureq::http::Uri;
 
@@ -24,21 +23,19 @@ pub struct BaseUrl {
 }
 
 impl BaseUrl {
-    pub fn parse(text: &str) -> Result<Self> {
-        let read = |uri: Uri| {
-            let scheme = uri.scheme_str().filter(|&scheme| matches!(scheme, "http" | "https"))?;
-            let (authority, host) = (uri.authority()?.as_str(), uri.host()?);
-            let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
-            Some(BaseUrl {
-                origin: format!("{scheme}://{}", authority.rsplit('@').next()?),
-                path: uri.path().trim_end_matches('/').to_owned(),
-                is_local: host == "localhost" || address.is_ok_and(|address| address.is_loopback()),
-                origin_with_credentials: format!("{scheme}://{authority}"),
-                query: uri.query().map(|query| format!("?{query}")).unwrap_or_default(),
-            })
-        };
-        let url = text.trim().parse().ok().and_then(read);
-        url.context("--base-url must look like http://127.0.0.1:8080/v1 or https://host/v1")
+    /// None unless it is an HTTP or HTTPS address.
+    pub fn parse(text: &str) -> Option<Self> {
+        let uri: Uri = text.trim().parse().ok()?;
+        let scheme = uri.scheme_str().filter(|&scheme| matches!(scheme, "http" | "https"))?;
+        let (authority, host) = (uri.authority()?.as_str(), uri.host()?);
+        let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
+        Some(BaseUrl {
+            origin: format!("{scheme}://{}", authority.rsplit('@').next()?),
+            path: uri.path().trim_end_matches('/').to_owned(),
+            is_local: host == "localhost" || address.is_ok_and(|address| address.is_loopback()),
+            origin_with_credentials: format!("{scheme}://{authority}"),
+            query: uri.query().map(|query| format!("?{query}")).unwrap_or_default(),
+        })
     }
 
     pub fn with_path(&self, path: &str) -> String {

@@ -46,8 +46,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Outcome> {
-    let base_url = args.endpoint.base_url.as_deref();
-    let endpoint = Endpoint::new(&args.endpoint, args.api, &args.model, base_url)?;
+    let endpoint = Endpoint::new(&args.endpoint, args.api, &args.model, None)?;
     let client = endpoint.connect()?;
     let mut calls = Vec::new();
     for keys in &ORDERS {

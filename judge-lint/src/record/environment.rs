@@ -61,8 +61,12 @@ impl Environment {
         self.exported.get(name).map(|value| value.trim()).filter(|value| !value.is_empty())
     }
 
+    pub fn get_or_dotenv(&self, name: &str) -> Option<&str> {
+        self.get(name).or(self.in_dotenv.get(name).map(|(value, _)| &**value))
+    }
+
     pub fn is_in_use(&self, name: &str) -> bool {
-        self.get(name).is_some() || self.in_dotenv.contains_key(name)
+        self.get_or_dotenv(name).is_some()
     }
 
     /// All that the command's environment gains.

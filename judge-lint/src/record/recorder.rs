@@ -59,7 +59,7 @@ impl Recorder {
             let why = format!("{} is no path of a known API", request.uri().path());
             return self.refuse(StatusCode::NOT_FOUND, why, responder);
         };
-        let entry = self.begin(request, Some(&upstream.base), &path);
+        let entry = self.begin(request, Some(&upstream.base), upstream.base.shown(&path));
         match self.forwarder.send(request, &upstream.base, &path) {
             Ok(response) => forward::relay(response, responder, entry),
             Err(error) => {
@@ -72,10 +72,13 @@ impl Recorder {
 
     fn make_up(&self, request: &Request<Bytes>, responder: Responder) {
         let uri = request.uri();
-        let path = self.upstreams.split(uri.path()).map_or(uri.path(), |(_, rest)| rest);
+        let (origin, path) = match self.upstreams.split(uri.path()) {
+            Some((upstream, rest)) => (&*upstream.named_origin, rest),
+            None => ("", uri.path()),
+        };
         match made_up::reply(path, uri.query().unwrap_or_default(), &plain_body(request)) {
             Ok(content) => {
-                let entry = self.begin(request, None, path);
+                let entry = self.begin(request, None, format!("{origin}{path}"));
                 entry.answered(StatusCode::OK);
                 entry.add(content.text.as_bytes());
                 entry.finish(None);
@@ -86,12 +89,16 @@ impl Recorder {
     }
 
     /// `upstream` is none for a call whose reply is made up.
-    fn begin(&self, request: &Request<Bytes>, upstream: Option<&BaseUrl>, path: &str) -> Entry<'_> {
+    fn begin(
+        &self,
+        request: &Request<Bytes>,
+        upstream: Option<&BaseUrl>,
+        url: String,
+    ) -> Entry<'_> {
         if request.method() != Method::POST {
             return Entry::default();
         }
-        let url = upstream.map_or(path.into(), |base| base.shown(path));
-        if Route::of_path(path).is_none() {
+        if Route::of_path(&url).is_none() {
             self.note(format!("did not record {url}, which is no known way to ask for a reply"));
             return Entry::default();
         }

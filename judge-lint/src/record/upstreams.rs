@@ -9,7 +9,9 @@ use anyhow::Result;
 
 use super::environment::Environment;
 use super::provider::Provider;
-use super::variables::{ANTHROPIC, OPENAI, VARIABLES, Variable, held_url, refuse_if_unclear};
+use super::variables::{
+    ANTHROPIC, OPENAI, VARIABLES, Variable, held_url, named_origin, refuse_if_unclear,
+};
 use crate::endpoint::BaseUrl;
 
 /// Where one of these is in use, adding OpenAI's variables would do harm: Node's Azure client
@@ -21,6 +23,9 @@ pub struct Upstream {
     variable: &'static Variable,
     prefix: String,
     pub base: BaseUrl,
+    /// Empty unless the user named a server. An offline recording keeps it, so that `run --from` does
+    /// not take calls that were meant for a private server to the provider.
+    pub named_origin: String,
 }
 
 impl Upstream {
@@ -64,11 +69,14 @@ impl Upstreams {
             }
             let base = match is_offline {
                 // Only its path is used.
-                true => BaseUrl::parse(default.unwrap_or("http://127.0.0.1"))?,
+                true => {
+                    BaseUrl::parse(default.unwrap_or("http://127.0.0.1")).expect("a fixed address")
+                }
                 false => held_url(variable, environment, address)?,
             };
             let prefix = format!("/{}", name.to_lowercase().replace('_', "-"));
-            upstreams.all.push(Upstream { variable, prefix, base });
+            let named_origin = named_origin(variable, environment).unwrap_or_default();
+            upstreams.all.push(Upstream { variable, prefix, base, named_origin });
         }
         let is_set = |name| environment.get(name).is_some();
         if !is_offline && azure.is_none() && is_set("OPENAI_API_BASE") && !is_set("OPENAI_BASE_URL")

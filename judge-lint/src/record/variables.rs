@@ -57,13 +57,19 @@ pub fn held_url(
     let (name, value) = held.unwrap_or((variable.name, variable.default.unwrap_or_default()));
     let value = if name == "OLLAMA_HOST" { ollama_url(value) } else { value.into() };
     // The value may hold a password, so it is not shown.
-    let url = BaseUrl::parse(&value).ok();
-    let url = url.with_context(|| format!("{name} must be a URL such as https://host/v1"))?;
+    let url = BaseUrl::parse(&value)
+        .with_context(|| format!("{name} must be a URL such as https://host/v1"))?;
     ensure!(
         !(url.is_local && url.origin.ends_with(&format!(":{}", own.port()))),
         "{name} points at the recorder itself\nhelp: set it only for the program that calls the recorder"
     );
     Ok(url)
+}
+
+/// The server that the variable names, be it exported or in a `.env` file.
+pub fn named_origin(variable: &Variable, environment: &Environment) -> Option<String> {
+    let mut names = [&variable.name].into_iter().chain(variable.fallbacks);
+    Some(BaseUrl::parse(names.find_map(|name| environment.get_or_dotenv(name))?)?.origin)
 }
 
 /// `OLLAMA_HOST` may lack its scheme, and then its host or its port.

@@ -55,10 +55,13 @@ pub fn review(args: &ReviewArgs) -> Result<Outcome> {
     let api = args.api.unwrap_or(known_api);
     ensure!(api == known_api || args.model.is_some(), "another --api needs its --model");
     // What was judged on a private server must not go to a hosted one by default.
-    let base_url =
-        args.endpoint.base_url.as_deref().or((api == known_api).then_some(&like.base_url));
-    let endpoint =
-        Endpoint::new(&args.endpoint, api, args.model.as_ref().unwrap_or(&like.model), base_url)?;
+    let earlier_url = (api == known_api).then_some(&*like.base_url);
+    let endpoint = Endpoint::new(
+        &args.endpoint,
+        api,
+        args.model.as_ref().unwrap_or(&like.model),
+        earlier_url,
+    )?;
 
     let stages = Stages::new(&args.stages)?;
     let tasks = prompts_of_single_calls(&args.run, &file.calls)?;

@@ -18,7 +18,7 @@ use crate::trials::run_file::Key;
 pub fn run(args: &RunArgs, path: &Path) -> Result<Outcome> {
     let (api, model) =
         args.api.zip(args.model.as_ref()).context("--items needs --api and --model")?;
-    let endpoint = Endpoint::new(&args.endpoint, api, model, args.endpoint.base_url.as_deref())?;
+    let endpoint = Endpoint::new(&args.endpoint, api, model, None)?;
     let words = args.config_near(args.schema.as_slice())?.vocabulary;
     let own = own_judge(args, &words)?;
     args.check_reword(own.iter().flat_map(OwnJudge::texts))?;

@@ -143,16 +143,13 @@ fn arms(args: &RunArgs, request: &Recorded, is_cold: bool) -> Result<Vec<ArmName
 /// The address is the user's to give. A recording may come from anyone, and a key would go with each call.
 fn endpoint<'a>(args: &'a RunArgs, recording: &Recording) -> Result<Endpoint<'a>> {
     let (route, api) = (recording.route, recording.route.api());
-    let in_variable =
-        std::env::var(api.url_variable()).ok().filter(|url| !url.is_empty() && !route.is_ollama());
-    let base_url = args.endpoint.base_url.clone().or(in_variable);
+    let is_given =
+        args.endpoint.base_url.is_some() || api.exported_url().is_some() && !route.is_ollama();
     let urls = recording.requests.iter().filter_map(|request| request.call.url.as_deref());
-    let mut origins = urls.filter_map(|url| Some(BaseUrl::parse(url).ok()?.origin));
+    let mut origins = urls.filter_map(|url| Some(BaseUrl::parse(url)?.origin));
     let elsewhere = origins.find(|origin| origin.trim_end_matches(":443") != api.default_url());
     // Nor may calls that stayed on a private server go to a hosted one by default.
-    if base_url.is_none()
-        && let Some(server) = elsewhere.or(route.is_ollama().then(|| "Ollama".into()))
-    {
+    if !is_given && let Some(server) = elsewhere.or(route.is_ollama().then(|| "Ollama".into())) {
         let problem = format!(
             "these calls went to {server}, not to {}\nhelp: say where to send them, with --base-url",
             api.default_url()
@@ -160,7 +157,7 @@ fn endpoint<'a>(args: &'a RunArgs, recording: &Recording) -> Result<Endpoint<'a>
         ensure!(args.runner.dry_run, problem);
         eprintln!("warning: {}", printable(&problem));
     }
-    let mut endpoint = Endpoint::new(&args.endpoint, api, &recording.model, base_url.as_deref())?;
+    let mut endpoint = Endpoint::new(&args.endpoint, api, &recording.model, None)?;
     endpoint.route = route;
     Ok(endpoint)
 }
