@@ -247,3 +247,44 @@ fn a_reviewer_is_shown_every_turn() {
     assert!(judge_lint(&project, "review run.jsonl").stdout.starts_with("2 reviews"));
     assert!(mock.requests()[2].prompt().contains("system: Grade the answer.\n\nuser: One."));
 }
+
+#[test]
+fn calls_from_before_and_after_a_fix_are_not_mixed() {
+    let (project, mock) = (three_calls(), Mock::obedient());
+    replay(&mock, &project, "");
+    let mut fixed = request("Grade", "One.");
+    fixed["response_format"]["json_schema"]["schema"]["properties"].sort_all_objects();
+    project.write("calls.jsonl", format!("{}{fixed}\n", project.read("calls.jsonl")));
+    assert_snapshot!(replay(&mock, &project, ""), @"
+    exit 2
+    --- stderr
+    warning: left out 3 requests with the verdict first, as the judge's last one has the other order
+    error: run.jsonl was run with a different order
+    help: give a new --out; `report` compares two run files
+    ");
+
+    project.write("run.jsonl", "");
+    replay(&mock, &project, "");
+    assert_eq!(ids(&project), ["calls.jsonl:5"]);
+    assert_eq!(
+        lines(&project.read("run.jsonl"))[0]["run"]["arms"],
+        json!(["as-written", "verdict-first"])
+    );
+}
+
+#[test]
+fn a_prompt_from_before_its_fix_is_left_out_too() {
+    let asking = |format: &str, answer: &str| {
+        let content = format!("Grade the answer. Reply in JSON: {{{format}}}\nAnswer: {answer}");
+        json!({"model": "m", "messages": [{"role": "user", "content": content}]})
+    };
+    let cold = asking(r#""score": <1-5>, "reason": "<why>""#, "One.");
+    let fixed =
+        ["One.", "Two."].map(|answer| asking(r#""reason": "<why>", "score": <1-5>"#, answer));
+    let project = recording([cold].into_iter().chain(fixed));
+    let ran = replay(&Mock::obedient(), &project, "--dry-run");
+    assert!(
+        ran.stdout.starts_with("4 calls") && ran.stderr.contains("left out 1 request"),
+        "{ran}"
+    );
+}

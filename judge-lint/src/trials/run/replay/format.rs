@@ -43,6 +43,17 @@ pub fn is_order_lost(requests: &[Recorded], words: &Vocabulary) -> bool {
     seen.iter().filter(|&&departs| departs).count() * 2 > seen.len()
 }
 
+/// Whether a request asks for the verdict first. None if it does not say, or says both.
+pub fn asks_cold(request: &Recorded, words: &Vocabulary) -> Option<bool> {
+    let formats = match &request.call.schema {
+        Some(schema) => vec![Field::bare(&schema::fields(&schema))],
+        None => of_prompt(request, words),
+    };
+    let shapes = formats.iter().map(|fields| Shape::new(fields, words));
+    let mut orders = shapes.filter_map(|shape| shape.pairs().next().map(|_| shape.is_cold()));
+    orders.next().filter(|&first| orders.all(|other| other == first))
+}
+
 fn of_reply(written: &str, words: &Vocabulary) -> Option<Vec<Field>> {
     let arena = Arena::new();
     let json = Reply::read(written, &arena, words).filter(|reply| reply.names_a_role(words));

@@ -43,7 +43,10 @@ pub fn run(args: &RunArgs, path: &Path) -> Result<Outcome> {
     let words = &config.vocabulary;
     let selection =
         Selection { judge: args.judge.as_deref(), api: args.api, model: args.model.as_deref() };
-    let recording = Recording::read(path, &selection, &config)?;
+    let mut recording = Recording::read(path, &selection, &config)?;
+    if args.arms.is_empty() {
+        recording.keep_last_order(words);
+    }
     let endpoint = endpoint(args, &recording)?;
     let all = &recording.requests;
     let requests = &all[..args.limit().min(all.len())];
@@ -105,6 +108,7 @@ pub fn run(args: &RunArgs, path: &Path) -> Result<Outcome> {
         // So that these calls never join those of a prompt file.
         ("prompt".into(), "recorded".into()),
         ("verdict field".into(), args.verdict.clone().unwrap_or_default()),
+        ("order".into(), if is_cold { "verdict-first" } else { "reasoning-first" }.into()),
         ("--reword".into(), sha256(&json!(args.reword).to_string())),
     ]);
     let (judge, arms) = (Some(first.judge.clone()), arms.iter().map(ArmName::to_string).collect());

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use judge_order::Vocabulary;
 use serde_json::Value;
 
-use super::sendable;
+use super::{format, sendable};
 use crate::audit::{self, Call};
 use crate::config::Config;
 use crate::endpoint::{Api, Route};
@@ -60,6 +61,22 @@ impl Recording {
         };
         let requests = distinct(sent.into_iter().map(with_model), path);
         Ok(Recording { route, model, requests })
+    }
+
+    /// A recording from before and after a fix has both orders. `as-written` would be a mix of them,
+    /// and on half of the items the other arm would send just the same.
+    pub fn keep_last_order(&mut self, words: &Vocabulary) {
+        let orders: Vec<_> = self.requests.iter().map(|it| format::asks_cold(it, words)).collect();
+        let Some(&is_cold) = orders.iter().flatten().next_back() else { return };
+        let mut is_kept = orders.iter().map(|&order| order != Some(!is_cold));
+        self.requests.retain(|_| is_kept.next() == Some(true));
+        if self.requests.len() < orders.len() {
+            let left_out = counted(orders.len() - self.requests.len(), "request");
+            let first = if is_cold { "reasoning" } else { "verdict" };
+            eprintln!(
+                "warning: left out {left_out} with the {first} first, as the judge's last one has the other order"
+            );
+        }
     }
 }
 
