@@ -144,3 +144,9 @@ fn version_1_stays_readable() {
     let counts = ["reasoning_first", "verdict_first", "requests"].map(|key| summary[key].as_u64());
     assert_eq!(counts, [Some(1), Some(1), Some(2)], "{ran}");
 }
+
+#[test]
+fn a_recording_that_is_given_to_report_gets_the_missing_step() {
+    let ran = Project::fixture("record").run(&["report", "version-1.jsonl"]);
+    assert!(ran.stderr.contains("judge-lint run --from version-1.jsonl --out run.jsonl"), "{ran}");
+}

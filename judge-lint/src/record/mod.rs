@@ -28,11 +28,14 @@ use self::command::Signals;
 use self::environment::Environment;
 use self::recorder::Recorder;
 use self::recording::Recording;
+pub use self::recording::is_recording;
 use self::upstreams::Upstreams;
 use crate::audit;
 use crate::outcome::Outcome;
 use crate::output::{self, counted, printable};
 
+const USAGE: &str = "judge-lint record [OPTIONS] -- <COMMAND>...
+       judge-lint record [OPTIONS] --listen <ADDRESS>";
 const EXAMPLES: &str = "\
 Examples:
   judge-lint record -- pytest                  real calls, recorded and audited
@@ -41,7 +44,7 @@ Examples:
 
 /// Run a command, record its calls to models, and audit them
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, group = clap::ArgGroup::new("caller").required(true))]
+#[command(override_usage = USAGE, after_help = EXAMPLES, group = clap::ArgGroup::new("caller").required(true))]
 pub struct Args {
     /// The program that calls a model, and its arguments
     #[arg(last = true, value_name = "COMMAND", group = "caller")]

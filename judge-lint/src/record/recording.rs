@@ -20,10 +20,13 @@ const BYTES_IN_MEMORY: usize = 8 << 10;
 
 const RECORDING: OwnFile = OwnFile {
     kind: "a recording that this version of `judge-lint record` wrote",
-    is_one: |_, start| {
-        start.starts_with(&format!("{{\"judge_lint_recording\":{RECORDING_VERSION},"))
-    },
+    is_one: |_, start| is_recording(start.as_bytes()),
 };
+
+/// Whether a file that starts so holds the lines of this version.
+pub fn is_recording(start: &[u8]) -> bool {
+    start.starts_with(format!("{{\"judge_lint_recording\":{RECORDING_VERSION},").as_bytes())
+}
 
 #[derive(Serialize)]
 struct Line {

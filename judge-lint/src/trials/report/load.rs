@@ -1,5 +1,6 @@
 //! Loads run files and tables as entries.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -8,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::classes::{is_missing, spelling};
 use super::entries::{Arm, Details, Entries, Entry, Names, Tokens};
 use crate::output::counted;
+use crate::record;
 use crate::trials::input::{self, Fields, Row, cell, required_cell};
 use crate::trials::pair::AnswerOrder;
 use crate::trials::run_file::{self, Call, CallOutcome, Failure, Quotes, RunFile};
@@ -19,6 +21,7 @@ const NO_GROUP: &str = "(none)";
 pub fn load(files: &[PathBuf], by: Option<&str>) -> Result<Entries> {
     let mut loader = Loader { entries: Entries::default(), by, repeats: Names::default() };
     for path in files {
+        refuse_recording(path)?;
         let is_run = run_file::version(path)?.is_some();
         let arms = if is_run { loader.run(path) } else { loader.table(path) }?;
         arms.into_iter().for_each(|arm| add_arm(&mut loader.entries.arms, arm));
@@ -37,6 +40,20 @@ pub fn load(files: &[PathBuf], by: Option<&str>) -> Result<Entries> {
     }
     tell_apart(&mut entries.arms);
     Ok(entries)
+}
+
+fn refuse_recording(path: &Path) -> Result<()> {
+    let (mut start, name) = (Vec::new(), path.display());
+    input::open(path)?
+        .take(100)
+        .read_to_end(&mut start)
+        .with_context(|| format!("cannot read {name}"))?;
+    ensure!(
+        !record::is_recording(&start),
+        "{name} is a recording, which has no arms to compare\n\
+         help: first make a run file, with `judge-lint run --from {name} --out run.jsonl`"
+    );
+    Ok(())
 }
 
 /// Tables that split one arm's rows between them are joined. Runs never are.
