@@ -1,6 +1,9 @@
 // Packs two npm tarballs: judge-lint, which is the launcher, and this platform's binary.
 //
-//     node npm/pack.mjs target/release/judge-lint dist
+//     node npm/pack.mjs target/release/judge-lint dist [--all-platforms]
+//
+// `npm ci` refuses a lock file that lacks a dependency, even an optional one. So the launcher
+// depends on the other platforms' packages only in a release, which has them all.
 
 import { execFileSync, execSync } from "node:child_process";
 import fs from "node:fs";
@@ -41,9 +44,9 @@ function pack(manifest, files, out) {
   }
 }
 
-const [given, out] = process.argv.slice(2);
-if (!given || !out) {
-  console.error("usage: node npm/pack.mjs BINARY FOLDER");
+const [given, out, flag] = process.argv.slice(2);
+if (!given || !out || (flag && flag !== "--all-platforms")) {
+  console.error("usage: node npm/pack.mjs BINARY FOLDER [--all-platforms]");
   process.exit(2);
 }
 const binary = path.resolve(given);
@@ -62,7 +65,7 @@ pack(
     bin: { "judge-lint": "launcher.cjs" },
     engines: { node: ">=18" },
     optionalDependencies: Object.fromEntries(
-      PLATFORMS.map((one) => [`@judge-lint/${one}`, version]),
+      (flag ? PLATFORMS : [platform]).map((one) => [`@judge-lint/${one}`, version]),
     ),
   },
   { "launcher.cjs": beside("launcher.cjs"), "README.md": beside("../README.md") },

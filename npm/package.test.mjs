@@ -39,6 +39,11 @@ test("arguments, output and exit codes pass through", () => {
   assert.match(missing.stderr, /no such file\.ts/);
 });
 
+test("the lock file is whole, so that npm ci installs from it", () => {
+  execSync("npm ci --offline", { cwd: project });
+  assert.equal(npx("--version").status, 0);
+});
+
 test("the config is read from package.json", () => {
   execSync("npm pkg set judge-lint.rules.verdict-first=warning", { cwd: project });
   const found = npx("check --format json");

@@ -65,7 +65,7 @@ jobs:
         run: |
           binary=$(echo archive/judge-lint*)
           JUDGE_LINT=$binary npm test
-          node npm/pack.mjs "$binary" assets
+          node npm/pack.mjs "$binary" assets --all-platforms
           # The launcher is the same on every platform, so one copy is kept.
           [[ $PLATFORM == Linux-X64 ]] || rm assets/judge-lint-[0-9]*.tgz
       - uses: actions/upload-artifact@v7
