@@ -19,11 +19,7 @@ DECORATOR_LINES = 2
 
 
 def rows(name: str) -> list[Any]:
-    lines = (
-        (Path(__file__).parent / "corpus" / name)
-        .read_text(encoding="utf-8")
-        .splitlines()
-    )
+    lines = (Path(__file__).parent / "corpus" / name).read_text(encoding="utf-8").splitlines()
     return [json.loads(line) for line in lines]
 
 
@@ -32,8 +28,7 @@ def labels_at(finding: Any, labels: list[Any]) -> list[Any]:
     near = [
         label
         for label in labels
-        if Path(label["path"]) == Path(finding["path"])
-        and label["start"] - DECORATOR_LINES <= line <= label["end"]
+        if Path(label["path"]) == Path(finding["path"]) and label["start"] - DECORATOR_LINES <= line <= label["end"]
     ]
     return [label for label in near if label["start"] <= line] or near
 
@@ -42,14 +37,10 @@ def score(source: str, findings: list[Any], labels: list[Any]) -> Counter[str]:
     counts: Counter[str] = Counter()
     placed = [(finding, labels_at(finding, labels)) for finding in findings]
     for finding, here in placed:
-        if not any(
-            label["label"].endswith(("verdict-first", "unsure")) for label in here
-        ):
+        if not any(label["label"].endswith(("verdict-first", "unsure")) for label in here):
             counts["false alarms"] += 1
             print(f"false alarm  {source} {finding['path']}:{finding['line']}")
-    for fault in (
-        label for label in labels if label["label"].endswith("verdict-first")
-    ):
+    for fault in (label for label in labels if label["label"].endswith("verdict-first")):
         kind = "prose" if fault["form"] == "prompt-text" else "structured"
         severities = {finding["severity"] for finding, here in placed if fault in here}
         is_found = bool(severities) if kind == "prose" else "error" in severities
@@ -64,13 +55,9 @@ def main() -> None:
     total: Counter[str] = Counter()
     for entry in rows("sources.jsonl"):
         source = entry["source"]
-        findings = results([exe, "check", entry["scope"]], cwd=unpacked(source))[
-            "findings"
-        ]
+        findings = results([exe, "check", entry["scope"]], cwd=unpacked(source))["findings"]
         findings = [finding for finding in findings if finding["rule"] in ORDER_RULES]
-        total += score(
-            source, findings, [row for row in labels if row["source"] == source]
-        )
+        total += score(source, findings, [row for row in labels if row["source"] == source])
     reported = total["flagged"] + total["false alarms"]
     print(f"precision: {total['flagged']} of {reported}")
     for kind in ("structured", "prose"):

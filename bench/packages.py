@@ -13,27 +13,19 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
-CACHE = Path(
-    os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "judge-lint-bench"
-)
+CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "judge-lint-bench")
 
 
 def binary() -> str:
     """$JUDGE_LINT, or else a fresh release build."""
     if given := os.environ.get("JUDGE_LINT"):
         return given
-    subprocess.run(
-        ["cargo", "build", "-q", "--release", "-p", "judge-lint"], cwd=ROOT, check=True
-    )
-    return str(
-        ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release/judge-lint"
-    )
+    subprocess.run(["cargo", "build", "-q", "--release", "-p", "judge-lint"], cwd=ROOT, check=True)
+    return str(ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release/judge-lint")
 
 
 def results(command: list[str], cwd: Path | None = None) -> Any:
-    done = subprocess.run(
-        [*command, "--format", "json"], cwd=cwd, capture_output=True, check=False
-    )
+    done = subprocess.run([*command, "--format", "json"], cwd=cwd, capture_output=True, check=False)
     return json.loads(done.stdout)
 
 
@@ -42,19 +34,12 @@ def measure(commands: dict[str, list[str]]) -> dict[str, tuple[float, ...]]:
 
     def run(command: list[str]) -> tuple[float, float, float]:
         start, quiet = time.perf_counter(), subprocess.DEVNULL
-        usage = os.wait4(subprocess.Popen(command, stdout=quiet, stderr=quiet).pid, 0)[
-            2
-        ]
+        _, _, usage = os.wait4(subprocess.Popen(command, stdout=quiet, stderr=quiet).pid, 0)
         wall = time.perf_counter() - start
         return wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
     turns = [{name: run(line) for name, line in commands.items()} for _ in range(5)]
-    return {
-        name: tuple(
-            statistics.median(turn[name][at] for turn in turns) for at in range(3)
-        )
-        for name in commands
-    }
+    return {name: tuple(statistics.median(turn[name][at] for turn in turns) for at in range(3)) for name in commands}
 
 
 def unpacked(source: str) -> Path:
@@ -74,15 +59,7 @@ def fetch(source: str, scratch: Path) -> Path:
     registry, name = source.split(":", 1)
     files = scratch / "files"
     if registry == "pypi":
-        run(
-            sys.executable,
-            "-m",
-            "pip",
-            "download",
-            "--no-deps",
-            "--only-binary=:all:",
-            name,
-        )
+        run(sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:", name)
         shutil.unpack_archive(next(scratch.glob("*.whl")), files, "zip")
         return files
     if registry == "npm":

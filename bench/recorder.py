@@ -86,9 +86,7 @@ def serving(command: list[str], upstream: str) -> Iterator[tuple[int, int]]:
     variables = {"PATH": os.environ["PATH"], "OPENAI_BASE_URL": f"{upstream}/v1"}
     quiet = subprocess.DEVNULL
     with tempfile.TemporaryDirectory() as folder:
-        proxy = subprocess.Popen(
-            command, cwd=folder, env=variables, stdout=quiet, stderr=quiet
-        )
+        proxy = subprocess.Popen(command, cwd=folder, env=variables, stdout=quiet, stderr=quiet)
         try:
             while not is_open(port):
                 assert proxy.poll() is None, command
@@ -124,13 +122,9 @@ def main() -> None:
     cli.add_argument("--events", type=int, default=2000, help="in each stream")
     args = cli.parse_args()
     server = Server(("127.0.0.1", 0), Provider)
-    multiprocessing.get_context("fork").Process(
-        target=server.serve_forever, daemon=True
-    ).start()
+    multiprocessing.get_context("fork").Process(target=server.serve_forever, daemon=True).start()
     upstream = f"http://127.0.0.1:{server.server_port}"
-    mitmdump = (
-        f"mitmdump -q --mode reverse:{upstream}@127.0.0.1:PORT -w flows --set confdir=."
-    )
+    mitmdump = f"mitmdump -q --mode reverse:{upstream}@127.0.0.1:PORT -w flows --set confdir=."
     streaming = "--set stream_large_bodies=1 --set store_streamed_bodies=true"
     proxies = {
         "judge-lint record": [os.path.abspath(binary()), "record", "--listen", "PORT"],
@@ -141,9 +135,7 @@ def main() -> None:
         with serving(command, upstream) as (port, process):
             added = added_milliseconds(server.server_port, port, args.calls)
             peak = peak_megabytes(port, process, args.events)
-        print(
-            f"{name:21} adds {added:.2f} ms a call; {STREAMS} streams take {peak:.0f} MB"
-        )
+        print(f"{name:21} adds {added:.2f} ms a call; {STREAMS} streams take {peak:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -22,12 +22,7 @@ from typing import Any
 
 from packages import binary, results, unpacked
 
-PACKAGES = [
-    "deepeval==4.3.7",
-    "llama-index-core==0.14.25",
-    "crewai==1.15.30",
-    "litellm==1.115.1",
-]
+PACKAGES = ["deepeval==4.3.7", "llama-index-core==0.14.25", "crewai==1.15.30", "litellm==1.115.1"]
 FILES = 4000
 JUDGE = """from pydantic import BaseModel
 
@@ -60,9 +55,7 @@ class Server:
             change = {"textDocument": document, "contentChanges": [{"text": text}]}
             self.send("textDocument/didChange", change)
         else:
-            self.send(
-                "textDocument/didOpen", {"textDocument": document | {"text": text}}
-            )
+            self.send("textDocument/didOpen", {"textDocument": document | {"text": text}})
         return len(self.diagnostics(self.version)), (time.perf_counter() - start) * 1000
 
     def close(self, path: Path) -> None:
@@ -93,9 +86,7 @@ def fill(project: Path) -> None:
 
 def is_quick(what: str, times: list[float]) -> bool:
     median, slow = statistics.median(times), sorted(times)[len(times) * 95 // 100]
-    print(
-        f"{what}: median {median:.1f} ms, 95% within {slow:.1f}, most {max(times):.1f}"
-    )
+    print(f"{what}: median {median:.1f} ms, 95% within {slow:.1f}, most {max(times):.1f}")
     return median <= 50
 
 
@@ -113,10 +104,7 @@ def type_judge(server: Server, path: Path, edits: int) -> bool:
     server.close(path)
     print(f"first diagnostics: {times[0]:.0f} ms")
     print(f"MB at each {edits // 10} edits:", *(f"{size:.0f}" for size in memory))
-    return (
-        is_quick(f"{edits} edits of a new judge", times[1:])
-        and memory[-1] <= memory[1] * 1.05
-    )
+    return is_quick(f"{edits} edits of a new judge", times[1:]) and memory[-1] <= memory[1] * 1.05
 
 
 def edit_own_judges(server: Server, project: Path) -> bool:
@@ -126,17 +114,12 @@ def edit_own_judges(server: Server, project: Path) -> bool:
         server.put(path, text, is_open=False)
         times.append(server.put(path, text + "\n", is_open=True)[1])
         server.close(path)
-    return not times or is_quick(
-        f"an edit in each of {len(times)} files with a judge", times
-    )
+    return not times or is_quick(f"an edit in each of {len(times)} files with a judge", times)
 
 
 def measure(project: Path, edits: int) -> bool:
     server = Server(project)
-    are_met = [
-        type_judge(server, project / "typed_judge.py", edits),
-        edit_own_judges(server, project),
-    ]
+    are_met = [type_judge(server, project / "typed_judge.py", edits), edit_own_judges(server, project)]
     server.process.communicate()
     return all(are_met)
 

@@ -15,26 +15,10 @@ from pathlib import Path
 
 from packages import CACHE, binary, measure, results, unpacked
 
-TREE = [
-    "litellm==1.115.1",
-    "crewai==1.15.30",
-    "llama-index-core==0.14.25",
-    "opik==2.2.122",
-    "deepeval==4.3.7",
-]
+TREE = ["litellm==1.115.1", "crewai==1.15.30", "llama-index-core==0.14.25", "opik==2.2.122", "deepeval==4.3.7"]
 PEERS = ["ruff==0.17.8", "orjson==3.13.0", "duckdb==2.0.1"]
 BATCH_BYTES = 300_000_000
-WORDS = [
-    "the",
-    "answer",
-    "cites",
-    "criterion",
-    "passage",
-    "policy",
-    "does",
-    "not",
-    "quote",
-]
+WORDS = ["the", "answer", "cites", "criterion", "passage", "policy", "does", "not", "quote"]
 
 ORJSON = """
 import orjson, sys
@@ -61,10 +45,7 @@ def peers() -> Path:
 
 def batch_line(number: int, chance: random.Random) -> str:
     fields = [
-        (
-            "reasoning",
-            " ".join(chance.choices(WORDS, k=chance.randint(110, 160))) + ' "30 days".',
-        ),
+        ("reasoning", " ".join(chance.choices(WORDS, k=chance.randint(110, 160))) + ' "30 days".'),
         ("verdict", chance.choice(["pass", "fail"])),
     ]
     reply = json.dumps(dict(fields[::-1] if number % 10 == 0 else fields))
@@ -72,24 +53,11 @@ def batch_line(number: int, chance: random.Random) -> str:
         "id": f"chatcmpl-{chance.getrandbits(112):028x}",
         "object": "chat.completion",
         "model": "gpt-4o-mini-2024-07-18",
-        "choices": [
-            {
-                "index": 0,
-                "message": {"role": "assistant", "content": reply},
-                "finish_reason": "stop",
-            }
-        ],
+        "choices": [{"index": 0, "message": {"role": "assistant", "content": reply}, "finish_reason": "stop"}],
         "usage": {"prompt_tokens": 812, "completion_tokens": 170, "total_tokens": 982},
     }
-    response = {
-        "status_code": 200,
-        "request_id": f"{chance.getrandbits(128):032x}",
-        "body": body,
-    }
-    return (
-        json.dumps({"custom_id": f"case-{number}", "response": response, "error": None})
-        + "\n"
-    )
+    response = {"status_code": 200, "request_id": f"{chance.getrandbits(128):032x}", "body": body}
+    return json.dumps({"custom_id": f"case-{number}", "response": response, "error": None}) + "\n"
 
 
 def batch() -> Path:
@@ -110,22 +78,12 @@ def main() -> None:
     job, tools = parser.parse_args().job, peers()
     if job == "check":
         inputs = [str(unpacked(f"pypi:{name}")) for name in TREE]
-        ruff = [
-            str(tools / "ruff"),
-            "check",
-            "--no-cache",
-            "--isolated",
-            "--select",
-            "E9",
-        ]
+        ruff = [str(tools / "ruff"), "check", "--no-cache", "--isolated", "--select", "E9"]
         commands = {"ruff": ruff + inputs}
     else:
         inputs = [str(batch())]
         scripts = {"orjson": ORJSON, "duckdb": DUCKDB}
-        commands = {
-            name: [str(tools / "python"), "-c", code, *inputs]
-            for name, code in scripts.items()
-        }
+        commands = {name: [str(tools / "python"), "-c", code, *inputs] for name, code in scripts.items()}
     commands["judge-lint"] = [binary(), job, *inputs]
     print(results(commands["judge-lint"])["summary"])
 

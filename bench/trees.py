@@ -45,9 +45,7 @@ def time_tree(program: str, tree: Path) -> str:
         }
         times = measure({name: [program, *args] for name, args in jobs.items()})
     cells = [f"{name} {wall * 1000:.0f} ms" for name, (wall, _, _) in times.items()]
-    return (
-        f"{tree.name}: {len(sources)} files, {len(judges)} judges; {', '.join(cells)}"
-    )
+    return f"{tree.name}: {len(sources)} files, {len(judges)} judges; {', '.join(cells)}"
 
 
 def main() -> None:

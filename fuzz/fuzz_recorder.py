@@ -23,41 +23,19 @@ SCHEMA = {
     "required": ["score", "reason", "claims"],
     "$defs": {"claim": {"allOf": [{"enum": ["yes", "no"]}, {"format": "date"}]}},
 }
-PROMPT = (
-    'Grade it. Reply as {"score": <1-5>, "reason": "why"} or <verdict>yes</verdict>'
-)
+PROMPT = 'Grade it. Reply as {"score": <1-5>, "reason": "why"} or <verdict>yes</verdict>'
 CHAT = {"model": "m", "messages": [{"role": "user", "content": PROMPT}], "n": 2}
 FORMAT = {"type": "json_schema", "name": "judge", "schema": SCHEMA}
 TOOL = {"name": "judge", "parameters": SCHEMA}
 GEMINI = {"contents": [{"role": "user", "parts": [{"text": PROMPT}]}]}
 REQUESTS: list[tuple[str, dict[str, Any]]] = [
     ("/v1/chat/completions", CHAT),
-    (
-        "/v1/chat/completions",
-        CHAT | {"response_format": {"type": "json_schema", "json_schema": FORMAT}},
-    ),
-    (
-        "/v1/chat/completions",
-        CHAT
-        | {
-            "tools": [{"type": "function", "function": TOOL}],
-            "tool_choice": "required",
-        },
-    ),
+    ("/v1/chat/completions", CHAT | {"response_format": {"type": "json_schema", "json_schema": FORMAT}}),
+    ("/v1/chat/completions", CHAT | {"tools": [{"type": "function", "function": TOOL}], "tool_choice": "required"}),
     ("/v1/responses", {"model": "m", "input": PROMPT, "text": {"format": FORMAT}}),
-    (
-        "/v1/messages",
-        CHAT
-        | {
-            "tools": [{"name": "judge", "input_schema": SCHEMA}],
-            "tool_choice": {"type": "any"},
-        },
-    ),
+    ("/v1/messages", CHAT | {"tools": [{"name": "judge", "input_schema": SCHEMA}], "tool_choice": {"type": "any"}}),
     ("/v1/embeddings", {"model": "m", "input": ["a", "b"], "dimensions": 8}),
-    (
-        "/v1beta/models/m:generateContent",
-        GEMINI | {"generationConfig": {"responseSchema": SCHEMA}},
-    ),
+    ("/v1beta/models/m:generateContent", GEMINI | {"generationConfig": {"responseSchema": SCHEMA}}),
     ("/v1beta/models/m:streamGenerateContent?alt=sse&key=k", GEMINI),
     ("/api/chat", CHAT | {"format": SCHEMA}),
 ]
@@ -73,9 +51,7 @@ def request(chance: random.Random) -> str:
     head = f"POST {path} HTTP/1.1\r\nAuthorization: Bearer made-up-key\r\n"
     head += "Content-Encoding: gzip\r\n" if chance.random() < 0.05 else ""
     head = mutated_text(head, chance) if chance.random() < 0.15 else head
-    return (
-        f"{head}Connection: close\r\nContent-Length: {len(body.encode())}\r\n\r\n{body}"
-    )
+    return f"{head}Connection: close\r\nContent-Length: {len(body.encode())}\r\n\r\n{body}"
 
 
 def batch(chance: random.Random) -> list[str]:
@@ -96,14 +72,10 @@ def send(port: int, text: str) -> None:
 def run(cases: list[str], scratch: Path) -> None:
     command = [str(BINARY), "record", "--offline", "--listen", "127.0.0.1:0"]
     pipe = subprocess.PIPE
-    with subprocess.Popen(
-        command, cwd=scratch, stdout=pipe, stderr=subprocess.STDOUT
-    ) as recorder:
+    with subprocess.Popen(command, cwd=scratch, stdout=pipe, stderr=subprocess.STDOUT) as recorder:
         try:
             assert recorder.stdout
-            lines = (
-                re.search(rb"127\.0\.0\.1:(\d+)", line) for line in recorder.stdout
-            )
+            lines = (re.search(rb"127\.0\.0\.1:(\d+)", line) for line in recorder.stdout)
             port = int(next(found for found in lines if found)[1])
             for text in cases:
                 send(port, text)

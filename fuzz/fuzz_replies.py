@@ -26,11 +26,7 @@ REPLIES = [
     f"{{'verdict': True, reason: '{WHY}', // note\n}}",
     "评分：4分\n理由：回答引用了政策，但遗漏了三十天的期限。",
 ]
-PROMPTS = [
-    "Grade it.",
-    "Give a score, then explain.",
-    "Reply as\nReason: ...\nScore: <1-5>",
-]
+PROMPTS = ["Grade it.", "Give a score, then explain.", "Reply as\nReason: ...\nScore: <1-5>"]
 
 
 def batch(chance: random.Random) -> list[list[str]]:
@@ -38,9 +34,7 @@ def batch(chance: random.Random) -> list[list[str]]:
         parts = chance.choices(REPLIES, k=chance.choice([1, 1, 2]))
         return mutated_text("\n".join(parts), chance)
 
-    return [
-        [mutated_text(chance.choice(PROMPTS), chance), reply()] for _ in range(3000)
-    ]
+    return [[mutated_text(chance.choice(PROMPTS), chance), reply()] for _ in range(3000)]
 
 
 def run(cases: list[list[str]], scratch: Path) -> None:
@@ -49,11 +43,7 @@ def run(cases: list[list[str]], scratch: Path) -> None:
             request = {"model": "m", "messages": [{"role": "user", "content": prompt}]}
             choice = {"message": {"role": "assistant", "content": reply}}
             response = {"object": "chat.completion", "choices": [choice]}
-            print(
-                json.dumps({"request": request, "response": response}), file=recording
-            )
+            print(json.dumps({"request": request, "response": response}), file=recording)
     command = [str(BINARY), "audit", "calls.jsonl"]
-    done = subprocess.run(
-        command, cwd=scratch, capture_output=True, timeout=PATIENCE, check=False
-    )
+    done = subprocess.run(command, cwd=scratch, capture_output=True, timeout=PATIENCE, check=False)
     expect_no_crash(done.returncode, done.stdout + done.stderr)

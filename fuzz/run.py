@@ -30,11 +30,7 @@ class Target(Protocol):
         """Raises Crash unless the binary stands them."""
 
 
-TARGETS: dict[str, Target] = {
-    "replies": fuzz_replies,
-    "recorder": fuzz_recorder,
-    "server": fuzz_server,
-}
+TARGETS: dict[str, Target] = {"replies": fuzz_replies, "recorder": fuzz_recorder, "server": fuzz_server}
 
 
 def failure(target: Target, cases: list[Any]) -> str | None:

@@ -38,26 +38,19 @@ def add_tokenizer(writer: gguf.GGUFWriter, config: Any, model: Path) -> None:
     writer.add_tokenizer_model("gpt2")
     writer.add_tokenizer_pre("smollm")
     writer.add_token_list(tokens)
-    writer.add_token_types(
-        [kinds.CONTROL if t in special else kinds.NORMAL for t in tokens]
-    )
+    writer.add_token_types([kinds.CONTROL if t in special else kinds.NORMAL for t in tokens])
     writer.add_token_merges([m if isinstance(m, str) else " ".join(m) for m in merges])
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)
-    writer.add_chat_template(
-        read_json(model / "tokenizer_config.json")["chat_template"]
-    )
+    writer.add_chat_template(read_json(model / "tokenizer_config.json")["chat_template"])
 
 
 def add_tensors(writer: gguf.GGUFWriter, config: Any, model: Path) -> None:
     raw = np.memmap(model / "model.safetensors", mode="r")
     start = 8 + int(raw[:8].view("<u8")[0])
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    heads = {
-        "q_proj": config["num_attention_heads"],
-        "k_proj": config["num_key_value_heads"],
-    }
+    heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
     entries = json.loads(bytes(raw[8:start]))
     entries.pop("__metadata__", None)
     for name, entry in entries.items():
@@ -65,9 +58,7 @@ def add_tensors(writer: gguf.GGUFWriter, config: Any, model: Path) -> None:
         if target is None or entry["dtype"] != "BF16":
             sys.exit(f"cannot convert {name}")
         low, high = entry["data_offsets"]
-        bits = (
-            np.array(raw[start + low : start + high].view("<u2"), dtype=np.uint32) << 16
-        )
+        bits = np.array(raw[start + low : start + high].view("<u2"), dtype=np.uint32) << 16
         tensor = bits.view(np.float32).reshape(entry["shape"])
         # llama.cpp lays out rotary pairs differently.
         if count := heads.get(name.split(".")[-2]):

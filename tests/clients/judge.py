@@ -24,9 +24,7 @@ class Grade(BaseModel):
 
 def search(query: str) -> str:
     """Search the web."""
-    raise AssertionError(
-        f"a made-up reply ran a tool that takes no answer, for {query}"
-    )
+    raise AssertionError(f"a made-up reply ran a tool that takes no answer, for {query}")
 
 
 def expect_grade(parsed: object) -> None:

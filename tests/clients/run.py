@@ -13,11 +13,7 @@ from pathlib import Path
 
 HERE = Path(__file__).parent
 # Each command, and how many calls it makes.
-CLIENTS = [
-    ([sys.executable, "sdks.py"], 38),
-    ([sys.executable, "frameworks.py"], 16),
-    (["node", "sdks.mjs"], 24),
-]
+CLIENTS = [([sys.executable, "sdks.py"], 38), ([sys.executable, "frameworks.py"], 16), (["node", "sdks.mjs"], 24)]
 
 
 def environment(url: str) -> dict[str, str]:
@@ -38,10 +34,7 @@ def environment(url: str) -> dict[str, str]:
 def bodies(recording: Path) -> list[tuple[str, str]]:
     text = recording.read_text(encoding="utf-8")
     assert "key-for-test" not in text
-    return sorted(
-        (call["request"], call["response"])
-        for call in map(json.loads, text.splitlines())
-    )
+    return sorted((call["request"], call["response"]) for call in map(json.loads, text.splitlines()))
 
 
 def check(judge_lint: Path, command: list[str], calls: int, folder: Path) -> None:
@@ -54,9 +47,7 @@ def check(judge_lint: Path, command: list[str], calls: int, folder: Path) -> Non
             url = provider.stdout.readline().strip()
             assert url.startswith("http://127.0.0.1:")
             run = [*record, "--out", near, "--", *command]
-            done = subprocess.run(
-                run, check=False, cwd=HERE, env=environment(url), stdout=subprocess.PIPE
-            )
+            done = subprocess.run(run, check=False, cwd=HERE, env=environment(url), stdout=subprocess.PIPE)
         finally:
             provider.kill()
     assert done.returncode == 0, done.stdout.decode()

@@ -17,28 +17,21 @@ def openai_chat() -> None:
     messages: list[ChatCompletionMessageParam] = [{"role": "user", "content": PROMPT}]
     tools = [openai.pydantic_function_tool(Grade)]
 
-    whole = chat.parse(
-        model=MODEL, messages=messages, response_format=Grade, logprobs=True
-    )
+    whole = chat.parse(model=MODEL, messages=messages, response_format=Grade, logprobs=True)
     expect_grade(whole.choices[0].message.parsed)
     with chat.stream(model=MODEL, messages=messages, response_format=Grade) as stream:
         expect_grade(stream.get_final_completion().choices[0].message.parsed)
 
     with chat.stream(model=MODEL, messages=messages, tools=tools) as tool_stream:
         streamed = tool_stream.get_final_completion()
-    for completion in [
-        streamed,
-        chat.parse(model=MODEL, messages=messages, tools=tools),
-    ]:
+    for completion in [streamed, chat.parse(model=MODEL, messages=messages, tools=tools)]:
         [call] = completion.choices[0].message.tool_calls or []
         expect_grade(call.function.parsed_arguments)
 
 
 def openai_responses() -> None:
     responses = openai.OpenAI().responses
-    expect_grade(
-        responses.parse(model=MODEL, input=PROMPT, text_format=Grade).output_parsed
-    )
+    expect_grade(responses.parse(model=MODEL, input=PROMPT, text_format=Grade).output_parsed)
     with responses.stream(model=MODEL, input=PROMPT, text_format=Grade) as stream:
         expect_grade(stream.get_final_response().output_parsed)
 
@@ -52,18 +45,13 @@ def openai_responses() -> None:
 
 
 def openai_embeddings() -> None:
-    embedded = openai.OpenAI().embeddings.create(
-        model=MODEL, input=["a", "b"], dimensions=2
-    )
+    embedded = openai.OpenAI().embeddings.create(model=MODEL, input=["a", "b"], dimensions=2)
     assert [item.embedding for item in embedded.data] == [[1, 0], [1, 0]]
 
 
 async def openai_at_once() -> None:
     async with openai.AsyncOpenAI() as client:
-        calls = [
-            client.responses.parse(model=MODEL, input=PROMPT, text_format=Grade)
-            for _ in range(16)
-        ]
+        calls = [client.responses.parse(model=MODEL, input=PROMPT, text_format=Grade) for _ in range(16)]
         for response in await asyncio.gather(*calls):
             expect_grade(response.output_parsed)
 
@@ -72,22 +60,14 @@ def anthropic_messages() -> None:
     client = anthropic.Anthropic().messages
     messages: list[MessageParam] = [{"role": "user", "content": PROMPT}]
 
-    whole = client.parse(
-        model=MODEL, max_tokens=500, messages=messages, output_format=Grade
-    )
+    whole = client.parse(model=MODEL, max_tokens=500, messages=messages, output_format=Grade)
     expect_grade(whole.parsed_output)
-    with client.stream(
-        model=MODEL, max_tokens=500, messages=messages, output_format=Grade
-    ) as stream:
+    with client.stream(model=MODEL, max_tokens=500, messages=messages, output_format=Grade) as stream:
         expect_grade(stream.get_final_message().parsed_output)
 
-    tools: list[ToolParam] = [
-        {"name": "Grade", "input_schema": Grade.model_json_schema()}
-    ]
+    tools: list[ToolParam] = [{"name": "Grade", "input_schema": Grade.model_json_schema()}]
     called = client.create(model=MODEL, max_tokens=500, messages=messages, tools=tools)
-    with client.stream(
-        model=MODEL, max_tokens=500, messages=messages, tools=tools
-    ) as tool_stream:
+    with client.stream(model=MODEL, max_tokens=500, messages=messages, tools=tools) as tool_stream:
         streamed = tool_stream.get_final_message()
     for block in [called.content[0], streamed.content[0]]:
         assert isinstance(block, ToolUseBlock)
@@ -97,24 +77,14 @@ def anthropic_messages() -> None:
 def gemini() -> None:
     client = genai.Client()
     models = client.models
-    config = types.GenerateContentConfig(
-        response_mime_type="application/json", response_schema=Grade
-    )
-    expect_grade(
-        models.generate_content(model=MODEL, contents=PROMPT, config=config).parsed
-    )
+    config = types.GenerateContentConfig(response_mime_type="application/json", response_schema=Grade)
+    expect_grade(models.generate_content(model=MODEL, contents=PROMPT, config=config).parsed)
     chunks = models.generate_content_stream(model=MODEL, contents=PROMPT, config=config)
     expect_grade_text("".join(chunk.text or "" for chunk in chunks))
 
-    tool = types.FunctionDeclaration(
-        name="Grade", parameters_json_schema=Grade.model_json_schema()
-    )
-    config = types.GenerateContentConfig(
-        tools=[types.Tool(function_declarations=[tool])]
-    )
-    [streamed] = models.generate_content_stream(
-        model=MODEL, contents=PROMPT, config=config
-    )
+    tool = types.FunctionDeclaration(name="Grade", parameters_json_schema=Grade.model_json_schema())
+    config = types.GenerateContentConfig(tools=[types.Tool(function_declarations=[tool])])
+    [streamed] = models.generate_content_stream(model=MODEL, contents=PROMPT, config=config)
     whole = models.generate_content(model=MODEL, contents=PROMPT, config=config)
     for response in [streamed, whole]:
         [call] = response.function_calls or []
@@ -128,23 +98,13 @@ def gemini_interactions() -> None:
         "mime_type": "application/json",
         "schema_": Grade.model_json_schema(),
     }
-    whole = client.interactions.create(
-        model=MODEL, input=PROMPT, response_format=text_format
-    )
+    whole = client.interactions.create(model=MODEL, input=PROMPT, response_format=text_format)
     assert isinstance(whole, interactions.Interaction)
     expect_grade_text(whole.output_text)
 
-    tool: interactions.FunctionParam = {
-        "type": "function",
-        "name": "Grade",
-        "parameters": Grade.model_json_schema(),
-    }
-    events = client.interactions.create(
-        model=MODEL, input=PROMPT, tools=[tool], stream=True
-    )
-    [delta] = [
-        event.delta for event in events if isinstance(event, interactions.StepDelta)
-    ]
+    tool: interactions.FunctionParam = {"type": "function", "name": "Grade", "parameters": Grade.model_json_schema()}
+    events = client.interactions.create(model=MODEL, input=PROMPT, tools=[tool], stream=True)
+    [delta] = [event.delta for event in events if isinstance(event, interactions.StepDelta)]
     assert isinstance(delta, interactions.ArgumentsDelta)
     expect_grade_text(delta.arguments)
 
