@@ -142,3 +142,16 @@ fn a_reply_cut_before_its_verdict_is_reported_and_not_judged() {
     );
     assert_eq!(audit_record(chat("a", r#"{"city": "Par"#)), "exit 2: 1 other");
 }
+
+#[test]
+fn a_format_is_not_validated_even_in_a_draft_that_would() {
+    let mut schema = schema(&["reasoning", "grade", "format"]);
+    schema["$schema"] = json!("http://json-schema.org/draft-07/schema#");
+    schema["properties"]["format"] = json!({"type": "string", "format": "date"});
+    let with = |format: Value| {
+        let reply = json!({"reasoning": "x", "grade": "pass", "format": format});
+        reply_to(schema.clone(), &reply.to_string())
+    };
+    assert_eq!(with(json!("next week")), ONE_WARM);
+    assert!(with(json!(7)).contains("schema-violation"));
+}
