@@ -56,9 +56,14 @@ pub fn asks_why(description: &str) -> bool {
         "reason" | "reasons" | "explanation" => {
             argues(rest) || !rest.iter().take(2).any(|word| is_among("how what", word))
         }
+        _ if !first.is_ascii() && gives_scale(sentence) => false,
         _ if !first.is_ascii() => {
-            let asks = |why| first.ends_with(why) || first.starts_with(why);
-            rest.len() < 2 && WHY_UNSPACED.split(' ').any(asks)
+            // A clause ends in its noun, and the first or the last clause says what is asked for.
+            // 附 and 并 only add a reason to something else.
+            let last =
+                rest.last().filter(|it| !it.starts_with(['附', '并', '並'])).unwrap_or(first);
+            let asks = |why| first.ends_with(why) || first.starts_with(why) || last.ends_with(why);
+            rest.len() < 4 && WHY_UNSPACED.split(' ').any(asks) && !sentence.contains("是否")
         }
         // "A summary that explains the verdict"
         _ => rest.iter().take(3).enumerate().any(|(at, word)| {
@@ -93,7 +98,7 @@ pub fn lists_choices(description: &str) -> bool {
         return false;
     }
     let lower = text.to_ascii_lowercase();
-    if ["e.g", "such as", "for example", "例", "比如", "예:", "예시"]
+    if ["e.g", "such as", "for example", "examples:", "例", "比如", "예:", "예시"]
         .iter()
         .any(|lead| lower.contains(lead))
         && !text.contains('|')

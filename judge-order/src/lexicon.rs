@@ -64,7 +64,7 @@ pub(crate) const LAST: &[(Hint, &str)] = &[
     (Hint::Confidence, "confidence certainty probability 置信度 信頼度 確信度 신뢰도 확신도"),
     (
         Hint::Counter,
-        "id ids uuid index indexes indices idx position count number num no nr numero número \
+        "id ids uuid index indexes indices idx position order count number num no nr numero número \
          numéro nummer indice índice 编号 序号 番号 번호",
     ),
     (
@@ -72,8 +72,8 @@ pub(crate) const LAST: &[(Hint, &str)] = &[
         "threshold weight scale rubric criterion criteria dimension aspect metric name key \
          effort budget seed tokens temperature model url path prompt step line page turn start end \
          offset column year date time timestamp version price cost amount quantity age duration \
-         limit at sec seconds ms minutes hours days weeks months years usd \
-         标准 標準 维度 权重 规则 要求 范围 名称 对象 基準 対象 기준 대상",
+         limit length size phone at sec seconds ms minutes hours days weeks months years usd \
+         标准 標準 细则 細則 维度 权重 规则 要求 范围 名称 对象 基準 対象 기준 대상",
     ),
 ];
 
@@ -85,6 +85,30 @@ pub(crate) const QUESTIONS: &[&str] =
 pub(crate) const GIVEN: &[&str] = &[
     "expected", "gold", "previous", "max", "maximum", "min", "minimum", "correct", "finish", "stop",
 ];
+
+/// First words of a quantity: `num_errors`, `years_experience`.
+pub(crate) const QUANTITIES: &[&str] = &["num", "number", "numero", "n", "years"];
+
+/// Parts of a page or a test, whose `label` is a caption and no class: `button_label`, `part_label`.
+pub(crate) const CAPTIONED: &[&str] = &[
+    "part", "section", "question", "blank", "choice", "option", "step", "field", "button", "axis",
+    "display", "column", "row", "tab", "link", "cta",
+];
+
+/// Endings that only say which language a text is in: `comment_ja`.
+pub(crate) const LANGUAGE_CODES: &[&str] =
+    &["en", "ja", "jp", "zh", "cn", "ko", "kr", "es", "fr", "de", "pt", "ru", "vi"];
+
+/// Endings by which a quality differs from its noun: `reliable`, `reliability`.
+pub(crate) const QUALITY_ENDINGS: &[&str] = &[
+    "ility", "le", "ness", "ance", "ancy", "ant", "ence", "ency", "ent", "acy", "ate", "ity", "ty",
+];
+
+/// Last words of what is always a step on a scale, even when it is typed as plain text.
+pub(crate) const SCALES: &[&str] = &["severity", "urgency"];
+
+/// Last words of a text that describes a thing.
+pub(crate) const DIGESTS: &[&str] = &["summary", "description", "overview"];
 
 /// Last words that make `thinking_level` or `reason_code` something about reasoning, and not it.
 pub(crate) const ABOUT_REASONING: &[&str] =
@@ -105,8 +129,8 @@ pub(crate) const DESTINATIONS: &[&str] = &[
 /// Last words of text that the model composes, extracts or echoes, which is no choice.
 pub(crate) const FREE_TEXT: &[&str] = &[
     "text", "content", "body", "message", "response", "reply", "output", "input", "title",
-    "description", "details", "detail", "sql", "query", "queries", "code", "command", "script",
-    "patch", "fix", "translation", "rewrite", "draft", "caption", "question", "questions", "claim",
+    "answer", "details", "detail", "sql", "query", "queries", "code", "command", "script", "patch",
+    "fix", "translation", "rewrite", "draft", "caption", "question", "questions", "claim",
     "statement", "sentence", "sentences", "passage", "fact", "value", "suggestion", "suggestions",
     "plan", "steps", "practices", "address", "email", "solution", "data", "row", "item",
 ];
@@ -122,7 +146,7 @@ pub(crate) const FILLERS: &[&str] = &["for", "of", "the", "behind", "的", "の"
 
 /// What a description holds when it asks why: stems, and words of scripts without spaces.
 pub(crate) const WHY_STEMS: &str = "why reason rationale justif explain explanation";
-pub(crate) const WHY_UNSPACED: &str = "理由 原因 依据 为什么 根拠 이유 근거";
+pub(crate) const WHY_UNSPACED: &str = "理由 原因 依据 为什么 推理过程 根拠 이유 근거";
 
 type Table = HashMap<&'static str, Hint, BuildHasherDefault<Fnv>>;
 

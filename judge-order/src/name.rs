@@ -35,6 +35,14 @@ pub enum Choice {
     Offered,
     /// Text that the model composes, extracts or echoes: `sql`, `title`, `claim_id`.
     No,
+    /// Such text that describes a thing: `summary`, `description`.
+    Digest,
+}
+
+impl Choice {
+    pub(crate) const fn is_free_text(self) -> bool {
+        matches!(self, Choice::No | Choice::Digest)
+    }
 }
 
 /// A wire name as the rule sees it. [`Vocabulary::read`](crate::Vocabulary::read) makes one.

@@ -37,7 +37,8 @@ const fn is_quiz(nodes: &[Node], object: usize) -> bool {
             return false;
         }
         has_options |= matches!(name.choice, Choice::Offered);
-        has_question |= matches!(name.choice, Choice::No) || matches!(name.hint, Hint::Given);
+        has_question |= matches!(name.hint, Hint::Given)
+            || name.choice.is_free_text() && !matches!(name.hint, Hint::Outcome | Hint::Remark);
         child = nodes[child].end;
     }
     has_options && has_question
@@ -77,11 +78,28 @@ const fn promote_remarks(nodes: &mut [Node]) {
             && matches!(node.kind, Kind::Text | Kind::Unknown)
             && !matches!(node.name.choice, Choice::Listed)
             && (has_main_verdict(nodes, node.parent) || has_scale(nodes, node.parent))
+            && !(matches!(node.name.choice, Choice::Digest)
+                && describes_a_thing(nodes, node.parent))
         {
             nodes[index].role = Role::Reasoning;
         }
         index += 1;
     }
+}
+
+/// In `summary, description, importance_score` the summary is of the thing, and not of its score.
+const fn describes_a_thing(nodes: &[Node], object: usize) -> bool {
+    let mut child = object + 1;
+    while child < nodes[object].end {
+        if matches!(
+            (nodes[child].name.hint, nodes[child].name.choice),
+            (Hint::None, Choice::Digest)
+        ) {
+            return true;
+        }
+        child = nodes[child].end;
+    }
+    false
 }
 
 const fn has_scale(nodes: &[Node], object: usize) -> bool {
@@ -128,12 +146,28 @@ const fn by_type(nodes: &mut [Node], object: usize) {
     }
 }
 
-/// `severity: high | low, evidence`, where a quotation is all the argument there is.
+/// `severity, evidence` or `found: bool, quote`, where a quotation is all the argument there is.
 const fn is_backed_by_evidence(nodes: &[Node], field: usize) -> bool {
-    let node = &nodes[field];
-    matches!(node.name.hint, Hint::Outcome)
-        && is_decision(node)
-        && matches!(first_within(nodes, node.parent, Role::Evidence), Some(evidence) if nodes[evidence].parent == node.parent)
+    let Node { name, kind, parent, .. } = nodes[field];
+    let (mut has_evidence, mut has_answer) = (false, false);
+    let mut child = parent + 1;
+    while child < nodes[parent].end {
+        has_evidence |= nodes[child].is(Role::Evidence);
+        has_answer |= is_free_answer(&nodes[child]);
+        child = nodes[child].end;
+    }
+    has_evidence
+        && match name.hint {
+            Hint::Outcome => is_decision(&nodes[field]),
+            // In `truncated, answer, citations` the citations back the answer.
+            Hint::None | Hint::Question => matches!(kind, Kind::Boolean) && !has_answer,
+            _ => false,
+        }
+}
+
+/// An `answer` in the model's own words.
+pub(crate) const fn is_free_answer(node: &Node) -> bool {
+    matches!((node.name.hint, node.name.choice, node.kind), (Hint::Outcome, Choice::No, Kind::Text))
 }
 
 const fn is_decision(node: &Node) -> bool {
@@ -166,12 +200,18 @@ const fn only_groups(nodes: &[Node], object: usize) -> bool {
 }
 
 /// In `language, reasoning, confidence` the model is confident of something: the language.
+///
+/// Beside more than one thing that it writes out, as in `title, steps, tags`, it is confident of those.
 const fn promote_only_choice(nodes: &mut [Node], object: usize) {
-    let (mut only, mut is_confident) = (None, false);
+    let (mut only, mut is_confident, mut written) = (None, false, 0);
     let mut child = object + 1;
     while child < nodes[object].end {
         let node = nodes[child];
         is_confident |= matches!(node.name.hint, Hint::Confidence);
+        let is_text = matches!(node.name.hint, Hint::None) && node.name.choice.is_free_text();
+        if is_text || node.is(Role::Other) && node.end > child + 1 {
+            written += 1;
+        }
         if matches!(node.name.hint, Hint::None | Hint::Counter)
             && matches!(node.name.choice, Choice::Possible)
             && node.end == child + 1
@@ -183,7 +223,7 @@ const fn promote_only_choice(nodes: &mut [Node], object: usize) {
         }
         child = node.end;
     }
-    if let (Some(choice), true) = (only, is_confident) {
+    if let (Some(choice), true) = (only, is_confident && written < 2) {
         nodes[choice].role = Role::Verdict;
     }
 }

@@ -3,8 +3,9 @@
 use crate::description::{asks_for_digest, asks_for_prose, asks_why, gives_scale, lists_choices};
 use crate::hash::mix;
 use crate::lexicon::{
-    ABOUT_REASONING, ANYWHERE, DESTINATIONS, FILLERS, FREE_TEXT, GIVEN, LAST, OF_JUDGING, PICKED,
-    QUESTIONS, WHY_STEMS, WHY_UNSPACED, hint_anywhere, hint_last, is_known,
+    ABOUT_REASONING, ANYWHERE, CAPTIONED, DESTINATIONS, DIGESTS, FILLERS, FREE_TEXT, GIVEN,
+    LANGUAGE_CODES, LAST, OF_JUDGING, PICKED, QUALITY_ENDINGS, QUANTITIES, QUESTIONS, SCALES,
+    WHY_STEMS, WHY_UNSPACED, hint_anywhere, hint_last, is_known,
 };
 use crate::name::is_unspaced;
 use crate::{Choice, Hint, Name, Role, words};
@@ -95,12 +96,13 @@ impl Vocabulary {
             {
                 continue;
             }
-            whole = mix(whole, word);
+            whole = mix(whole, root(word));
             if hint != Some(Hint::Verdict) && !matches!(word, "label" | "pass" | "passed") {
-                stem = mix(stem, word);
+                stem = mix(stem, root(word));
             }
         }
-        Name { hint: hint(&words), choice: choice(&words), whole, stem }.marked(mark)
+        let words = without_language(&words);
+        Name { hint: hint(words), choice: choice(words), whole, stem }.marked(mark)
     }
 
     /// Reads a wire name, and where that settles no role, the field's description or placeholder.
@@ -117,7 +119,9 @@ impl Vocabulary {
             {
                 Name { choice: Choice::Listed, ..name }
             }
-            Hint::None if asks_for_prose(description) => Name { choice: Choice::No, ..name },
+            Hint::None if name.choice != Choice::Digest && asks_for_prose(description) => {
+                Name { choice: Choice::No, ..name }
+            }
             _ => name,
         }
     }
@@ -158,6 +162,26 @@ fn parts(name: &str) -> Vec<String> {
     parts
 }
 
+/// What a quality and its noun have in common, so that `is_relevant` meets `relevance_reason`.
+fn root(word: &str) -> &str {
+    let mut roots = QUALITY_ENDINGS.iter().filter_map(|ending| word.strip_suffix(ending));
+    roots.find(|root| root.len() > 3).unwrap_or(word)
+}
+
+fn without_language(words: &[String]) -> &[String] {
+    match words {
+        // A label that is translated is a caption.
+        [.., label, _] if label == "label" => words,
+        [rest @ .., last] if !rest.is_empty() && LANGUAGE_CODES.contains(&last.as_str()) => rest,
+        _ => words,
+    }
+}
+
+/// `button_label`, as against `sentiment_label`.
+fn is_caption(words: &[String]) -> bool {
+    matches!(words, [.., thing, last] if last == "label" && CAPTIONED.contains(&thing.as_str()))
+}
+
 /// `expected_answer`, `max_score`, `top_p`
 fn is_given(words: &[String]) -> bool {
     match words {
@@ -173,7 +197,7 @@ fn hint(words: &[String]) -> Hint {
     let anywhere = words.iter().rev().find_map(|word| hint_anywhere(word));
     let is_phrase = words.len() > 1;
     match (anywhere, hint_last(last)) {
-        _ if is_given(words) => Hint::Given,
+        _ if is_given(words) || is_caption(words) => Hint::Given,
         _ if matches!(first, "has" | "needs") && (words.len() == 2 || last == "feedback") => {
             Hint::Question
         }
@@ -181,7 +205,7 @@ fn hint(words: &[String]) -> Hint {
         _ if hint_anywhere(last) == Some(Hint::Reasoning) => Hint::Reasoning,
         (_, Some(Hint::Verdict)) if first != "reason" => Hint::Verdict,
         _ if is_phrase && QUESTIONS.contains(&first) => Hint::Question,
-        _ if is_phrase && matches!(first, "num" | "number" | "numero" | "n") => Hint::Counter,
+        _ if is_phrase && QUANTITIES.contains(&first) => Hint::Counter,
         _ if first == "confidence" && matches!(anywhere, None | Some(Hint::Verdict)) => {
             Hint::Confidence
         }
@@ -213,7 +237,7 @@ fn is_picked(words: &[String]) -> bool {
     match words {
         [only] => is_destination(only),
         [first, .., last] if matches!(first.as_str(), "selected" | "chosen" | "predicted") => {
-            !FREE_TEXT.contains(&last.as_str())
+            last == "answer" || !is_free_text(last)
         }
         [first, .., last] if PICKED.contains(&first.as_str()) || first == "target" => {
             is_destination(last) || is_pointer(last) && first != "target"
@@ -237,7 +261,13 @@ fn choice(words: &[String]) -> Choice {
         Some(word) if matches!(word.as_str(), "options" | "choices" | "distractors" | "选项") => {
             Choice::Offered
         }
-        Some(word) if !FREE_TEXT.contains(&word.as_str()) => Choice::Possible,
+        Some(word) if SCALES.contains(&word.as_str()) => Choice::Listed,
+        Some(word) if DIGESTS.contains(&word.as_str()) => Choice::Digest,
+        Some(word) if !is_free_text(word) => Choice::Possible,
         _ => Choice::No,
     }
+}
+
+fn is_free_text(word: &str) -> bool {
+    FREE_TEXT.contains(&word) || DIGESTS.contains(&word)
 }

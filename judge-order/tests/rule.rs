@@ -55,6 +55,7 @@ fn fine_orders_have_a_verdict_and_none_is_cold() {
         "ticket_id reasoning should_escalate:b confidence:n",
         "claim_id reasoning confidence:n",
         "sql explanation confidence:n",
+        "title steps tags reasoning confidence:n",
         "category items{reason verdict}",
         "评分理由 最终评分",
     ] {
@@ -88,6 +89,13 @@ fn cold_orders_name_the_verdict_and_its_basis() {
         ("selected_ids selection_reason", "selected_ids<selection_reason"),
         ("tone_feedback{score:n comment}", "tone_feedback.score<tone_feedback.comment"),
         ("severity:e evidence", "severity<evidence"),
+        ("severity detail evidence", "severity<evidence"),
+        ("index:n found:b evidence", "found<evidence"),
+        ("score:n comment_ja", "score<comment_ja"),
+        ("years_experience:n score:n summary", "score<summary"),
+        ("question_order:n covered:b reason", "covered<reason"),
+        ("sentiment_label reason", "sentiment_label<reason"),
+        ("risks{explanation} is_reliable reliability_reason", "is_reliable<reliability_reason"),
         ("next reason", "next<reason"),
         ("最终评分 评分理由", "最终评分<评分理由"),
         ("是否相关 判断依据", "是否相关<判断依据"),
@@ -104,6 +112,11 @@ fn look_alikes_hold_no_pair() {
     for order in [
         "sentiment:e summary",
         "answer citations",
+        "truncated:b answer citations",
+        "name summary description importance_score:n",
+        "blank_label explanation",
+        "label_ja explanation",
+        "max_length:n char_limit_ja:n rationale",
         "passed:b finish_reason",
         "score:n reason:e",
         "step:n explanation",
@@ -122,6 +135,13 @@ fn look_alikes_hold_no_pair() {
             "{order}"
         );
     }
+}
+
+#[test]
+fn an_answer_in_free_text_is_told_from_a_choice() {
+    let only_answers = |order| Shape::new(&fields(order), &Vocabulary::default()).only_answers();
+    assert!(only_answers("answer reasoning") && only_answers("final_answer confidence:n reason"));
+    assert!(!only_answers("answer:e reasoning") && !only_answers("answer reasoning grounded:b"));
 }
 
 #[test]
@@ -165,6 +185,7 @@ fn a_description_that_lists_choices_or_gives_a_scale_makes_a_verdict() {
         "YYYY/MM/DD",
         "path/to/file",
         "The city, e.g. 'Rome', 'Oslo'",
+        "Who it is. Examples: 'cook', 'pilot'",
         "string or null",
         "One of the passages",
     ] {
@@ -181,12 +202,16 @@ fn a_description_that_asks_why_makes_reasoning() {
         "1-2 sentence justification",
         "A summary that explains the verdict",
         "打这个分的理由",
+        "先写领域；再写推理过程",
+        "评分理由，不超过50字",
     ] {
         assert_eq!(cold_when("score:n note", "note", description), "score<note", "{description}");
         assert!(words.iter().any(|word| description.to_ascii_lowercase().contains(word)));
     }
-    for description in ["Why is the sky blue?", "Explain what the file does", "A tip for next time"]
-    {
+    for description in [
+        "Why is the sky blue?", "Explain what the file does", "A tip for next time",
+        "1~5점 - 근거", "标红，附原因",
+    ] {
         assert_eq!(cold_when("score:n note", "note", description), "", "{description}");
     }
     assert_eq!(cold_when("rating:n summary", "summary", "Summary of the article"), "");

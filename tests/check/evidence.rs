@@ -19,6 +19,29 @@ fn the_settings_of_a_request_are_no_judge() {
 }
 
 #[test]
+fn a_flag_with_evidence_is_a_judge_and_an_answer_in_free_text_is_not() {
+    let found = |fields: &str| {
+        faulty_files(&[("a.py", &format!("class Reply(BaseModel):\n{fields}\n\n{SEND}"))]).len()
+    };
+    assert_eq!(found("    met: bool\n    evidence: str"), 1);
+    assert_eq!(found("    answer: Literal['a', 'b']\n    reasoning: str"), 1);
+    assert_eq!(found("    answer: str\n    confidence: float\n    reasoning: str"), 0);
+}
+
+#[test]
+fn a_leading_summary_may_be_sorted() {
+    let found = |basis: &str| {
+        let fields = format!("{{'{basis}': {{'type': 'string'}}, 'grade': {{'type': 'integer'}}}}");
+        let schema =
+            format!("{{'type': 'object', 'properties': {fields}, 'required': ['{basis}']}}");
+        let body =
+            format!("json.dumps({{'messages': [], 'guided_json': {schema}}}, sort_keys=True)");
+        faulty_files(&[("a.py", &format!("import json\nrequests.post(url, data={body})\n"))]).len()
+    };
+    assert_eq!((found("reasoning"), found("summary")), (1, 0));
+}
+
+#[test]
 fn what_a_tool_returns_is_no_judge_though_a_model_is_shown_it() {
     let tool = |key: &str| {
         format!(

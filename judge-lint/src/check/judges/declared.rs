@@ -1,6 +1,6 @@
 //! Finds the classes and schemas that a model fills in.
 
-use judge_order::{Field, Hint, Kind, Role, Shape, words};
+use judge_order::{Choice, Field, Hint, Kind, Role, Shape, words};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -24,8 +24,9 @@ const JUDGING: &[&str] = &[
     "classifier", "guardrail",
 ];
 
-/// Only a request to a model, or the settings of a client, has these fields.
-const REQUEST_FIELDS: &[&str] = &["tool_choice", "top_p", "frequency_penalty", "api_key"];
+/// Only a request to a model, the envelope of its reply, or the settings of a client, has these fields.
+const REQUEST_FIELDS: &[&str] =
+    &["tool_choice", "top_p", "frequency_penalty", "api_key", "token_usage"];
 
 /// Follows each seed, then each declaration that takes one in, until there are no more.
 pub fn find<'p>(found: &mut Found<'p>) {
@@ -76,16 +77,21 @@ fn examine<'p>(at: Expr<'p>, holders: &mut Vec<Expr<'p>>) -> Found<'p> {
     let is_whole = is_whole && Field::count(&fields) <= MAX_FIELDS;
     let read = if Field::count(&fields) <= MAX_FIELDS { &fields[..] } else { &[] };
     let shape = Shape::new(read, &config.vocabulary);
-    let is_judge = shape.pairs().next().is_some() || config.wants_advice() && names_verdict(&shape);
+    let is_judge = shape.pairs().next().is_some() && !shape.only_answers()
+        || config.wants_advice() && names_verdict(&shape);
     let has_reasoning = shape.with_role(Role::Reasoning).any(|it| {
         holds_prose(shape.field(it))
             && shape.lineage(it).iter().all(|&outer| !seeds::is_thinking(&shape.field(outer).name))
     });
-    if is_whole && !has_reasoning && !(is_judge && names_verdict(&shape)) || is_request(&fields) {
+    let has_evidence =
+        || shape.pairs().any(|it| seeds::is_called_evidence(&shape.field(it.basis).name));
+    let decides = is_judge && (names_verdict(&shape) || has_evidence());
+    if is_whole && !has_reasoning && !decides || is_request(&fields) {
         return found;
     }
+    let is_cold = is_judge && shape.is_cold();
     let goal = match () {
-        () if shape.is_cold() => Goal::AnyModel,
+        () if is_cold => Goal::AnyModel,
         () if is_judge || !is_whole => Goal::Model,
         () => Goal::Holders,
     };
@@ -97,15 +103,19 @@ fn examine<'p>(at: Expr<'p>, holders: &mut Vec<Expr<'p>>) -> Found<'p> {
         evidence(at, &name, &shape, &flow, carried == Carried::Schema && holders.is_empty());
     found.unchecked.extend(match (&evidence, flow.escape) {
         (Some(_), _) if !is_whole => Unchecked::too_large(at, &name),
-        (None, Some(call)) if shape.is_cold() && flow.reaches.is_empty() => {
+        (None, Some(call)) if is_cold && flow.reaches.is_empty() => {
             Unchecked::escaped(at, &name, call)
         }
-        (None, None) if shape.is_cold() && flow.is_cut_short => Unchecked::too_far(at, &name),
+        (None, None) if is_cold && flow.is_cut_short => Unchecked::too_far(at, &name),
         _ => None,
     });
     let Some(evidence) = evidence.filter(|_| is_judge) else { return found };
     let has_ordering = has_property_ordering(&fields);
-    let sortings = if has_ordering { Vec::new() } else { sorters::of_judge(&shape, &flow) };
+    // A summary that is written first is as likely of the input as of the verdict.
+    let only_sums_up =
+        !is_cold && shape.pairs().all(|it| shape.nodes()[it.basis].name.choice == Choice::Digest);
+    let sortings =
+        if has_ordering || only_sums_up { Vec::new() } else { sorters::of_judge(&shape, &flow) };
     let mut to_gemini = flow.reaches.iter().filter(|reach| reach.for_gemini);
     let gemini = to_gemini.next().filter(|_| carried == Carried::Schema && !has_ordering).cloned();
     let form = (carried == Carried::Example).then_some(prompt::Form::Json);

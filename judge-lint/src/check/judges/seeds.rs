@@ -18,6 +18,11 @@ pub fn is_thinking(name: &str) -> bool {
     THINKING.iter().any(|known| same_name(known, name))
 }
 
+/// Evidence is for some decision, where `citations` and `quotes` are also a part of any answer.
+pub fn is_called_evidence(name: &str) -> bool {
+    name.to_ascii_lowercase().contains("evidence")
+}
+
 /// The classes and maps that name a reasoning field, or a verdict and something for it to rest on.
 pub fn of(doc: Doc<'_>) -> impl Iterator<Item = Expr<'_>> {
     doc.exprs().filter(move |&expr| match expr.kind() {
@@ -36,6 +41,7 @@ pub fn of(doc: Doc<'_>) -> impl Iterator<Item = Expr<'_>> {
 #[derive(Default)]
 struct Roles {
     reasoning: bool,
+    evidence: bool,
     other_basis: bool,
     verdict: bool,
 }
@@ -51,6 +57,7 @@ impl Roles {
             match doc.config().vocabulary.read_described(name, description).hint {
                 Hint::Reasoning if is_thinking(name) => roles.other_basis = true,
                 Hint::Reasoning | Hint::Marked(Role::Reasoning) => roles.reasoning = true,
+                Hint::Evidence if is_called_evidence(name) => roles.evidence = true,
                 Hint::Evidence | Hint::Remark | Hint::Marked(Role::Evidence) => {
                     roles.other_basis = true
                 }
@@ -62,7 +69,9 @@ impl Roles {
     }
 
     fn tell(&self, doc: Doc) -> bool {
-        self.reasoning || self.verdict && (self.other_basis || doc.config().wants_advice())
+        self.reasoning
+            || self.evidence
+            || self.verdict && (self.other_basis || doc.config().wants_advice())
     }
 }
 
@@ -170,7 +179,7 @@ pub fn variables_with_fields(doc: Doc<'_>) -> impl Iterator<Item = &str> {
     let adds_field = move |write: &&Write| {
         let (key, value) = (write.path.last().map_or("", |key| key), doc.at(write.value));
         let roles = Roles::of(doc, [(key, description(value))].into_iter());
-        (roles.reasoning || roles.other_basis) && may_be_schema(value)
+        (roles.reasoning || roles.evidence || roles.other_basis) && may_be_schema(value)
     };
     doc.module().writes.iter().filter(adds_field).map(move |write| doc.target_name(write))
 }
