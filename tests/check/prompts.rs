@@ -72,6 +72,7 @@ fn prompt_files_are_read_and_documents_are_not() {
         ("templates/hook.toml.j2", &format!("# {format}")),
         ("writing-prompts.md", &tutorial),
         ("templates/help.html.j2", format),
+        ("review-template.md", "# Review\n\n## Output\n\nVerdict: <pass or fail>\nReason: <why>\n"),
     ];
     assert_eq!(reported_files(&files), ["agents/tone.md", "marker.txt", "prompts/tone.md"]);
 }
@@ -123,6 +124,8 @@ fn records_of_past_calls_are_not_prompts() {
         ("b.json", format!(r#"{{"call": {{"prompt": {prompt}}}, "finalScore": 4}}"#)),
         ("c.json", format!(r#"{{"request": {{"body": {prompt}}}, "response": {{}}}}"#)),
         ("d.json", format!("[{copies}]")),
+        ("e.json", format!(r#"[{{"instruction": "Write a prompt.", "output": {prompt}}}]"#)),
+        ("f.json", format!(r#"{{"name": "marks", "readme": {{"en": {prompt}}}}}"#)),
     ];
     let files = files.each_ref().map(|(name, text)| (*name, text.as_str()));
     assert_eq!(reported_files(&files), ["catalogue.json", "settings.json"]);

@@ -78,6 +78,7 @@ fn is_program(wording: &str) -> bool {
     let lines = lines.filter(|line| !line.is_empty());
     let is_statement = |line: &&str| {
         line.ends_with(");")
+            || line.ends_with(';') && line.starts_with("return ")
             || line.starts_with("import ")
             || line.split(' ').nth(1) == Some("=") && line.contains('(')
             || !line.starts_with(char::is_uppercase)
@@ -87,7 +88,7 @@ fn is_program(wording: &str) -> bool {
     let opens_with_code = lines.clone().take(2).any(|line| is_statement(&line));
     opens_with_code && {
         let statements = lines.clone().filter(is_statement).count();
-        statements >= 3 && statements * 4 >= lines.count()
+        statements >= 3 && statements * 4 >= lines.clone().count() || statements == lines.count()
     }
 }
 

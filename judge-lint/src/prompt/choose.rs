@@ -11,7 +11,7 @@ use super::json::Example;
 use super::lead_in::{self, LeadIn};
 use super::phrases::{Cue, after, before};
 use super::weigh::{Holds, Weigher};
-use super::{Form, Spans, Template, lines, prose, sentence, tags, value};
+use super::{Form, Spans, Template, lines, prose, sentence, table, tags, value};
 
 const MAX_EXAMPLE_BYTES: usize = 4000;
 
@@ -49,7 +49,7 @@ impl<'a> Prompt<'a> {
         let (mut holds, mut best) = self.best(self.json(examples));
         let only_explains =
             holds == Holds::Reasoning && best.iter().all(|one| one.fields.len() == 1);
-        for form in [Self::tags, Self::lines, Self::sentences] {
+        for form in [Self::tags, Self::lines, Self::tables, Self::sentences] {
             if holds == Holds::Both || only_explains || self.audience < Audience::Fragment {
                 break;
             }
@@ -69,7 +69,7 @@ impl<'a> Prompt<'a> {
                 best.retain(|it| Shape::new(&it.fields, self.vocabulary).pairs().next().is_none());
                 self.prose().map_or(best, |prose| vec![prose])
             }
-            Holds::Reasoning => Vec::new(),
+            Holds::Reasoning => self.opening_verdict(&best[0]).into_iter().collect(),
             Holds::Nothing => self.prose().into_iter().collect(),
         }
     }
@@ -160,6 +160,18 @@ impl<'a> Prompt<'a> {
         stated
     }
 
+    fn tables(&self) -> Vec<Template> {
+        let is_reply = |table: &Template| {
+            self.audience >= Audience::Asked
+                && match lead_in::of(self.wording, table.span.start) {
+                    LeadIn::Reply => true,
+                    LeadIn::Silent | LeadIn::Criteria => self.audience == Audience::Model,
+                    LeadIn::Other => false,
+                }
+        };
+        table::forms(self.wording).filter(is_reply).collect()
+    }
+
     /// Whether the text opens with a filled-in reply, whose words were taken for orders.
     fn is_canned(&self, template: &Template) -> bool {
         let lead = &self.wording[..template.span.start];
@@ -208,6 +220,14 @@ impl<'a> Prompt<'a> {
     fn prose(&self) -> Option<Template> {
         let is_filled_in = self.audience == Audience::Asked && self.wording.contains('{');
         (self.audience == Audience::Model || is_filled_in).then(|| prose::template(self.wording))?
+    }
+
+    /// "Your first line must be the grade", beside a format that has only the reasoning.
+    fn opening_verdict(&self, format: &Template) -> Option<Template> {
+        let shape = Shape::new(&format.fields, self.vocabulary);
+        let reasoning = shape.field(shape.with_role(Role::Reasoning).next()?).data.key.clone();
+        (self.audience == Audience::Model)
+            .then(|| prose::led_by_verdict(self.wording, reasoning))?
     }
 
     /// Whether the model is to think outside the format, and ahead of it.

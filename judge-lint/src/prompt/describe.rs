@@ -69,6 +69,11 @@ impl<'a> Describer<'a> {
                 {
                     field.kind = Kind::Enum;
                 }
+                Hint::Reasoning if is_identifier && self.is_code_word(value) => {
+                    field.kind = Kind::Enum;
+                }
+                // `"verdict": "The reason for the score"`
+                Hint::Verdict if asks_why(&field.description) => field.mark = Some(Role::Reasoning),
                 Hint::Outcome | Hint::Verdict
                     if is_composed(&field.name, value) && !lists_choices(&field.description) =>
                 {
@@ -104,6 +109,13 @@ impl<'a> Describer<'a> {
             defines.then(|| (name, rest.trim_start_matches([':', '：', 'は', ' '])))
         };
         self.definitions.get_or_init(|| self.wording.lines().filter_map(definition).collect())
+    }
+
+    /// Whether a value such as `"reason": "OFF_TOPIC"` is a code that the instructions define.
+    fn is_code_word(&self, value: &str) -> bool {
+        self.vocabulary.read(value).hint == Hint::None
+            && !Cue::Text.is_in(value)
+            && self.wording.contains(value)
     }
 
     /// Whether the instructions quote this value, or give it a line of its own.

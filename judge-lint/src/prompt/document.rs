@@ -30,7 +30,10 @@ pub fn is_document(text: &str, setting: &Setting) -> bool {
     if makes_a_program {
         return true;
     }
-    let is_named = Cue::PromptName.is_in(&words(file).join(" ")) && !Cue::RecordName.ends(&stem);
+    let is_named = Cue::PromptName.is_in(&words(file).join(" "))
+        && !Cue::RecordName.ends(&stem)
+        // Most pages that are called a template are forms for people to fill in.
+        && !(is_markdown && stem.ends_with("template") && !stem.contains("prompt"));
     let gives_orders = || match is_markdown {
         // Any page has a line that starts with "Use" or "Check", so only the first words count.
         true => opens_with_an_order(opening),

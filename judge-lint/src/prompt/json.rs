@@ -17,9 +17,10 @@ pub struct Example {
 pub fn examples(text: &str) -> impl Iterator<Item = Example> {
     loose::objects(text).map(move |object| {
         let mut repeats = Vec::new();
-        let fields = match schema_within(Node { text, value: &object }) {
+        let reply = reply_within(Node { text, value: &object });
+        let fields = match schema_within(reply) {
             Some(schema) => schema::fields(&schema),
-            None => fields(text, &object, &mut repeats),
+            None => fields(text, reply.value, &mut repeats),
         };
         Example { whole: Template { form: Form::Json, span: object.span, fields }, repeats }
     })
@@ -68,6 +69,18 @@ fn field(text: &str, member: &Member, repeats: &mut Vec<Template>) -> Field<Span
         _ => value::kind(written),
     };
     Field { children, ..Field::with_data(&text[member.name.clone()], kind, member.spans.clone()) }
+}
+
+/// A prompt that is itself written as JSON has its reply under a key such as `output_format`.
+fn reply_within(node: Node<'_>) -> Node<'_> {
+    let is_reply = |member: &&Member| {
+        let name = &node.text[member.name.clone()];
+        matches!(member.value.content, Content::Object(_))
+            && ["output_format", "outputFormat", "output format"]
+                .iter()
+                .any(|key| name.eq_ignore_ascii_case(key))
+    };
+    node.members().iter().find(is_reply).map_or(node, |it| Node { value: &it.value, ..node })
 }
 
 /// The schema that `node` is, or that it wraps as a tool definition or response format does.

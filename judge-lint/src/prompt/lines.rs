@@ -6,7 +6,7 @@ use judge_order::{Field, Kind, Role, is_unspaced};
 
 use super::lead_in::{self, LeadIn};
 use super::phrases::{Cue, after, before};
-use super::{Form, Spans, Template, value};
+use super::{Form, Spans, Template, table, value};
 
 const MAX_KEY_WORDS: usize = 4;
 const MAX_KEY_BYTES: usize = 60;
@@ -69,7 +69,9 @@ pub fn blocks(text: &str) -> Vec<Template> {
                 !is_under && (follows_blank || strays > 2 || line.trim_end().ends_with([':', '：']))
             }
         };
-        let is_heading = entry.as_ref().is_some_and(|entry| is_heading(text, entry));
+        let is_header =
+            || line.contains('|') && text[start..].lines().next().is_some_and(table::is_rule);
+        let is_heading = entry.as_ref().is_some_and(|entry| is_heading(text, entry) || is_header());
         if ends_run || is_heading {
             blocks.extend(template(text, &std::mem::take(&mut run)));
         }

@@ -15,6 +15,7 @@ mod phrases;
 mod prose;
 mod reorder;
 mod sentence;
+mod table;
 mod tags;
 #[cfg(test)]
 mod tests;

@@ -25,6 +25,20 @@ pub fn template(text: &str) -> Option<Template> {
         Some((decision, explanation)) => (decision, explanation, !asks_to_reason_first(text)),
         None => worded(text)?,
     };
+    Some(pair(text, (decision, kind), explanation, is_cold))
+}
+
+/// The verdict that the reply is to open with, and the `reasoning` that must then follow it.
+pub fn led_by_verdict(text: &str, reasoning: Range<usize>) -> Option<Template> {
+    Some(pair(text, (opening_decision(text)?, Kind::Unknown), reasoning, true))
+}
+
+fn pair(
+    text: &str,
+    (decision, kind): (Range<usize>, Kind),
+    explanation: Range<usize>,
+    is_cold: bool,
+) -> Template {
     let span = decision.start.min(explanation.start)..decision.end.max(explanation.end);
     let field = |key: Range<usize>, role, kind| Field {
         mark: Some(role),
@@ -33,7 +47,7 @@ pub fn template(text: &str) -> Option<Template> {
     let mut fields =
         vec![field(explanation, Role::Reasoning, Kind::Text), field(decision, Role::Verdict, kind)];
     fields.rotate_left(usize::from(is_cold));
-    Some(Template { form: Form::Prose, span, fields })
+    Template { form: Form::Prose, span, fields }
 }
 
 /// The two requests, and whether the decision leads; none if the words leave the order open.

@@ -109,10 +109,11 @@ fn unwrapped(value: &str) -> &str {
     value.trim_matches(|c: char| c.is_whitespace() || "\"'`<>[](){}*,.\\:（）【】。".contains(c))
 }
 
-/// `3`, `0.5`, `0 or 1`, `1-10`, but not a date or an id.
+/// `3`, `0.5`, `0 or 1`, `1-10`, but not a date, an id or a telephone number.
 fn is_numeric(bare: &str) -> bool {
     let is_joiner = |word: &str| matches!(word, "" | "to" | "or" | "到");
     bare.contains(|c: char| c.is_ascii_digit())
         && bare.split(|c: char| !c.is_alphabetic()).all(is_joiner)
         && bare.matches(['-', ':']).count() < 2
+        && bare.split('.').next().is_some_and(|whole| whole.matches(char::is_numeric).count() < 8)
 }

@@ -81,7 +81,9 @@ impl<'a> Weigher<'a> {
         if (basis.name.hint != Hint::Reasoning || !is_closed) && self.task().only_extracts {
             return false;
         }
-        is_named(verdict)
+        // Far from any reasoning, and where nothing is judged, a `grade` may be a year at school.
+        let is_near = || verdict.parent == basis.parent || self.task().speaks_of_judging;
+        is_named(verdict) && is_near()
             || is_named(&nodes[verdict.parent])
             || self.decides_by_type(shape, pair, form)
     }
@@ -107,6 +109,9 @@ impl<'a> Weigher<'a> {
             return false;
         }
         let is_closed = matches!(verdict.kind, Kind::Boolean | Kind::Enum);
+        if basis.is(Role::Evidence) && verdict.name.hint != Hint::Outcome {
+            return is_closed && self.task().speaks_of_judging;
+        }
         if self.audience == Audience::Unknown {
             // With bare keys, this may be a type in a program.
             return is_closed && field.data.key.len() > field.name.len();

@@ -19,6 +19,8 @@ const STAMPS: &[&str] = &["timestamp", "recorded_at", "usage", "latency_ms", "fi
 /// First words that make a key a setting: `min_score`, `expected_output`.
 const SETTINGS: &[&str] =
     &["min", "max", "default", "pass", "passing", "expected", "example", "sample", "fallback"];
+/// Keys under which a file keeps a page for people.
+const PAGES: &[&str] = &["readme", "changelog", "documentation"];
 /// A record has few keys, so a larger map is a list of records by name.
 const MAX_KEYS: usize = 100;
 /// Nobody keeps this many copies of a prompt by hand, so a program wrote them.
@@ -34,7 +36,8 @@ pub struct Records<'p> {
 }
 
 impl<'p> Records<'p> {
-    /// Whether a string stands beside a reply or a figure of a call, or is one of many copies.
+    /// Whether a string is a page or a saved reply, stands beside a reply or a figure of a call, or
+    /// is one of many copies.
     pub fn holds(&mut self, string: Expr<'p>) -> bool {
         if !string.doc.file.language.is_data() {
             return false;
@@ -44,12 +47,21 @@ impl<'p> Records<'p> {
                 && map.entries().len() <= MAX_KEYS
                 && map.entries().iter().any(|entry| is_outcome(map, entry, string))
         };
-        string.ancestors().any(is_record)
+        let is_page = |key: &str| PAGES.iter().any(|page| key.eq_ignore_ascii_case(page));
+        string.ancestors().any(|outer| is_record(outer) || outer.key().is_some_and(is_page))
+            || is_saved_reply(string)
             || opening(string).is_some_and(|opening| {
                 let openings = self.openings.get_or_insert_with(|| count_openings(string.doc));
                 openings.get(opening).is_some_and(|&copies| copies >= MIN_COPIES)
             })
     }
+}
+
+/// The `output` of one row in a list. Elsewhere that key may name a part of a prompt.
+fn is_saved_reply(string: Expr) -> bool {
+    let rows = string.parent().and_then(Expr::parent);
+    matches!(string.key(), Some("output" | "response" | "completion"))
+        && rows.is_some_and(|rows| matches!(rows.kind(), ExprKind::List(_)))
 }
 
 /// None for a string with a name of its own, as in a catalogue of prompts that share a preamble.
