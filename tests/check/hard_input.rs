@@ -79,6 +79,28 @@ fn a_broken_file_still_gives_the_judges_that_can_be_read() {
 }
 
 #[test]
+fn a_valid_file_is_not_called_unreadable() {
+    let cell =
+        r#"{"cell_type": "code", "source": ["pip install openai\n", "prompt = 'score, reason'"]}"#;
+    let go = "package p\n\nimport \"github.com/openai/openai-go\"\n\n\
+              var reason, score, all = new(\"a prompt\"), new(int64(3)), new([]string)\n";
+    for (name, text) in [
+        ("new.go", go.to_owned()),
+        ("Nested.kt", format!("/* a /* b */ it's */\nval prompt = {}", WORDS.trim())),
+        ("setup.ipynb", format!(r#"{{"cells": [{cell}]}}"#)),
+    ] {
+        assert_eq!(rules_for(name, text), [""; 0], "{name}");
+    }
+}
+
+#[test]
+fn json_is_read_inside_a_markdown_fence() {
+    let fields = r#""score": {"type": "number"}, "reason": {"type": "string"}"#;
+    let schema = format!(r#"{{"title": "Verdict", "type": "object", "properties": {{{fields}}}}}"#);
+    assert_eq!(rules_for("schema.json", format!("```json\n{schema}\n```\n")), ["verdict-first"]);
+}
+
+#[test]
 fn files_as_windows_saves_them_give_the_same_finding() {
     let utf16: Vec<_> =
         format!("\u{feff}{JUDGE}").encode_utf16().flat_map(u16::to_le_bytes).collect();

@@ -1,13 +1,27 @@
 //! JSON, in a file of its own or in a string of another language.
 
+use std::borrow::Cow;
+
 use super::{javascript, nesting};
 use crate::check::syntax::{Builder, Text};
 
 pub fn lower(builder: &mut Builder, source: &str) {
-    match javascript::lower_json(builder, source) {
+    match javascript::lower_json(builder, &without_fence(source)) {
         Ok(document) => builder.bind_document(document),
         Err((offset, message)) => builder.fail(offset, message),
     }
+}
+
+/// Blanks the Markdown fence that JSON keeps when it is pasted from a chat.
+fn without_fence(source: &str) -> Cow<'_, str> {
+    if !source.trim_start().starts_with("```") {
+        return source.into();
+    }
+    let blanked = |line: &str| match line.trim_start().starts_with("```") {
+        true => " ".repeat(line.len()),
+        false => line.to_owned(),
+    };
+    source.split_inclusive('\n').map(blanked).collect()
 }
 
 /// Reads each string that is wholly a JSON Schema as the value that it spells.

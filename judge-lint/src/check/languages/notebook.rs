@@ -47,5 +47,12 @@ fn without_magic(line: &str) -> String {
     let after = command.strip_prefix('%').or(command.strip_prefix('!').map(str::trim_start));
     let is_magic =
         after.is_some_and(|it| it.starts_with(|c: char| c.is_alphabetic() || "%./{".contains(c)));
-    if is_magic { line.replacen(command, &"_".repeat(command.len()), 1) } else { line.to_owned() }
+    // IPython takes these two without their `%`.
+    let is_bare_magic =
+        command.starts_with("pip install ") || command.starts_with("conda install ");
+    if is_magic || is_bare_magic {
+        line.replacen(command, &"_".repeat(command.len()), 1)
+    } else {
+        line.to_owned()
+    }
 }

@@ -6,6 +6,8 @@ use crate::check::syntax::MapOrder;
 pub struct Dialect {
     /// What opens each kind of comment, and what ends it.
     pub(super) comments: &'static [(&'static str, &'static str)],
+    /// Whether `/* a /* b */ c */` is one comment.
+    pub(super) comments_nest: bool,
     /// The first that fits is taken, so a longer opening goes first.
     pub(super) quotes: &'static [Quote],
     /// `open` comes before the heredoc's name.
@@ -77,6 +79,7 @@ pub(super) const RUBY_TEMPLATE: Quote = template("\"", &["#{"]);
 
 const BRACES: Dialect = Dialect {
     comments: &[("//", "\n"), ("/*", "*/")],
+    comments_nest: true,
     quotes: &[],
     heredoc: None,
     keywords: &[],
@@ -160,6 +163,7 @@ pub const DART: Dialect = Dialect {
 pub const PHP: Dialect = Dialect {
     // The page between two blocks of code counts as a comment.
     comments: &[("//", "\n"), ("#", "\n"), ("/*", "*/"), ("?>", "<?")],
+    comments_nest: false,
     quotes: &[template("\"", PHP_HOLES), plain("'", "'", Escapes::Quote)],
     heredoc: Some(template("<<<", PHP_HOLES)),
     keywords: &[

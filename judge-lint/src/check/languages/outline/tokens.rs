@@ -74,6 +74,17 @@ pub(super) fn word_length(text: &str) -> usize {
     text.find(|letter: char| !letter.is_alphanumeric() && letter != '_').unwrap_or(text.len())
 }
 
+/// Where the `*/` stands that closes a comment, in which each `/*` takes one of its own.
+fn end_of_nested(inside: &str) -> Option<usize> {
+    let (mut open, mut at) = (0_usize, 0);
+    loop {
+        let end = at + inside[at..].find("*/")?;
+        open += inside[at..end].matches("/*").count();
+        let Some(still_open) = open.checked_sub(1) else { return Some(end) };
+        (open, at) = (still_open, end + 2);
+    }
+}
+
 impl<'a> Lexer<'a> {
     pub fn new(source: &'a str, dialect: &'static Dialect, at: usize) -> Self {
         Lexer { source, dialect, at, after_heredocs: None, error: None, depth: 0 }
@@ -182,7 +193,9 @@ impl<'a> Lexer<'a> {
         if self.dialect.family == Family::Shell && is_in_word() {
             return None;
         }
-        let end = rest[open.len()..].find(close);
+        let inside = &rest[open.len()..];
+        let is_nesting = *open == "/*" && self.dialect.comments_nest;
+        let end = if is_nesting { end_of_nested(inside) } else { inside.find(close) };
         let closing = if *close == "\n" { 0 } else { close.len() };
         let length = end.map_or(rest.len(), |end| open.len() + end + closing);
         // In PHP, `?>` ends a line's comment too.

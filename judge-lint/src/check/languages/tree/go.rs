@@ -7,6 +7,21 @@ use crate::check::syntax::{Class, ExprId, ExprKind, MapOrder, Op};
 /// Conversions, and the helpers with which SDKs wrap an optional value.
 const PASSES_ON: &[&str] = &["new", "string", "any", "F", "Ptr", "String", "Bool", "NewOpt"];
 
+/// Since Go 1.26 `new` also takes a value, which the grammar allows only of any other function.
+pub fn without_new_values(source: &str) -> Option<String> {
+    let mut respelled = None;
+    for (at, call) in source.match_indices("new(") {
+        let argument = source[at + call.len()..].split([')', '\n']).next().unwrap_or_default();
+        let starts = |openings: &[&str]| openings.iter().any(|it| argument.starts_with(it));
+        let is_type = starts(&["struct{", "struct ", "interface{", "func(", "chan "])
+            || starts(&["[", "map["]) && !argument.contains(['{', '(']);
+        if !is_type {
+            respelled.get_or_insert_with(|| source.to_owned()).replace_range(at..=at, "N");
+        }
+    }
+    respelled
+}
+
 pub fn lower(go: &mut Lowering, node: Node) -> Option<ExprId> {
     let at = node.span();
     match node.kind {

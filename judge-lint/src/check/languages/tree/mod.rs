@@ -17,7 +17,9 @@ use nodes::{Grammar, Node};
 use crate::check::syntax::{Builder, Entry, ExprId, ExprKind, Key, MapOrder, Op, Span};
 
 pub fn lower_go(builder: &mut Builder, source: &str) {
-    static GO: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_go::LANGUAGE.into()));
+    static GO: LazyLock<Grammar> = LazyLock::new(|| {
+        Grammar::new(tree_sitter_go::LANGUAGE.into()).respelling(go::without_new_values)
+    });
     lower(builder, source, &GO, go::lower);
 }
 

@@ -79,7 +79,11 @@ pub struct Grammar {
     language: Language,
     kinds: Vec<(String, bool)>,
     roles: Vec<String>,
+    respell: Respell,
 }
+
+/// Rewrites syntax that is newer than the grammar, keeping every offset; `None` if there is none.
+type Respell = fn(&str) -> Option<String>;
 
 thread_local! {
     static PARSER: RefCell<Parser> = RefCell::default();
@@ -97,14 +101,22 @@ impl Grammar {
         let kinds = (0..language.node_kind_count() as u16).map(kind).collect();
         let roles =
             (0..=language.field_count() as u16).map(|id| name(language.field_name_for_id(id)));
-        Grammar { kinds, roles: roles.collect(), language }
+        Grammar { kinds, roles: roles.collect(), language, respell: |_| None }
+    }
+
+    pub fn respelling(self, respell: Respell) -> Self {
+        Grammar { respell, ..self }
     }
 
     /// The root, and where the first syntax error is.
     pub fn parse<'t>(&'t self, source: &str, arena: &'t Bump) -> Option<(Node<'t>, Option<usize>)> {
         let tree = PARSER.with_borrow_mut(|parser| {
             parser.set_language(&self.language).ok()?;
-            parser.parse(source, None)
+            let tree = parser.parse(source, None)?;
+            match tree.root_node().has_error().then(|| (self.respell)(source)).flatten() {
+                Some(respelled) => parser.parse(respelled, None),
+                None => Some(tree),
+            }
         })?;
         let faulty = Some(tree.root_node()).filter(|root| root.has_error());
         let inward = std::iter::successors(faulty, |node| {
