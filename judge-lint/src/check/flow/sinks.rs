@@ -319,4 +319,6 @@ pub fn is_for_gemini(name: &str, holder: Expr) -> bool {
     lists("function_declarations", name)
         || lists_call("function_declaration", holder)
         || lists("response_schema", name) && !is_added && is_gemini()
+        // ADK for JavaScript passes it on as the `responseSchema`.
+        || name == "outputSchema" && text.contains("@google/adk")
 }

@@ -63,7 +63,8 @@ impl<'p> Follower<'p> {
         {
             // A library's class may read the members of its heirs.
             let plain = ["object", "ABC", "BaseModel", "Generic", "Protocol", "Enum"];
-            if is_type && owner.foreign_bases().iter().any(|base| !plain.contains(base)) {
+            let is_heir = || owner.foreign_bases().iter().any(|base| !plain.contains(base));
+            if is_type && is_heir() && !owner.doc.is_test(owner.span().start) {
                 self.claims.add(&mut trail.clone(), Claim::Escape(owner));
             }
             if !trail.is_text() && !owner.doc.file.language.is_compiled() {
