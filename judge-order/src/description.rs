@@ -50,7 +50,7 @@ pub fn asks_why(description: &str) -> bool {
         // "Why it matters" asks for an effect, and "Why is the sky blue?" is a question.
         "why" if rest.iter().any(|word| is_among("matters important useful", word)) => false,
         "why" => !sentence.contains('?') || argues(rest),
-        "reasoning" | "rationale" | "justification" | "justify" => true,
+        "reasoning" | "rationale" | "justification" | "justify" | "feedback" => true,
         "explain" => rest.is_empty() || argues(rest),
         // "Explanation of how it works" describes a thing.
         "reason" | "reasons" | "explanation" => {

@@ -23,7 +23,8 @@ pub(crate) const ANYWHERE: &[(Hint, &str)] = &[
          begründung begruendung raison raisonnement razon razón razonamiento justificación \
          justificacion justificativa explicación explicacion explicação explication motivo \
          retroalimentación retroalimentacion análisis analisis \
-         motivazione alasan gerekçe gerekce uzasadnienie \
+         motivazione spiegazione alasan penjelasan gerekçe gerekce uzasadnienie erklärung \
+         toelichting onderbouwing explicacao \
          raciocinio raciocínio обоснование объяснение причина \
          理由 原因 分析 解释 解釋 推理 依据 依據 思考 思路 评语 評語 点评 反馈 \
          根拠 推論 講評 フィードバック 이유 근거 사유 분석 추론 피드백",
@@ -33,7 +34,7 @@ pub(crate) const ANYWHERE: &[(Hint, &str)] = &[
         "verdict verdicts score scores grade grades rating ratings decision decisions judgment \
          judgement judgments judgements ruling winner classification \
          puntuación puntuacion puntaje pontuação pontuacao punteggio calificación calificacion \
-         punktzahl skor puan veredicto veredito urteil \
+         punktzahl skor puan ocena балл veredicto veredito urteil \
          оценка вердикт 评分 評分 分数 分數 得分 总分 打分 评级 结论 判定 判断 判斷 决策 分类 \
          スコア 点数 得点 評点 採点 結論 分類 점수 평점 등급 판정 판단 결론 분류",
     ),
@@ -44,14 +45,15 @@ pub(crate) const LAST: &[(Hint, &str)] = &[
     (
         Hint::Verdict,
         "pass passed passes passing label marks choice correct valid flagged approved accepted safe \
-         relevant supported satisfied equivalent grounded faithful compliant attributed \
-         选择 合否",
+         relevant supported satisfied equivalent grounded faithful compliant attributed awarded \
+         earned nota voto nilai 选择 合否",
     ),
     (Hint::Reasoning, "assessment"),
     (
         Hint::Remark,
-        "summary comment comments commentary notes remarks evaluation review \
-         说明 說明 评价 评论 説明 コメント 설명 코멘트",
+        "summary comment comments commentary notes remarks evaluation review comentario comentarios \
+         comentário commentaire kommentar commento komentar комментарий açıklama aciklama \
+         说明 說明 评价 评论 总评 説明 コメント 総評 설명 코멘트 총평",
     ),
     (
         Hint::Outcome,

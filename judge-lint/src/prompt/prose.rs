@@ -114,7 +114,11 @@ pub fn asks_to_reason_first(text: &str) -> bool {
         };
         let verdict = Cue::Verdict.first(sentence).filter(|it| it.end <= reasoning.start);
         let Some(verdict) = verdict else {
-            return Cue::First.is_in(sentence) || Cue::Before.is_in(sentence);
+            // "Say YES or NO on the first line, then give the reason"
+            let leads = |first: Range<usize>| {
+                !Cue::Sequence.is_in(sentence.get(first.end..reasoning.start).unwrap_or_default())
+            };
+            return Cue::First.all(sentence).any(leads) || Cue::Before.is_in(sentence);
         };
         // "Give a score, but first explain", as against "Give the score first, then explain".
         let is_said_of_reasoning = |first: Range<usize>| {

@@ -26,6 +26,7 @@ pub fn split(text: &str) -> impl Iterator<Item = Range<usize>> {
         _ => {
             let next = after(text, at + 1, 8).strip_prefix(' ');
             next.is_some_and(|next| next.trim_start().starts_with(char::is_uppercase))
+                && !parts_labels(text, at)
         }
     };
     let ends = memchr::memchr3_iter(b'\n', b'.', b'?', bytes).filter(is_end).chain([text.len()]);
@@ -38,6 +39,12 @@ pub fn split(text: &str) -> impl Iterator<Item = Range<usize>> {
         })
     });
     sentences.filter(|sentence| !sentence.is_empty() && sentence.len() <= MAX_SENTENCE_BYTES)
+}
+
+/// Whether the full stop at `at` is that of `Score: 7/10. Reason: …`.
+fn parts_labels(text: &str, at: usize) -> bool {
+    let next = after(text, at + 2, 16).trim_start_matches(char::is_alphabetic);
+    next.starts_with(':') && before(text, at, 12).contains(": ")
 }
 
 pub fn lists(text: &str, vocabulary: &Vocabulary) -> Vec<Template> {

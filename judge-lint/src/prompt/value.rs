@@ -25,7 +25,7 @@ pub fn kind(value: &str) -> Kind {
         Kind::Boolean
     } else if stands_for_number(value) || Cue::Number.starts(head) && !head.contains("numbered") {
         Kind::Number
-    } else if is_stock_choice(bare) || Cue::Enum.starts(head) {
+    } else if is_stock_choice(bare) || is_letter_grade(bare) || Cue::Enum.starts(head) {
         Kind::Enum
     } else if Cue::Text.is_in(bare) {
         Kind::Text
@@ -81,13 +81,21 @@ pub fn is_placeholder(value: &str) -> bool {
 
 /// `N`, `0.X`, `X/10` or `<score>`, without quotes.
 fn stands_for_number(value: &str) -> bool {
-    let bare =
-        value.split('/').next().unwrap_or_default().trim_matches(['<', '>', '[', ']', ' ', ',']);
+    let bare = value
+        .split('/')
+        .next()
+        .unwrap_or_default()
+        .trim_matches(['<', '>', '[', ']', ' ', ',', '%']);
     bare.contains(['n', 'N', 'x', 'X'])
         && !value.eq_ignore_ascii_case("n/a")
         && bare.len() <= 4
         && bare.chars().all(|c| "nNX0.".contains(c) || c == 'x' && value.contains(['.', '/']))
         || value.starts_with(['<', '[']) && matches!(bare, "score" | "rating")
+}
+
+/// `A`, `B+`
+fn is_letter_grade(bare: &str) -> bool {
+    matches!(bare.as_bytes(), [b'A'..=b'F'] | [b'A'..=b'F', b'+' | b'-'])
 }
 
 /// `["a", "b"]` holds both, where `["a" | "b"]` holds either.

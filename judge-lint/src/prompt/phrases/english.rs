@@ -53,7 +53,7 @@ pub const PHRASES: Rows = &[
         Cue::Judging,
         "evaluat*|assess*|judg*|grade*|grading|rate|rating|scor*|classif*|categoriz*|determine|\
          decide*|verdict*|verif*|critic*|review*|moderat*|rubric*|choose|select|pick|route*|\
-         routing|rank*|whether|detect*|triage|check if|check that",
+         routing|rank*|whether|detect*|triage|screener|screening|examiner|check if|check that",
     ),
     (Cue::Material, "the following|below|above|format:|: {|\n{"),
     (Cue::Example, "example|examples"),
@@ -147,7 +147,7 @@ pub const PHRASES: Rows = &[
     ),
     (Cue::And, "and"),
     (Cue::Also, "also"),
-    (Cue::FollowedBy, "followed by|and then|then"),
+    (Cue::FollowedBy, "followed by|and then|then|line 2:|second line:"),
     (
         Cue::Sequence,
         "then|followed by|follow with|follow it with|follow this with|after that|afterwards|\
