@@ -31,7 +31,7 @@ pub(crate) const ANYWHERE: &[(Hint, &str)] = &[
     ),
     (
         Hint::Verdict,
-        "verdict verdicts score scores grade grades rating ratings decision decisions judgment \
+        "verdict verdicts score scores grade grades rating ratings decision judgment \
          judgement judgments judgements ruling winner classification \
          puntuación puntuacion puntaje pontuação pontuacao punteggio calificación calificacion \
          punktzahl skor puan ocena балл veredicto veredito urteil \
@@ -57,7 +57,7 @@ pub(crate) const LAST: &[(Hint, &str)] = &[
     ),
     (
         Hint::Outcome,
-        "answer result results outcome category categories labels action status prediction \
+        "answer decisions result results outcome category categories labels action status prediction \
          selection route intent intents sentiment severity preference vote \
          preferred selected chosen next best class priority urgency relevance stance approval \
          结果 結果 类别 意图 标签 等级 カテゴリ ラベル 결과 카테고리 의도",
@@ -134,7 +134,8 @@ pub(crate) const FREE_TEXT: &[&str] = &[
     "answer", "details", "detail", "sql", "query", "queries", "code", "command", "script", "patch",
     "fix", "translation", "rewrite", "draft", "caption", "question", "questions", "claim",
     "statement", "sentence", "sentences", "passage", "fact", "value", "suggestion", "suggestions",
-    "plan", "steps", "practices", "address", "email", "solution", "data", "row", "item",
+    "plan", "steps", "practices", "address", "email", "solution", "data", "row", "item", "sources",
+    "references", "keywords",
 ];
 
 /// Words that keep a remark about the judging: `overall_comment`, as against `plot_summary`.

@@ -12,6 +12,7 @@
 //! assert_eq!((shape.path(cold.verdict), shape.path(cold.basis)), ("faithful".into(), "reason".into()));
 //! ```
 
+mod composed;
 pub mod description;
 mod hash;
 mod lexicon;

@@ -138,10 +138,27 @@ fn look_alikes_hold_no_pair() {
 }
 
 #[test]
-fn an_answer_in_free_text_is_told_from_a_choice() {
-    let only_answers = |order| Shape::new(&fields(order), &Vocabulary::default()).only_answers();
-    assert!(only_answers("answer reasoning") && only_answers("final_answer confidence:n reason"));
-    assert!(!only_answers("answer:e reasoning") && !only_answers("answer reasoning grounded:b"));
+fn what_the_model_composes_is_told_from_a_judgment() {
+    let judges = |order| Shape::new(&fields(order), &Vocabulary::default()).judges();
+    for order in [
+        "answer reasoning",
+        "response confidence:n reason",
+        "sql chart_type:e explanation",
+        "question marks:n model_answer explanation",
+        "decisions summary",
+    ] {
+        assert!(!judges(order), "{order}");
+    }
+    for order in [
+        "answer:e reasoning",
+        "answer reasoning grounded:b",
+        "claim confidence:n reason",
+        "sql is_safe:b explanation",
+        "question correct_answer is_correct:b explanation",
+        "question correct_answer points:n feedback",
+    ] {
+        assert!(judges(order), "{order}");
+    }
 }
 
 #[test]

@@ -5,10 +5,13 @@ use std::ops::Range;
 use judge_order::words;
 
 use super::Setting;
-use super::phrases::{Cue, after, before};
+use super::phrases::{Cue, after, before, clause_at};
 
 /// How much of a text shows what kind of text it is.
 pub const OPENING_BYTES: usize = 1500;
+
+/// How far a verb stands from its object.
+pub const MAX_OBJECT_BYTES: usize = 80;
 
 /// How sure we are that a model reads a string.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,7 +52,10 @@ pub fn of(wording: &str, setting: &Setting) -> Audience {
     }
     let is_for_model = is_named || setting.is_sent || opening.starts_with("You are ");
     let is_asked = asks_for_reply(wording);
+    // "You grade essays."
+    let has_role = || opening.strip_prefix("You ").is_some_and(|it| Cue::JudgingVerb.starts(it));
     if is_asked && is_for_model
+        || (is_asked || is_for_model) && has_role()
         || tells_to_judge(wording) && (is_asked || is_for_model || Cue::Material.is_in(wording))
     {
         Audience::Model
@@ -118,11 +124,16 @@ pub fn only_extracts(text: &str) -> bool {
 /// Whether it asks for something to be made up, whose flags and levels then judge nothing.
 pub fn only_composes(text: &str) -> bool {
     let opening = after(text, 0, OPENING_BYTES / 4);
+    let object = |verb: Range<usize>| clause_at(opening, verb.end, MAX_OBJECT_BYTES);
     // "Generate a JSON object that says whether…" only names the form of the reply.
-    let makes = |verb: Range<usize>| !Cue::Format.is_in(after(opening, verb.end, 24));
-    Cue::ComposingVerb.all(opening).any(makes)
+    let is_a_thing = |object: &&str| {
+        let head = after(object, 0, 24);
+        ![Cue::Format, Cue::Verdict, Cue::Reasoning, Cue::Judging].iter().any(|cue| cue.is_in(head))
+    };
+    let verbs = Cue::ComposingVerb.all(opening).chain(orders(Cue::ComposingOrder, opening));
+    let mut objects = verbs.map(object).filter(is_a_thing);
+    objects.any(|object| Cue::Quiz.is_in(object) || !Cue::Judging.is_in(text))
         && !tells_to_judge(opening)
-        && (Cue::Quiz.is_in(opening) || !Cue::Judging.is_in(text))
 }
 
 /// Where one of `verbs` is said as an order: `Return JSON`, but not `it will return` or `Output:`.

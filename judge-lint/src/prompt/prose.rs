@@ -5,12 +5,10 @@ use std::ops::Range;
 use judge_order::description::lists_choices;
 use judge_order::{Field, Kind, Role, is_unspaced};
 
-use super::audience::orders;
-use super::phrases::{Cue, after, before};
+use super::audience::{MAX_OBJECT_BYTES, orders};
+use super::phrases::{Cue, after, before, clause_at};
 use super::{Form, Spans, Template, dictated, sentence};
 
-/// How far a verb stands from its object.
-const MAX_OBJECT_BYTES: usize = 80;
 /// How far the request to explain stands from the request to decide.
 const MAX_LINK_BYTES: usize = 300;
 
@@ -99,10 +97,6 @@ fn choice_at(text: &str, start: usize) -> Option<Range<usize>> {
         is_marked(first) && is_marked(second) && lists_choices(&format!("{first} or {second}"));
     (is_choice && !Cue::Reasoning.is_in(left))
         .then(|| start + left.len() - first.len()..start + left.len())
-}
-
-fn clause_at(text: &str, start: usize, reach: usize) -> &str {
-    after(text, start, reach).split(['.', '\n', ';', '。']).next().unwrap_or_default()
 }
 
 /// Whether the wording puts the reasoning first outright, whichever of the two it names first.

@@ -78,7 +78,11 @@ impl<'a> Weigher<'a> {
         }
         // In an extraction, only a closed choice with real reasoning is the model's own.
         let is_closed = verdict.kind.is_choice() || verdict.name.choice == Choice::Listed;
-        if (basis.name.hint != Hint::Reasoning || !is_closed) && self.task().only_extracts {
+        let is_argued = basis.name.hint == Hint::Reasoning && !is_motive(shape.field(pair.basis));
+        if !(is_argued && is_closed) && self.task().only_extracts {
+            return false;
+        }
+        if shape.is_composed(pair) || self.is_made_up(shape, pair) {
             return false;
         }
         // Far from any reasoning, and where nothing is judged, a `grade` may be a year at school.
@@ -100,12 +104,7 @@ impl<'a> Weigher<'a> {
         let is_record = siblings().nth(MAX_UNNAMED_SIBLINGS).is_some();
         // With no words around it, this may as well be the arguments of any tool.
         let is_unexplained = self.audience <= Audience::Fragment && !is_beside;
-        let is_made_up = verdict.name.hint != Hint::Question && self.task().only_composes;
-        if is_record
-            || is_unexplained
-            || is_made_up
-            || form == Form::Labels && self.is_problem(field)
-        {
+        if is_record || is_unexplained || form == Form::Labels && self.is_problem(field) {
             return false;
         }
         let is_closed = matches!(verdict.kind, Kind::Boolean | Kind::Enum);
@@ -131,6 +130,18 @@ impl<'a> Weigher<'a> {
         }
     }
 
+    /// Whether the verdict is a trait of something that the model makes up, as a film's `rating` is.
+    fn is_made_up(&self, shape: &Shape<Spans>, pair: Pair) -> bool {
+        let nodes = shape.nodes();
+        let verdict = &nodes[pair.verdict];
+        let is_the_thing = |node: &Node| {
+            node.is(Role::Other) && !node.kind.is_choice() && node.name.hint != Hint::Counter
+        };
+        verdict.name.hint != Hint::Question
+            && nodes[verdict.parent + 1..nodes[verdict.parent].end].iter().any(is_the_thing)
+            && self.task().only_composes
+    }
+
     /// A paragraph, or a numbered sentence, is a worked problem, whatever figures it holds.
     fn is_problem(&self, label: &Field<Spans>) -> bool {
         let (value, is_numbered) =
@@ -138,6 +149,13 @@ impl<'a> Weigher<'a> {
         value.len() > MAX_CHOICE_BYTES
             || is_numbered && value.split(' ').count() > 8 && !value::is_placeholder(value)
     }
+}
+
+/// "The reason for the visit" is someone else's, where "the reason for the score" is the model's.
+fn is_motive(basis: &Field<Spans>) -> bool {
+    let description = basis.description.to_ascii_lowercase();
+    let subject = description.split_once("reason for ").map(|(_, subject)| subject);
+    subject.is_some_and(|it| !Cue::Verdict.is_in(it) && !Cue::Judging.is_in(it))
 }
 
 fn is_named(node: &Node) -> bool {

@@ -11,7 +11,7 @@ pub const PHRASES: Rows = &[
     (Cue::Please, "请|請|你需要|你必须|你应该"),
     (Cue::ExtractingVerb, "提取|抽取"),
     (Cue::ComposingVerb, "生成|创作|出题"),
-    (Cue::Quiz, "选择题|练习题|道题|出题"),
+    (Cue::Quiz, "选择题|练习题|道题|题目|试题"),
     (Cue::Reply, "输出|返回|回复|回答|輸出|回傳|回覆"),
     (Cue::ThisFormat, "格式"),
     (Cue::Judging, "评|評|判断|判斷|判定|打分|审核|審核|审查|分类|识别|是否|选择|检查"),

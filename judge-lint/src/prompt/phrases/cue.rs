@@ -15,6 +15,8 @@ pub enum Cue {
     ExtractingVerb,
     /// A verb that asks for something new to be made.
     ComposingVerb,
+    /// One that does so only when it opens a clause.
+    ComposingOrder,
     /// What a model makes that has answers and explanations of its own.
     Quiz,
     /// A word after which a verb is still an order.

@@ -33,7 +33,8 @@ pub const PHRASES: Rows = &[
          you can|you may|line",
     ),
     (Cue::ComposingVerb, "generate|create|compose|design|draft"),
-    (Cue::Quiz, "quiz*|flashcard*|multiple-choice|multiple choice|mcq*|questions|exercises"),
+    (Cue::ComposingOrder, "write|make|invent|recommend|suggest"),
+    (Cue::Quiz, "quiz*|flashcard*|multiple-choice|multiple choice|mcq*|question*|exercises"),
     (Cue::NeverALabel, "provide|give|return|respond|produce"),
     (
         Cue::Reply,

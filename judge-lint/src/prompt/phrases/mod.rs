@@ -58,3 +58,8 @@ pub fn before(text: &str, end: usize, limit: usize) -> &str {
 pub fn after(text: &str, start: usize, limit: usize) -> &str {
     &text[start..text.floor_char_boundary(start + limit)]
 }
+
+/// The rest of the clause from `start`, up to `reach` bytes of it.
+pub fn clause_at(text: &str, start: usize, reach: usize) -> &str {
+    after(text, start, reach).split(['.', '\n', ';', '。']).next().unwrap_or_default()
+}
