@@ -12,7 +12,7 @@ pub(crate) const ANYWHERE: &[(Hint, &str)] = &[
     (
         Hint::Evidence,
         "evidence evidences quote quotes quoted quotation quotations excerpt excerpts citation \
-         citations verbatim evidencia 证据 證據 証拠 引用 증거 인용",
+         citations verbatim evidencia evidencias evidência 证据 證據 証拠 引用 증거 인용",
     ),
     (
         Hint::Reasoning,
@@ -60,13 +60,15 @@ pub(crate) const LAST: &[(Hint, &str)] = &[
         "answer decisions result results outcome category categories labels action status prediction \
          selection route intent intents sentiment severity preference vote \
          preferred selected chosen next best class priority urgency relevance stance approval \
+         estado resultado categoria categoría prioridad prioridade severidad severidade statut \
+         résultat catégorie ergebnis kategorie kategori hasil статус результат категория \
          结果 結果 类别 意图 标签 等级 カテゴリ ラベル 결과 카테고리 의도",
     ),
     (Hint::Question, "与否 可否 有無 여부"),
     (Hint::Confidence, "confidence certainty probability 置信度 信頼度 確信度 신뢰도 확신도"),
     (
         Hint::Counter,
-        "id ids uuid index indexes indices idx position order count number num no nr numero número \
+        "id ids uuid index indexes indices idx position order iteration attempt count number num no nr numero número \
          numéro nummer indice índice 编号 序号 番号 번호",
     ),
     (

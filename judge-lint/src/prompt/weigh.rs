@@ -100,8 +100,10 @@ impl<'a> Weigher<'a> {
             let inside = &nodes[verdict.parent + 1..nodes[verdict.parent].end];
             inside.iter().filter(|node| node.parent == verdict.parent)
         };
-        // A long record with one `reason` among its flags is data.
-        let is_record = siblings().nth(MAX_UNNAMED_SIBLINGS).is_some();
+        // A long record with one `reason` among its flags is data, unless it is a judge that
+        // explains this very field.
+        let is_explained = || pair.basis == verdict.end && self.task().speaks_of_judging;
+        let is_record = siblings().nth(MAX_UNNAMED_SIBLINGS).is_some() && !is_explained();
         // With no words around it, this may as well be the arguments of any tool.
         let is_unexplained = self.audience <= Audience::Fragment && !is_beside;
         if is_record || is_unexplained || form == Form::Labels && self.is_problem(field) {

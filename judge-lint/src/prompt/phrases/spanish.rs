@@ -8,7 +8,7 @@ pub const PHRASES: Rows = &[
     (Cue::Output, "responde|devuelve|formato de salida|formato de respuesta"),
     (Cue::Format, "campos|claves"),
     (Cue::Input, "entrada"),
-    (Cue::Judging, "evalú*|clasific*"),
+    (Cue::Judging, "evalú*|evalua*|clasific*|califica*|valida*|determina*"),
     (Cue::Keys, "campos|claves"),
     (Cue::Structure, "campos|claves"),
 ];
