@@ -38,6 +38,16 @@ fn spring_ai_gets_an_annotation_as_its_fix() {
 }
 
 #[test]
+fn an_unsafe_fix_reorders_a_list_of_response_schemas() {
+    let project = Project::fixture("languages/libraries/python");
+    assert_eq!(project.run(&["check", "--fix", "with_langchain.py"]).code, 1);
+    assert_eq!(project.run(&["check", "--fix", "--unsafe-fixes", "with_langchain.py"]).code, 0);
+    let code = project.read("with_langchain.py");
+    assert!(code.contains("named = StructuredOutputParser.from_response_schemas([second, first])"));
+    assert!(code.contains("[\n    ResponseSchema(name=\"reasoning\", description=\"Why\"),\n"));
+}
+
+#[test]
 fn thinking_makes_verdict_first_a_warning() {
     let ask = |options| {
         format!("client.chat.completions.parse(messages=[], response_format=Mark, {options})\n")

@@ -6,6 +6,7 @@ use std::ops::Range;
 use judge_order::{Field, Hint, Vocabulary};
 
 use super::key_list::words;
+use super::lead_in::{self, LeadIn};
 use super::phrases::{Cue, after, before};
 use super::{Form, Spans, Template, audience, key_list, value};
 
@@ -50,7 +51,13 @@ fn parts_labels(text: &str, at: usize) -> bool {
 pub fn lists(text: &str, vocabulary: &Vocabulary) -> Vec<Template> {
     let list = |span: Range<usize>| {
         let sentence = &text[span.clone()];
-        let is_request = || audience::asks_for_reply(sentence) || Cue::Obligation.is_in(sentence);
+        let is_announced = || {
+            text[..span.start].trim_end().ends_with(':')
+                && lead_in::of(text, span.start) == LeadIn::Reply
+        };
+        let is_request = || {
+            audience::asks_for_reply(sentence) || Cue::Obligation.is_in(sentence) || is_announced()
+        };
         let is_structured =
             || sentence.contains(['{', ':', '_', '|']) || Cue::Structure.is_in(sentence);
         if !is_structured() || !is_request() {

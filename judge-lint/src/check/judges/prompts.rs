@@ -153,6 +153,9 @@ fn is_constant(name: &str) -> bool {
 /// The text that a string comes to, with what is spliced into it and appended to it.
 pub fn spell(start: Expr) -> Text {
     let mut spelling = Spelling { text: Text::default(), pieces: 0 };
+    if is_expected_output(start) {
+        spelling.text.push_filler("Your task has this output format:\n");
+    }
     spelling.add(start);
     for more in appended(start) {
         if is_joined_list(start) && !spelling.text.value.ends_with('\n') {
@@ -161,6 +164,12 @@ pub fn spell(start: Expr) -> Text {
         spelling.add(more);
     }
     spelling.text
+}
+
+/// CrewAI puts a task's `expected_output` into the prompt, under a heading of its own.
+fn is_expected_output(string: Expr) -> bool {
+    let is_task = |task: Expr| task.entry("description").is_some() && task.entry("input").is_none();
+    string.key() == Some("expected_output") && string.parent().is_some_and(is_task)
 }
 
 /// Every name that the code gives the string: its keyword, the call around it, its variable.

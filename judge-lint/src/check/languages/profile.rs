@@ -97,7 +97,7 @@ impl Language {
             },
             Language::JavaScript => &Profile {
                 extensions: &[
-                    "js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx", "vue", "svelte",
+                    "js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx", "vue", "svelte", "gs",
                 ],
                 lower: javascript::lower,
                 imports: Imports::FilePaths,
@@ -205,7 +205,8 @@ impl Language {
             Language::Text => &Profile {
                 extensions: &[
                     "txt", "md", "j2", "jinja", "jinja2", "prompty", "prompt", "tmpl", "tpl",
-                    "hbs", "handlebars", "mustache", "liquid", "st", "poml", "xml", "mdc",
+                    "hbs", "handlebars", "mustache", "liquid", "st", "poml", "xml", "mdc", "erb",
+                    "ftl", "njk",
                 ],
                 ..DATA
             },

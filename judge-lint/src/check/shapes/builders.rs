@@ -7,7 +7,10 @@ use crate::check::languages::Language;
 use crate::check::project::Expr;
 use crate::check::syntax::ExprKind;
 
-const OBJECTS: &[&str] = &["object", "Object", "strictObject", "looseObject", "Struct", "Class"];
+const OBJECTS: &[&str] = &[
+    "object", "Object", "strictObject", "looseObject", "Struct", "Class",
+    "fromNamesAndDescriptions",
+];
 const DERIVED: &[&str] = &["extend", "safeExtend", "merge", "and", "pick", "omit", "partial"];
 
 pub fn makes_object(call: Expr) -> bool {

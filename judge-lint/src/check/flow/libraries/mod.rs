@@ -158,4 +158,4 @@ pub fn all() -> impl Iterator<Item = &'static Library> {
 /// Parts of the imports and names of code that deals with models.
 pub const MODEL_WORDS: &str = "llm|open_?ai|anthropic|gemini|claude|gpt|ollama|bedrock|mistral|genai|\
     vertex|prompt|judge|grader|chat_?(completion|client|model|message|option)|langchain|instructor|dspy|\
-    marvin|outlines|mirascope|agents?$|kernel|^(::)?rig\\b|generate_?content|completions|^@?ai\\b|[._]ai\\b";
+    marvin|crewai|outlines|mirascope|agents?$|kernel|^(::)?rig\\b|generate_?content|completions|^@?ai\\b|[._]ai\\b";

@@ -25,7 +25,11 @@ pub const LIBRARIES: &[Library] = &[
         "LangChain",
         BOTH,
         &[
-            formats(Nothing, "from_zod_schema pydantic_output_parser"),
+            formats(
+                Nothing,
+                "from_zod_schema pydantic_output_parser \
+                 create_tagging_chain_pydantic",
+            ),
             formats(Models, "json_output_parser"),
             tools(Nothing, "bind_tools convert_to_openai_tool"),
         ],
@@ -50,6 +54,7 @@ pub const LIBRARIES: &[Library] = &[
     ),
     library("Google ADK", BOTH, &[keys(Nothing, "output_schema")])
         .shown_by(&["google.adk", "@google/adk"]),
+    library("AutoGen", &[Python], &[keys(Nothing, "output_content_type")]),
     library("magentic", &[Python], &[formats(Nothing, "@prompt @chatprompt")])
         .shown_by(&["magentic"]),
     library(

@@ -2,6 +2,7 @@
 
 mod functions;
 mod models;
+mod response_schemas;
 
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, Expr, Operator, PySourceType, Stmt};
@@ -14,13 +15,15 @@ pub fn lower(builder: &mut Builder, source: &str) {
     if let Some(error) = parsed.errors().first() {
         builder.fail(error.location.start().into(), &error.error);
     }
-    Lowering { out: builder, source, is_in_class: false }.statements(parsed.suite());
+    Lowering { out: builder, source, is_in_class: false, has_response_schemas: false }
+        .statements(parsed.suite());
 }
 
 struct Lowering<'a> {
     out: &'a mut Builder,
     source: &'a str,
     is_in_class: bool,
+    has_response_schemas: bool,
 }
 
 fn span(node: &impl Ranged) -> Span {
@@ -185,7 +188,9 @@ impl Lowering<'_> {
                 return self.out.concat(parts, at);
             }
             Expr::FString(string) => return self.f_string(string),
-            Expr::Call(call) => return self.call(call),
+            Expr::Call(call) => {
+                return self.response_schema(call).unwrap_or_else(|| self.call(call));
+            }
             Expr::Await(ast::ExprAwait { value, .. })
             | Expr::Starred(ast::ExprStarred { value, .. }) => {
                 return self.expr(value);
@@ -231,7 +236,10 @@ impl Lowering<'_> {
                 self.visit_expr(&choice.test);
                 ExprKind::Either(self.all([&*choice.body, &*choice.orelse]))
             }
-            Expr::List(list) => ExprKind::List(self.all(list)),
+            Expr::List(list) => {
+                let items = self.all(list);
+                self.response_schemas(&items, &at).unwrap_or(ExprKind::List(items))
+            }
             Expr::Tuple(tuple) => ExprKind::List(self.all(tuple)),
             Expr::ListComp(ast::ExprListComp { elt, generators, .. })
             | Expr::SetComp(ast::ExprSetComp { elt, generators, .. })
