@@ -1,6 +1,7 @@
 //! One file: where it is, and how much of the run's attention it gets.
 
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use crate::check::languages::Language;
 
@@ -17,6 +18,7 @@ pub struct File {
     /// Which of the run's configs governs it.
     pub config: usize,
     is_package_root: bool,
+    pub(super) is_test: OnceLock<bool>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,7 +42,17 @@ impl File {
         let folder = package_root.and_then(|name| bare.strip_suffix(name)?.strip_suffix('/'));
         let (module, is_package_root) = (folder.unwrap_or(&bare).to_owned(), folder.is_some());
         let (path, attention) = (PathBuf::new(), Attention::Context);
-        File { path, absolute, module, language, attention, root, config: 0, is_package_root }
+        File {
+            path,
+            absolute,
+            module,
+            language,
+            attention,
+            root,
+            config: 0,
+            is_package_root,
+            is_test: OnceLock::new(),
+        }
     }
 
     /// Whether it gets findings.

@@ -14,12 +14,15 @@ use crate::check::languages::Language;
 use crate::config::{Configs, is_config_file};
 use crate::location;
 
+#[derive(Default)]
 pub struct Tree {
     /// Sorted by their absolute paths.
     pub files: Vec<File>,
     /// Of what lies under the arguments.
     pub skipped: Vec<Skipped>,
     roots: Vec<PathBuf>,
+    /// The positions of the files under each root.
+    projects: Vec<Range<usize>>,
 }
 
 struct Argument<'a> {
@@ -31,7 +34,7 @@ struct Argument<'a> {
 impl Tree {
     /// `unsaved` are those of `paths` whose text the caller has, whether or not they are on disk.
     pub fn find(paths: &[PathBuf], unsaved: &[PathBuf], configs: &mut Configs) -> Result<Self> {
-        let mut tree = Tree { files: Vec::new(), skipped: Vec::new(), roots: Vec::new() };
+        let mut tree = Tree::default();
         let (mut arguments, mut history) = (Vec::new(), History::default());
         for given in paths {
             let absolute = match dunce::canonicalize(given) {
@@ -49,6 +52,7 @@ impl Tree {
             }
         }
         let passed_over = tree.walk(&arguments, unsaved);
+        tree.projects = tree.roots.iter().map(|root| tree.in_folder(root)).collect();
         tree.assign_configs(&arguments, configs)?;
         tree.attend(&arguments, &passed_over, configs);
         tree.skipped.sort_by(|a, b| a.path.cmp(&b.path));
@@ -57,8 +61,13 @@ impl Tree {
 
     /// Whether only tests run a file, going by its path inside its project.
     pub fn is_test(&self, file: &File) -> bool {
-        let inside = file.absolute.strip_prefix(&self.roots[file.root]);
-        File::names_tests(inside.unwrap_or(&file.path))
+        let inside = || file.absolute.strip_prefix(&self.roots[file.root]).unwrap_or(&file.path);
+        *file.is_test.get_or_init(|| File::names_tests(inside()))
+    }
+
+    /// The positions of the files in the project of this one.
+    pub fn project_of(&self, file: &File) -> Range<usize> {
+        self.projects[file.root].clone()
     }
 
     /// Its path from the top of its project, with `/` on every system.
@@ -123,14 +132,16 @@ impl Tree {
     }
 
     fn under(&self, argument: &Argument) -> Range<usize> {
-        if !argument.is_dir {
-            return self.position(&argument.absolute).map_or(0..0, |at| at..at + 1);
+        match argument.is_dir {
+            true => self.in_folder(&argument.absolute),
+            false => self.position(&argument.absolute).map_or(0..0, |at| at..at + 1),
         }
-        let folder = argument.absolute.join("");
-        let start = self.files.partition_point(|it| it.absolute.as_os_str() < folder.as_os_str());
-        let inside =
-            self.files[start..].partition_point(|it| lies_in(&it.absolute, &argument.absolute));
-        start..start + inside
+    }
+
+    fn in_folder(&self, folder: &Path) -> Range<usize> {
+        let opening = folder.join("");
+        let start = self.files.partition_point(|it| it.absolute.as_os_str() < opening.as_os_str());
+        start..start + self.files[start..].partition_point(|it| lies_in(&it.absolute, folder))
     }
 
     fn assign_configs(&mut self, arguments: &[Argument], configs: &mut Configs) -> Result<()> {

@@ -109,7 +109,7 @@ fn may_read(earlier: Expr, moved: &[&str]) -> bool {
             let key = outer.parent().and_then(|call| call.argument(0)?.text());
             key.is_none_or(|key| moved.contains(&key))
         }
-        ExprKind::Member(_, name) => search::call_of(outer).is_some() || moved.contains(&&**name),
+        ExprKind::Member(_, name) => outer.call().is_some() || moved.contains(&&**name),
         // A wrap validator's handler.
         ExprKind::Call(callee, _) => *callee != earlier.id,
         _ => true,

@@ -16,8 +16,6 @@ use crate::check::rules::{self, Case, Remedy, order_by_accident};
 use crate::check::syntax::{ExprKind, Permutation};
 use crate::prompt::Form;
 
-/// A sample that moves is followed too, and may lead to a request with further samples.
-const MAX_ROUNDS: usize = 4;
 /// A longer tail after a text's last `{` is a placeholder or prose, and no opened reply.
 const MAX_PREFILL_BYTES: usize = 60;
 
@@ -93,6 +91,7 @@ pub fn secure<'p>(judge: &Judge<'p>, sorting: &Sorting<'p>) -> Share<'p> {
     }
     let mut uses = Uses::new(judge, &[]);
     follow_sorted_text(&mut uses, sorting);
+    while uses.advance() {}
     share.objections.add(uses.objections);
     share
 }
@@ -122,10 +121,7 @@ fn stop_sorting(
 
 fn follow_sorted_text<'p>(uses: &mut Uses<'_, 'p>, sorting: &Sorting<'p>) {
     if let Undo::DropOption(holder, _) | Undo::AddOption(holder, _) = sorting.undo {
-        uses.follow(
-            holder.ancestors().find(|it| it.is_call()).unwrap_or(holder),
-            Holds::SortedText,
-        );
+        uses.add(holder.ancestors().find(|it| it.is_call()).unwrap_or(holder), Holds::SortedText);
     }
 }
 
@@ -246,11 +242,11 @@ impl<'p> Planner<'_, 'p> {
         let moved = self.orders.iter().filter(is_moved).flat_map(|order| &order.moved);
         let moved: Vec<_> = moved.map(|&(name, _)| name).collect();
         let (mut uses, mut requests) = (Uses::new(self.judge, &moved), Requests::default());
-        requests.objections.risk.clone_from(&self.share.objections.risk);
+        uses.objections.clone_from(&self.share.objections);
         for at in
             self.moved_classes.iter().filter(|at| at.class().is_some()).chain([&self.judge.at])
         {
-            uses.follow_question(*at);
+            uses.add_question(*at);
         }
         sortings.iter().for_each(|sorting| follow_sorted_text(&mut uses, sorting));
         requests.texts.extend(
@@ -258,7 +254,12 @@ impl<'p> Planner<'_, 'p> {
                 .filter(|it| it.text().is_some() || matches!(it.kind(), ExprKind::Concat(_))),
         );
 
-        for _ in 0..MAX_ROUNDS {
+        // A sample that moves is followed too, and may lead to a request with further samples.
+        while uses.advance() {
+            if uses.requests.is_empty() && requests.texts.is_empty() {
+                continue;
+            }
+            requests.objections.add(uses.objections.clone());
             std::mem::take(&mut uses.requests)
                 .iter()
                 .for_each(|(at, frames)| requests.add(*at, frames));
@@ -270,7 +271,7 @@ impl<'p> Planner<'_, 'p> {
                 self.check_ending(text, cases, requests.prefills.contains(&text));
                 if text != self.judge.at && !self.orders.is_empty() && self.reword(text) {
                     self.share.companions.push(text);
-                    uses.follow_question(text);
+                    uses.add_question(text);
                 }
             }
             for sample in std::mem::take(&mut requests.samples) {
@@ -281,8 +282,10 @@ impl<'p> Planner<'_, 'p> {
                 let Some(moved) = moves.filter(|_| sample != self.judge.at) else { continue };
                 self.permute(moved.map(|moved| vec![(sample.doc, moved)]).map_err(str::to_owned));
                 self.share.companions.push(sample);
-                uses.follow(sample, Holds::Record);
+                uses.add(sample, Holds::Record);
             }
+            uses.objections.add(requests.objections.clone());
+            uses.objections.add(self.share.objections.clone());
         }
         uses.finish();
         for order in self.orders.iter().filter(|order| self.moved_classes.contains(&order.holder()))
@@ -291,7 +294,6 @@ impl<'p> Planner<'_, 'p> {
                 .iter()
                 .for_each(|&class| classes::check(class, order, &mut self.share.objections));
         }
-        self.share.objections.add(requests.objections);
         self.share.objections.add(uses.objections);
     }
 

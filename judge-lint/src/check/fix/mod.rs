@@ -113,6 +113,10 @@ impl Objections {
         self.refusal.get_or_insert(why);
     }
 
+    fn is_any(&self) -> bool {
+        self.risk.is_some() || self.refusal.is_some()
+    }
+
     fn add(&mut self, more: Objections) {
         self.risk = self.risk.take().or(more.risk);
         self.refusal = self.refusal.take().or(more.refusal);

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use crate::check::languages::Language;
-use crate::check::project::Expr;
+use crate::check::project::{Doc, Expr};
 use crate::check::resolve::{self, Symbol};
-use crate::check::syntax::{CONSTRUCTOR, Dispatch, ExprKind, Function, VarId};
+use crate::check::syntax::{CONSTRUCTOR, Dispatch, ExprKind, Function, Parent, VarId};
 
 /// A member's name that more files have is as common as `run`.
 const MAX_NAMESAKES: usize = 24;
@@ -19,18 +19,22 @@ pub fn outside_uses(symbol: Symbol<'_>) -> Option<Vec<Expr<'_>>> {
         return Some(Vec::new());
     }
     let (name, doc) = (&*symbol.variable().name, symbol.doc);
-    let is_rare = doc.files_with(&[name, doc.file.stem()]).len() <= MAX_FILES;
-    is_rare.then(|| symbol.references(resolve::uses))
+    let is_rare = || doc.files_with(&[name, doc.file.stem()]).len() <= MAX_FILES;
+    doc.remembered(("outside", symbol.var), || is_rare().then(|| symbol.references(resolve::uses)))
 }
 
 /// Each `owner.name` that may mean this member of a class, as an owner's type is often unknown.
-/// For a common name, only the files that also name the class or a base of it are searched.
-/// `None` if even those are too many.
-pub fn member_uses(symbol: Symbol<'_>) -> Option<Vec<Expr<'_>>> {
+/// Unless the name is rare and `is_wide`, only the files that also name the class or a base of it
+/// are searched. `None` if even those are too many.
+pub fn member_uses(symbol: Symbol<'_>, is_wide: bool) -> Option<Vec<Expr<'_>>> {
+    symbol.doc.remembered(("any member", symbol.var, is_wide), || find_member_uses(symbol, is_wide))
+}
+
+fn find_member_uses(symbol: Symbol<'_>, is_wide: bool) -> Option<Vec<Expr<'_>>> {
     let (own, name) = (symbol.doc, &*symbol.variable().name);
     let family = symbol.owner().map_or_else(Vec::new, Expr::lineage);
     let mut files = own.files_with(&[name]);
-    if files.len() > MAX_NAMESAKES {
+    if files.len() > MAX_NAMESAKES || !is_wide {
         let classes = family.iter().filter_map(|it| it.class());
         files = classes.flat_map(|class| own.files_with(&[name, &class.name])).collect();
         files.sort_by_key(|file| own.project.position(file));
@@ -42,7 +46,8 @@ pub fn member_uses(symbol: Symbol<'_>) -> Option<Vec<Expr<'_>>> {
     }
     let is_related = |class: Expr| {
         let is_interface = || class.class_member(name).is_some_and(is_abstract);
-        class.lineage().iter().any(|it| family.contains(it)) || is_interface()
+        let is_heir = || family.first().is_some_and(|owner| class.lineage().contains(owner));
+        family.contains(&class) || is_heir() || is_interface()
     };
     let may_mean_it = |member: &Expr| match member.receiver() {
         Some(owner) => match owner.type_of() {
@@ -56,6 +61,13 @@ pub fn member_uses(symbol: Symbol<'_>) -> Option<Vec<Expr<'_>>> {
     };
     let docs = [own].into_iter().chain(own.project.docs_among(files, name, resolve::uses));
     Some(docs.flat_map(|doc| doc.referring_to(name)).filter(may_mean_it).collect())
+}
+
+/// Whether a file reads `self.name`. A prompt that a class keeps and reads is sent by that class,
+/// or by code that knows it.
+pub fn reads_own(doc: Doc, name: &str) -> bool {
+    let is_read = |member: &Expr| !matches!(member.module()[member.id].parent, Parent::None);
+    doc.referring_to(name).filter(is_read).any(|member| member.receiver().is_some_and(is_self))
 }
 
 fn is_self(owner: Expr) -> bool {
@@ -84,9 +96,8 @@ pub fn bodies(call: Expr<'_>) -> Vec<Expr<'_>> {
 
 /// The methods of the same name, for a call whose body is not seen. None for a common name.
 pub fn namesakes(call: Expr<'_>) -> Vec<Expr<'_>> {
-    call.callee()
-        .filter(|_| call.receiver().is_some() && is_rare(call))
-        .map_or_else(Vec::new, Expr::namesakes)
+    let callee = || call.callee().filter(|_| call.receiver().is_some() && is_rare(call));
+    call.remembered("rare namesakes", || callee().map_or_else(Vec::new, Expr::namesakes))
 }
 
 /// As [`Expr::value`], but in a language without file imports it leaves a common name alone: that
@@ -97,7 +108,7 @@ pub fn value(mut at: Expr<'_>) -> Expr<'_> {
     }
     for _ in 0..MAX_ALIASES {
         let ExprKind::Name { var: Some(var), .. } = at.kind() else { break };
-        let Some(write) = at.module().assignments(*var, Some(at.id)).into_iter().next() else {
+        let Some(write) = at.module().assignments(*var, Some(at.id)).next() else {
             return at;
         };
         at = at.at(write.value);
@@ -117,7 +128,8 @@ fn is_rare(named: Expr) -> bool {
 
 /// The function that has this variable as a parameter.
 pub fn function_of(user: Expr<'_>, var: VarId) -> Option<Expr<'_>> {
-    user.doc.exprs().find(|at| at.function().is_some_and(|body| body.params.contains(&var)))
+    let has_it = |at: &Expr| at.function().is_some_and(|body| body.params.contains(&var));
+    user.doc.remembered(("function", var), || Some(vec![user.doc.exprs().find(has_it)?]))?.pop()
 }
 
 /// Each call of a function or a method; for a constructor, those of its class.
@@ -126,8 +138,11 @@ pub fn calls_of<'p>(function: Expr<'p>) -> Option<Vec<Expr<'p>>> {
     let Some(own) = function.symbol() else { return Some(Vec::new()) };
     let is_constructor = [CONSTRUCTOR, "__init__"].contains(&&*own.variable().name);
     let symbol = own.owner().filter(|_| is_constructor).and_then(Expr::symbol).unwrap_or(own);
-    let far =
-        if symbol.class_name().is_some() { member_uses(symbol)? } else { outside_uses(symbol)? };
+    let far = if symbol.class_name().is_some() {
+        member_uses(symbol, true)?
+    } else {
+        outside_uses(symbol)?
+    };
     let uses_of =
         |symbol: Symbol<'p>| symbol.variable().uses.iter().map(move |&id| symbol.doc.at(id));
     let imported = far
@@ -135,14 +150,7 @@ pub fn calls_of<'p>(function: Expr<'p>) -> Option<Vec<Expr<'p>>> {
         .filter(|it| matches!(it.kind(), ExprKind::Import { .. }))
         .filter_map(|it| it.symbol());
     let near: Vec<_> = imported.chain([symbol]).flat_map(uses_of).collect();
-    Some(near.into_iter().chain(far).filter_map(call_of).collect())
-}
-
-/// The call that this member or name is the callee of.
-pub fn call_of(callee: Expr) -> Option<Expr> {
-    let typed = callee.parent().filter(|outer| outer.without_type_arguments() == callee);
-    let callee = typed.unwrap_or(callee);
-    callee.parent().filter(|call| call.callee() == Some(callee))
+    Some(near.into_iter().chain(far).filter_map(Expr::call).collect())
 }
 
 /// The text of the prompt file that a string names, if the project has just one of that name.

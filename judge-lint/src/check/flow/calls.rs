@@ -99,6 +99,9 @@ impl<'p> Follower<'p> {
         }
 
         let Some(callee) = call.callee() else { return };
+        if trail.carried == Carried::Prose && self.ends_in_request(&trail, call) {
+            return;
+        }
         let bodies = self.bodies(&trail, call, callee);
         if bodies.is_empty() && foreign::only_looks(call) {
             return;
@@ -107,14 +110,6 @@ impl<'p> Follower<'p> {
         self.keyed(&mut trail, call);
         let is_in_sight = !parameters(&trail, &bodies, call.entries()).is_empty();
         self.taken_by_name(&mut trail, call, is_in_sight);
-        // A prompt is in a request now, with all that is sent beside it.
-        if trail.carried == Carried::Prose
-            && !trail.claims.is_empty()
-            && call.entry("model").is_some()
-            && sinks::is_request(call)
-        {
-            return;
-        }
         self.enter(&trail, call, &bodies);
         let is_sent = trail.claims.len() > claims;
         let made = Some(callee.without_type_arguments().value()).filter(|it| it.class().is_some());
@@ -132,6 +127,17 @@ impl<'p> Follower<'p> {
                 self.out_of_sight(under_key(trail, call), call, is_sent);
             }
         }
+    }
+
+    /// Whether a prompt is in a request now, with all that is sent beside it.
+    fn ends_in_request(&mut self, trail: &Trail<'p>, call: Expr<'p>) -> bool {
+        let mut trail = trail.clone();
+        if call.entry("model").is_some() && sinks::is_request(call) {
+            self.keyed(&mut trail, call);
+            self.taken_by_name(&mut trail, call, false);
+            return !trail.claims.is_empty();
+        }
+        false
     }
 
     /// Notes a reach if the call's own name shows that it takes a schema, a prompt or a request.

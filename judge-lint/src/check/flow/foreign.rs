@@ -1,16 +1,13 @@
 //! What a library's call does with a value, going by its name, as its body is out of sight.
 
+use super::sinks;
 use super::trail::Carried;
 use crate::check::languages::Language;
-use crate::check::project::Expr;
+use crate::check::project::{Expr, lists};
 use crate::check::syntax::ExprKind;
 
 pub(super) fn has_word(call: Expr, words: &str) -> bool {
     judge_order::words(call.last_name()).iter().any(|word| lists(words, word))
-}
-
-fn lists(words: &str, word: &str) -> bool {
-    words.split_ascii_whitespace().any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
 fn is_named(call: Expr, names: &str) -> bool {
@@ -107,8 +104,11 @@ pub fn keeps_text(call: Expr) -> bool {
 
 /// Whether a call that we know nothing of could hand a type or schema to a model.
 pub fn may_send(call: Expr, carried: Carried) -> bool {
-    let is_known =
-        is_of_a_collection(call) || wraps_type(call) || makes_schema(call) || prints(call);
+    let is_known = is_of_a_collection(call)
+        || wraps_type(call)
+        || makes_schema(call)
+        || prints(call)
+        || has_word(call, "logger catch");
     // A Go value stands for its type, but most that are passed on are only data.
     let may_be_data = carried == Carried::Example
         || carried == Carried::Type && call.doc.file.language == Language::Go;
@@ -148,8 +148,13 @@ pub fn may_give_back(call: Expr, given: Expr) -> bool {
     call.argument(0) == Some(given) && given.key().is_none()
         || call.doc.file.language.is_compiled()
         || is_of_a_collection(call)
-        || makes_schema(call)
         || keeps_text(call)
         || prints(call)
-        || has_word(call, "bind with tool tools config merge")
+        || makes_schema(call) && !sinks::is_given_prompt(call)
+        || configures(call)
+}
+
+/// It sets a model, a tool or a request up, and asks nothing yet: `llm.with_structured_output(T)`.
+pub fn configures(call: Expr) -> bool {
+    has_word(call, "bind with tool tools config merge") && !sinks::is_given_prompt(call)
 }

@@ -8,7 +8,7 @@ mod bodies;
 mod calls;
 mod claims;
 mod follower;
-mod foreign;
+pub mod foreign;
 mod keys;
 pub mod libraries;
 mod passing;

@@ -31,13 +31,9 @@ const SENDERS: &str = "post send send_string body request new_request new_reques
 
 /// Whether a list names this call, by its last name or its last two.
 fn lists_call(list: &str, call: Expr) -> bool {
-    let name = call.last_name();
-    let owner = call.receiver().map_or("", Expr::last_name);
-    let is_it = |listed: &str| match listed.split_once('.') {
-        Some((first, last)) => same_name(first, owner) && same_name(last, name),
-        None => same_name(listed, name),
-    };
-    list.split_ascii_whitespace().any(is_it)
+    let (name, owner) = (call.last_name(), call.receiver().map_or("", Expr::last_name));
+    lists(list, name)
+        || list.contains('.') && !owner.is_empty() && lists(list, &[owner, name].join("."))
 }
 
 fn has_key(holder: Expr, list: &str) -> bool {

@@ -1,7 +1,7 @@
 //! Finds the model calls whose format cannot be read, as it is loaded or built at run time.
 
 use super::Unchecked;
-use crate::check::flow::sinks;
+use crate::check::flow::{foreign, sinks};
 use crate::check::project::{Doc, Expr};
 use crate::check::syntax::ExprKind;
 
@@ -10,6 +10,8 @@ pub const NAMES: &[&str] = &[
     "response_format", "responseFormat", "text_format", "response_schema", "responseSchema",
     "with_structured_output", "withStructuredOutput", "generateObject", "streamObject",
 ];
+/// The keys under which a format holds its schema.
+const WRAPPERS: &[&str] = &["json_schema", "schema"];
 /// More than any format is wrapped in.
 const MAX_DEPTH: usize = 8;
 
@@ -40,8 +42,14 @@ pub fn variables(doc: Doc<'_>) -> impl Iterator<Item = &str> {
 
 /// Whether a file gives a model a format that is more than its own caller's, passed on.
 pub fn may_be_unread(doc: Doc) -> bool {
-    use ExprKind::{Call, Class, Import, Map};
-    given(doc).any(|it| matches!(it.value().kind(), Import { .. } | Call(..) | Map(..) | Class(_)))
+    given(doc).map(Expr::value).any(|format| match format.kind() {
+        ExprKind::Import { .. } | ExprKind::Class(_) => true,
+        ExprKind::Call(..) => !foreign::reads_key(format),
+        ExprKind::Map(..) => {
+            format.is_declaration() || WRAPPERS.iter().any(|key| format.entry(key).is_some())
+        }
+        _ => false,
+    })
 }
 
 pub fn unread(doc: Doc) -> Vec<Unchecked> {
@@ -64,15 +72,13 @@ fn why_unread(format: Expr, depth: usize) -> Option<&'static str> {
         }
         ExprKind::Either(options) => options.iter().copied().find_map(inner),
         _ if value.is_declaration() => has_no_named_field(value).then_some(MADE),
-        ExprKind::Map(..) => {
-            ["json_schema", "schema"].iter().find_map(|key| inner(value.entry(key)?.value))
-        }
+        ExprKind::Map(..) => WRAPPERS.iter().find_map(|key| inner(value.entry(key)?.value)),
         ExprKind::Call(callee, arguments) => match value.last_name() {
             "getattr" => Some("is looked up at run time"),
             "load" | "loads" | "safe_load" | "parse" if !names_own_file(value, depth) => {
                 Some("is loaded at run time")
             }
-            "get" | "pop" => None,
+            _ if foreign::reads_key(value) => None,
             _ if arguments.iter().any(|it| value.at(it.value).value().is_declaration()) => None,
             _ => {
                 let maker = value.receiver().unwrap_or(value.at(*callee));

@@ -2,10 +2,12 @@
 
 mod excerpt;
 mod index;
+mod reader;
 mod telling;
 mod words;
 
 pub use excerpt::excerpt;
-pub use index::{Index, Reader, Words};
+pub use index::{Index, SEGMENT_FILES, Segment};
+pub use reader::{Reader, Words};
 pub use telling::Telling;
 pub use words::places;

@@ -38,6 +38,11 @@ impl Telling {
         self.search.is_match(text)
     }
 
+    /// Whether a text has such a word as [`as_json_escapes`] spells it.
+    pub fn is_escaped_in(&self, text: &str) -> bool {
+        self.search.find_iter(text).any(|found| text[found.range()].contains('\\'))
+    }
+
     /// `reasons` and `score_reason` are such words; `finish_reason` and `unquote` are not.
     pub fn is_word(&self, word: &str) -> bool {
         let Some(found) = self.search.find(word) else { return self.names.contains(&word) };

@@ -5,6 +5,15 @@ use std::ops::Range;
 use wide::u8x16;
 
 const BLOCK: usize = 64;
+/// What keeps so many of 16 bytes.
+const MASKS: [u128; 17] = {
+    let (mut masks, mut kept) = ([0; 17], 1);
+    while kept <= 16 {
+        masks[kept] = u128::MAX >> (128 - 8 * kept);
+        kept += 1;
+    }
+    masks
+};
 
 fn is_in_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
@@ -50,19 +59,24 @@ pub fn each(text: &[u8], mut visit: impl FnMut(Range<usize>)) {
 }
 
 /// The hash of the word at `at`. A short word is read in one go, with what follows it masked out.
+#[inline(always)]
 pub fn hash(text: &[u8], at: Range<usize>) -> u64 {
     let mix = |state: u64, piece: u128| {
         let (low, high) = (piece as u64 ^ state, (piece >> 64) as u64 ^ 0x1319_8a2e_0370_7344);
         let product = u128::from(low) * u128::from(high);
         product as u64 ^ (product >> 64) as u64
     };
-    at.clone().step_by(16).fold(0x243f_6a88_85a3_08d3, |state, from| {
-        let length = (at.end - from).min(16);
+    let piece = |from: usize| {
         let bytes = text[from..].first_chunk().copied().unwrap_or_else(|| {
             std::array::from_fn(|offset| text.get(from + offset).copied().unwrap_or(0))
         });
-        mix(state, u128::from_le_bytes(bytes) & u128::MAX >> (128 - 8 * length))
-    })
+        u128::from_le_bytes(bytes) & MASKS[(at.end - from).min(16)]
+    };
+    let (mut state, mut from) = (mix(0x243f_6a88_85a3_08d3, piece(at.start)), at.start + 16);
+    while from < at.end {
+        (state, from) = (mix(state, piece(from)), from + 16);
+    }
+    state
 }
 
 /// The word by which a name such as `my-reply` or `$schema` is looked up.

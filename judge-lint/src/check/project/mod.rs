@@ -2,12 +2,13 @@
 
 pub mod cargo;
 mod handles;
+mod memo;
 mod names;
 mod scan;
 mod search;
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -18,8 +19,9 @@ pub use search::{Question, Suspicion};
 
 use super::files::{File, Overlay, Parsed, Tree, read};
 use super::prefilter::Telling;
-use super::syntax::{VarId, Word};
+use super::syntax::Word;
 use crate::config::Configs;
+use memo::{Memo, locked};
 use scan::Scan;
 
 pub struct Project {
@@ -38,7 +40,7 @@ pub struct Project {
     by_stem: FxHashMap<Word, Vec<usize>>,
     /// The folders that a file such as `__init__.py` stands for.
     packages: FxHashSet<String>,
-    pub memo: Memo,
+    memo: Memo,
 }
 
 /// What has been worked out from one file's text alone.
@@ -50,22 +52,6 @@ struct Known {
     answers: Mutex<FxHashMap<(usize, Word), bool>>,
     /// The position of the file that each of its imports means.
     imports: Mutex<FxHashMap<Word, Option<usize>>>,
-}
-
-/// What has been worked out from several files, and so goes stale when any of them changes.
-#[derive(Default)]
-pub struct Memo {
-    manifests: cargo::Manifests,
-    /// What each name stands for: a file's position, and its variable.
-    pub definitions: Mutex<FxHashMap<NameInFile, Option<(usize, VarId)>>>,
-}
-
-/// A file's position, a name that it uses, and that name's qualifier.
-type NameInFile = (usize, String, Option<String>);
-
-/// A panic elsewhere leaves a memo as good as it was.
-pub fn locked<T>(memo: &Mutex<T>) -> MutexGuard<'_, T> {
-    memo.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// What to open a project for.

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::{Project, locked};
 use crate::check::files::{Attention, File, Skip, Skipped, code_of, is_minified, read};
-use crate::check::prefilter::{Index, Reader, Words};
+use crate::check::prefilter::{Index, Reader, SEGMENT_FILES, Segment, Words};
 use crate::check::syntax::ALLOW_MARK;
 
 /// A larger JSON or text file is a data set, and no schema or prompt.
@@ -40,9 +40,12 @@ impl Project {
                 let reader = &readers[rayon::current_thread_index().unwrap_or(0)];
                 self.scan_file(file, &mut locked(reader))
             };
-            let (words, leads): (Vec<_>, _) =
-                self.files().par_iter().with_max_len(16).map(scan).unzip();
-            Scan { index: Index::new(&words), leads }
+            let segments = self.files().par_chunks(SEGMENT_FILES).with_max_len(1).map(|files| {
+                let (words, leads): (Vec<_>, Vec<_>) = files.par_iter().map(scan).unzip();
+                (Segment::new(&words), leads)
+            });
+            let (segments, leads): (_, Vec<_>) = segments.unzip();
+            Scan { index: Index(segments), leads: leads.into_iter().flatten().collect() }
         })
     }
 
@@ -65,18 +68,27 @@ impl Project {
             if !is_named && is_minified(file, &code) {
                 return (Box::default(), Lead::Skipped(Skip::Minified));
             }
-            let Words { hashes, telling } =
-                if is_data { Words::default() } else { reader.read(&code) };
-            let has_mark = || memmem::find(code.as_bytes(), ALLOW_MARK.as_bytes()).is_some();
+            let has = |text: &str| memmem::find(code.as_bytes(), text.as_bytes()).is_some();
+            if is_data && !is_named && code.len() > MAX_DATA_BYTES {
+                let is_missed = self.telling.is_in(&code) || has(ALLOW_MARK);
+                return (
+                    Box::default(),
+                    if is_missed { Lead::Skipped(Skip::LargeData) } else { Lead::None },
+                );
+            }
+            let Words { hashes, telling } = reader.read(&code);
             let lead = match () {
-                () if !is_data && !telling.is_empty() && !has_mark() => Lead::At(telling),
-                () if !(is_data && self.telling.is_in(&code) || has_mark()) => Lead::None,
-                () if is_data && !is_named && code.len() > MAX_DATA_BYTES => {
-                    Lead::Skipped(Skip::LargeData)
+                () if has(ALLOW_MARK) => Lead::Anywhere,
+                // JSON may spell a word in escapes.
+                () if is_data
+                    && (!telling.is_empty() || has("\\u") && self.telling.is_escaped_in(&code)) =>
+                {
+                    Lead::Anywhere
                 }
-                () => Lead::Anywhere,
+                () if telling.is_empty() => Lead::None,
+                () => Lead::At(telling),
             };
-            (hashes, lead)
+            (if is_data { Box::default() } else { hashes }, lead)
         })
     }
 

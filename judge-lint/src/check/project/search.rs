@@ -60,12 +60,16 @@ impl Project {
 
     /// The code files in the project of `from` that have the longest word of each name.
     pub fn files_with(&self, from: &File, names: &[&str]) -> Vec<&File> {
-        self.as_of_now(from, self.scan().index.files_with(names), names)
+        self.as_of_now(from, self.scan().index.files_with(names, self.tree.project_of(from)), names)
     }
 
     /// Those that may declare this name with a keyword such as `class`.
     pub fn files_declaring(&self, from: &File, name: &str) -> Vec<&File> {
-        self.as_of_now(from, self.scan().index.files_declaring(name), &[name])
+        self.as_of_now(
+            from,
+            self.scan().index.files_declaring(name, self.tree.project_of(from)),
+            &[name],
+        )
     }
 
     /// The files at `positions`, put right for those that have changed since the scan.

@@ -11,7 +11,7 @@ const MAX_STEPS: usize = 48;
 impl<'p> Expr<'p> {
     /// The class of the project that this is, or is a value of.
     pub fn type_of(self) -> Option<Expr<'p>> {
-        self.class_within(&mut { MAX_STEPS })
+        self.remembered("type", || Vec::from_iter(self.class_within(&mut { MAX_STEPS }))).pop()
     }
 
     pub(super) fn class_within(self, steps: &mut usize) -> Option<Expr<'p>> {
@@ -63,6 +63,10 @@ impl<'p> Expr<'p> {
 
     /// This class, then each of the project's that it inherits from, the nearest first.
     pub fn lineage(self) -> Vec<Expr<'p>> {
+        self.remembered("lineage", || self.find_lineage())
+    }
+
+    fn find_lineage(self) -> Vec<Expr<'p>> {
         let (mut classes, mut read) = (vec![self], 0);
         while let Some(&heir) = classes.get(read) {
             for &base in heir.class().map_or(&[][..], |class| &class.bases) {

@@ -9,6 +9,10 @@ use crate::check::syntax::{CONSTRUCTOR, Dispatch, ExprKind};
 impl<'p> Expr<'p> {
     /// The functions of the project that this callee is seen to be, with their overloads.
     pub fn bodies(self) -> Vec<Expr<'p>> {
+        self.remembered("bodies", || self.find_bodies())
+    }
+
+    fn find_bodies(self) -> Vec<Expr<'p>> {
         let callee = self.without_type_arguments();
         let name = callee.last_name();
         let has_implicit_this =
@@ -36,6 +40,10 @@ impl<'p> Expr<'p> {
     /// The methods that a call may run where the class of its receiver does not show which: any of
     /// that name in a script, and else those that implement an interface or extend a type.
     pub fn namesakes(self) -> Vec<Expr<'p>> {
+        self.remembered("namesakes", || self.find_namesakes())
+    }
+
+    fn find_namesakes(self) -> Vec<Expr<'p>> {
         let (callee, language) = (self.without_type_arguments(), self.doc.file.language);
         let name = callee.last_name();
         let has = |body: &Expr, dispatch| body.function().is_some_and(|it| it.dispatch == dispatch);

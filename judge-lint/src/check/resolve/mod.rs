@@ -27,7 +27,7 @@ impl<'p> Symbol<'p> {
     /// The last real value that `user` may see in it.
     fn assigned(self, user: Option<Expr>) -> Option<Expr<'p>> {
         let writes = self.doc.module().assignments(self.var, user.map(|user| user.id));
-        let mut values = writes.into_iter().map(|write| self.doc.at(write.value));
+        let mut values = writes.map(|write| self.doc.at(write.value));
         values.find(|value| !matches!(value.kind(), ExprKind::Null | ExprKind::Opaque))
     }
 }

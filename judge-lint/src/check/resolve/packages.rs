@@ -6,7 +6,7 @@ use super::Symbol;
 use super::modules::closeness;
 use crate::check::files::File;
 use crate::check::languages::{Imports, Language};
-use crate::check::project::{Doc, locked, same_name};
+use crate::check::project::{Doc, same_name};
 use crate::check::syntax::{ExprKind, ScopeId};
 
 /// Nearly every Go file has these, so to look for their definition is to parse the whole package.
@@ -23,23 +23,21 @@ impl<'p> Doc<'p> {
         name: &str,
         qualifier: Option<&str>,
     ) -> Option<Symbol<'p>> {
-        let project = self.project;
-        let question = (project.position(self.file), name.to_owned(), qualifier.map(str::to_owned));
-        let known = locked(&project.memo.definitions).get(&question).copied();
-        if let Some(known) = known {
-            return known.map(|(at, var)| Symbol { doc: project.doc(&project.files()[at]), var });
-        }
-        let found = match self.file.language.imports() {
-            Imports::Packages | Imports::Namespaces => self
-                .in_declared_package(name, qualifier)
-                .or_else(|| self.imported_member(name, qualifier)),
-            Imports::Folders if qualifier.is_none() && GO_BUILT_INS.contains(&name) => None,
-            Imports::Folders | Imports::Crates | Imports::Global => self.in_folder(name, qualifier),
-            Imports::DottedModules | Imports::FilePaths | Imports::Data => None,
+        let search = || {
+            let found = match self.file.language.imports() {
+                Imports::Packages | Imports::Namespaces => self
+                    .in_declared_package(name, qualifier)
+                    .or_else(|| self.imported_member(name, qualifier)),
+                Imports::Folders if qualifier.is_none() && GO_BUILT_INS.contains(&name) => None,
+                Imports::Folders | Imports::Crates | Imports::Global => {
+                    self.in_folder(name, qualifier)
+                }
+                Imports::DottedModules | Imports::FilePaths | Imports::Data => None,
+            }?;
+            let first = found.doc.module().writes_of(found.var).next()?;
+            Some(vec![found.doc.at(first.value)])
         };
-        let place = found.map(|found| (project.position(found.doc.file), found.var));
-        locked(&project.memo.definitions).insert(question, place);
-        found
+        self.remembered(("definition", name, qualifier), search)?[0].symbol()
     }
 
     /// Keeps the files that are in this one's package, or that name that package.

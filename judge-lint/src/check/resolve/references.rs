@@ -22,6 +22,11 @@ pub fn uses(doc: Doc, name: &str) -> bool {
 impl<'p> Symbol<'p> {
     /// Its imports and qualified uses, in its own file and in those that `is_wanted` picks.
     pub fn references(self, is_wanted: Question) -> Vec<Expr<'p>> {
+        let question = ("references", self.var, is_wanted as usize);
+        self.doc.remembered(question, || Some(self.find_references(is_wanted))).unwrap_or_default()
+    }
+
+    fn find_references(self, is_wanted: Question) -> Vec<Expr<'p>> {
         let (name, doc) = (&*self.variable().name, self.doc);
         if let Some(owner) = self.owner() {
             return owner.member_uses(name, is_wanted);
@@ -62,6 +67,12 @@ impl<'p> Expr<'p> {
 
     /// The places that read the member `name` of this class, of its bases or of its heirs.
     pub fn member_uses(self, name: &str, is_wanted: Question) -> Vec<Expr<'p>> {
+        self.remembered(("member", name, is_wanted as usize), || {
+            self.find_member_uses(name, is_wanted)
+        })
+    }
+
+    fn find_member_uses(self, name: &str, is_wanted: Question) -> Vec<Expr<'p>> {
         let (family, project) = (self.lineage(), self.doc.project);
         let naming = self.doc.files_with(&[name, self.class().map_or("", |class| &class.name)]);
         let is_close = |file: &&File| {

@@ -46,18 +46,14 @@ impl Module {
     }
 
     /// The assignments whose value a use may see, last first. `None` is a use from outside.
-    pub fn assignments(&self, var: VarId, user: Option<ExprId>) -> Vec<&Write> {
-        let mut seen = Vec::new();
-        for write in self.writes_of(var).rev().filter(|write| write.replaces()) {
-            let at = self.position(write, user);
-            if write.rules.start <= at {
-                seen.push(write);
-                if at <= write.rules.end {
-                    break;
-                }
-            }
-        }
-        seen
+    pub fn assignments(&self, var: VarId, user: Option<ExprId>) -> impl Iterator<Item = &Write> {
+        let mut is_hidden = false;
+        let last_first = self.writes_of(var).rev().filter(|write| write.replaces());
+        let before =
+            last_first.filter(move |write| write.rules.start <= self.position(write, user));
+        before.take_while(move |write| {
+            !std::mem::replace(&mut is_hidden, self.position(write, user) <= write.rules.end)
+        })
     }
 
     /// The uses that may see what a write put in its variable.

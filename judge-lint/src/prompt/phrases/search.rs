@@ -25,25 +25,32 @@ impl Cue {
         ALL[self as usize].get_or_init(|| self.phrases().flat_map(spellings).collect())
     }
 
-    fn automaton(self) -> &'static AhoCorasick {
-        static ALL: [OnceLock<AhoCorasick>; Cue::COUNT] = [const { OnceLock::new() }; Cue::COUNT];
-        ALL[self as usize].get_or_init(|| {
-            let patterns = self.patterns().iter().map(|phrase| &phrase.text);
+    /// The quick kind of automaton takes long to build for many scripts, so it serves only texts
+    /// whose letters are all ASCII. Gives the phrases that it numbers, too.
+    fn automaton(self, is_plain: bool) -> &'static (AhoCorasick, Vec<&'static Phrase>) {
+        type Lazy = OnceLock<(AhoCorasick, Vec<&'static Phrase>)>;
+        static ALL: [[Lazy; 2]; Cue::COUNT] =
+            [const { [const { OnceLock::new() }; 2] }; Cue::COUNT];
+        ALL[self as usize][usize::from(is_plain)].get_or_init(|| {
+            let possible =
+                self.patterns().iter().filter(|it| !is_plain || has_plain_letters(&it.text));
+            let phrases: Vec<_> = possible.collect();
+            let kind = if is_plain { AhoCorasickKind::DFA } else { AhoCorasickKind::ContiguousNFA };
             let built = AhoCorasick::builder()
                 .ascii_case_insensitive(true)
                 .prefilter(false)
-                .kind(Some(AhoCorasickKind::ContiguousNFA))
-                .build(patterns);
-            built.expect("the tables are small")
+                .kind(Some(kind))
+                .build(phrases.iter().map(|phrase| &phrase.text));
+            (built.expect("the tables are small"), phrases)
         })
     }
 
     /// Every match, ordered by where it ends.
     pub fn all(self, text: &str) -> impl Iterator<Item = Range<usize>> {
-        let patterns = self.patterns();
-        let found = self.automaton().find_overlapping_iter(text).filter(move |found| {
+        let (automaton, phrases) = self.automaton(has_plain_letters(text));
+        let found = automaton.find_overlapping_iter(text).filter(move |found| {
             is_word_edge(text, found.start())
-                && patterns[found.pattern()].ends_well(text, found.end())
+                && phrases[found.pattern()].ends_well(text, found.end())
         });
         found.map(|found| found.range())
     }
@@ -84,6 +91,13 @@ fn spellings(written: &str) -> impl Iterator<Item = Phrase> {
     let capital = Some(first.to_uppercase() + rest).filter(|it| !it.eq_ignore_ascii_case(text));
     let is_stem = written.ends_with('*');
     [text.to_owned()].into_iter().chain(capital).map(move |text| Phrase { text, is_stem })
+}
+
+/// Dashes, arrows and curly quotes are no letters. In UTF-8, they all start with this byte.
+fn has_plain_letters(text: &str) -> bool {
+    const SYMBOL: u8 = 0xe2;
+    let starts_letter = |byte: u8| byte >= 0xc0 && byte != SYMBOL;
+    text.is_ascii() || !text.bytes().fold(false, |has_one, byte| has_one | starts_letter(byte))
 }
 
 fn is_word_edge(text: &str, at: usize) -> bool {

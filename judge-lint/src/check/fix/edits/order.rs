@@ -67,16 +67,6 @@ impl<'p> Order<'_, 'p> {
         self.moved[0].1.holder()
     }
 
-    /// Whether an object has one of the verdicts ahead of its reasoning.
-    pub fn is_broken_by<T>(&self, fields: &[Field<T>]) -> bool {
-        let place = |name: &str| fields.iter().position(|field| same_name(&field.name, name));
-        self.cold.iter().any(|(verdict, basis)| {
-            place(&verdict.name)
-                .zip(place(&basis.name))
-                .is_some_and(|(verdict, basis)| verdict < basis)
-        })
-    }
-
     /// The items that name a field, in the new order, if two of them name fields that move.
     pub fn arrange<'n, T>(&self, items: impl IntoIterator<Item = (&'n str, T)>) -> Option<Vec<T>> {
         let rank = |name| self.names.iter().position(|own| own.eq_ignore_ascii_case(name));

@@ -1,6 +1,7 @@
 //! Reorders the fields that a string spells out. The prompt reader says what moves in the text that
 //! the model reads, and this finds where each part of that was written.
 
+use std::cell::RefCell;
 use std::sync::LazyLock;
 
 use judge_order::Field;
@@ -9,8 +10,9 @@ use regex::Regex;
 use super::{APART, Order};
 use crate::check::fix::place;
 use crate::check::judges;
-use crate::check::project::Expr;
+use crate::check::project::{Expr, same_name};
 use crate::check::syntax::{Permutation, Span, Text, permute};
+use crate::memo::{Memo, hash};
 use crate::pattern::pattern;
 use crate::prompt::{self, Form, Members};
 
@@ -71,23 +73,36 @@ pub fn reorder(
 
 /// The words of a text that put a verdict ahead of its reasoning, in quotes.
 pub fn left_cold(string: Expr, text: &str, orders: &[Order]) -> Option<String> {
+    // A prompt is read for its schema, for itself, and for each other prompt of its request.
+    thread_local!(static KNOWN: RefCell<Memo<Option<String>, 4096>> = RefCell::default());
+    let mut pairs: Vec<_> =
+        orders.iter().flat_map(|it| &it.cold).map(|(a, b)| (&*a.name, &*b.name)).collect();
+    pairs.dedup();
+    let key = hash((text, &pairs, string.doc.file.config));
+    KNOWN.with_borrow_mut(|known| known.get(key, || cold_words(string, text, &pairs)).clone())
+}
+
+/// `pairs` has the name of each cold verdict, and of its reasoning.
+fn cold_words(string: Expr, text: &str, pairs: &[(&str, &str)]) -> Option<String> {
     const SHOWN: usize = 60;
     let objects = prompt::objects(text, &string.doc.config().vocabulary);
-    let listed =
-        objects.iter().find(|(_, fields)| orders.iter().any(|order| order.is_broken_by(fields)));
+    let listed = objects.iter().find(|(_, fields)| {
+        let place = |name| fields.iter().position(|field| same_name(&field.name, name));
+        pairs
+            .iter()
+            .any(|(verdict, basis)| place(verdict).is_some_and(|at| Some(at) < place(basis)))
+    });
     let listed = listed.and_then(|(_, fields)| {
         Some(fields.first()?.data.member.start..fields.last()?.data.member.end)
     });
     let span = listed.or_else(|| {
-        orders.iter().flat_map(|order| &order.cold).find_map(|(verdict, basis)| {
+        pairs.iter().find_map(|&(verdict, basis)| {
             // A placeholder describes its field: `"why": "<justify the score above>"`.
-            let own =
-                objects.iter().flat_map(|(_, fields)| fields).filter(|it| it.name == basis.name);
+            let own = objects.iter().flat_map(|(_, fields)| fields).filter(|it| it.name == basis);
             let mut parts =
                 own.map(|field| field.data.member.clone()).chain(std::iter::once(0..text.len()));
             parts.find_map(|part| {
-                let found =
-                    prompt::insists_on_order(&text[part.clone()], &verdict.name, &basis.name)?;
+                let found = prompt::insists_on_order(&text[part.clone()], verdict, basis)?;
                 Some(part.start + found.start..part.start + found.end)
             })
         })

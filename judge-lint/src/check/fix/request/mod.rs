@@ -12,7 +12,7 @@ use crate::check::syntax::{ExprKind, Op, VarId};
 
 /// A request is put together from far fewer expressions than this.
 const MAX_PARTS: usize = 20_000;
-const MAX_DEPTH: usize = 24;
+const MAX_DEPTH: usize = 200;
 /// The keys under which a request holds what the model reads, and no options.
 const CONTENT: &[&str] = &["messages", "content", "contents", "input", "prompt", "system", "text"];
 
@@ -52,9 +52,9 @@ impl<'p> Requests<'p> {
         let is_other_request =
             within.depth > 0 && at.is_call() && within.is_content && is_request(at);
         let key = (at, within.is_content, within.frames.last().copied());
-        if within.depth > MAX_DEPTH || is_other_request || !self.seen.insert(key) {
+        if is_other_request || !self.seen.insert(key) {
             return;
-        } else if self.seen.len() > MAX_PARTS {
+        } else if self.seen.len() > MAX_PARTS || within.depth > MAX_DEPTH {
             return self.objections.risk("its request has too many parts to read".into());
         }
         let within = Within { depth: within.depth + 1, ..within };
@@ -142,12 +142,12 @@ impl<'p> Requests<'p> {
         if let Some((given, frames)) = options::argument_for(name, within.frames) {
             return self.read(given, Within { frames, ..within });
         }
-        let assigned = module.assignments(var, Some(name.id));
+        let assigned: Vec<_> = module.assignments(var, Some(name.id)).collect();
         assigned.iter().for_each(|write| self.read(name.at(write.value), within));
         let since = assigned.iter().map(|write| write.span.start).min().unwrap_or(0);
         let changes = module.writes_of(var).filter(|it| !it.replaces() && it.span.start >= since);
         let mut last = None;
-        for write in changes.take(MAX_PARTS / 100) {
+        for write in changes {
             let value = name.at(write.value);
             match write.path.last() {
                 Some(key) if !within.is_content => {
@@ -168,12 +168,8 @@ impl<'p> Requests<'p> {
         }
         last.into_iter().for_each(|turn| self.last_turn(turn));
         // `options.setMaxTokens(5);`
-        let uses = module
-            .var(var)
-            .uses
-            .iter()
-            .take(MAX_PARTS / 100)
-            .filter(|_| !within.is_content && !assigned.is_empty());
+        let uses =
+            module.var(var).uses.iter().filter(|_| !within.is_content && !assigned.is_empty());
         for call in uses.filter_map(|&user| name.at(user).parent()?.parent()) {
             if let (Some(value), true) =
                 (call.argument(0), call.last_name().to_lowercase().starts_with("set"))

@@ -3,7 +3,8 @@
 use super::names::{self, Does, does, lists};
 use super::needles::Needle;
 use super::{CUTS, Holds, TAKES_IN_ORDER, Trail, Uses, Wrap, search};
-use crate::check::flow::sinks::is_request;
+use crate::check::flow::foreign;
+use crate::check::flow::sinks::{is_given_prompt, is_request};
 use crate::check::languages::Language;
 use crate::check::project::Expr;
 use crate::check::syntax::{Entry, ExprKind, Key};
@@ -45,7 +46,7 @@ impl<'p> Uses<'_, 'p> {
         let is_library = call.doc.file.language.is_compiled()
             && call.receiver().is_some()
             && !matches!(does(call), Does::Unknown | Does::Decodes | Does::Prepares);
-        if is_library {
+        if is_library || !self.looks_afar() && !is_constructor(call) {
             self.out_of_sight(trail, call);
         } else if self.enter(&trail, call, search::bodies(call)) {
             self.note_request(&trail, call);
@@ -88,7 +89,7 @@ impl<'p> Uses<'_, 'p> {
             }
             trail.holds = Holds::Question;
         }
-        let is_request = is_request(call);
+        let is_request = is_request(call) || self.is_sink(call) && is_given_prompt(call);
         match does {
             _ if is_request => {}
             Does::Tests => return self.tested(&trail, call, others(&trail, call)),
@@ -102,12 +103,11 @@ impl<'p> Uses<'_, 'p> {
             Does::Unknown | Does::Decodes => {}
             _ => return self.go(trail.printed(), call),
         }
-        let is_constructor = call.last_name().starts_with(char::is_uppercase);
         if trail.holds == Holds::SortedText {
             let is_sent = is_request || self.is_sink(call);
             if is_sent {
                 return;
-            } else if !is_constructor && trail.wraps.is_empty() {
+            } else if !is_constructor(call) && trail.wraps.is_empty() {
                 return self.relies_on_text(&trail, call);
             }
         }
@@ -122,10 +122,13 @@ impl<'p> Uses<'_, 'p> {
             }
             return;
         }
+        let is_link = call.receiver() == Some(trail.at) || foreign::configures(call);
         self.is_sent = true;
         self.go(trail.clone().holding(Holds::Reply), call);
         if !is_request {
             let holds = if trail.holds == Holds::SortedText { trail.holds } else { Holds::Carrier };
+            // What any other function gives back is far more often the reply than a request.
+            self.is_late |= holds == Holds::Carrier && !is_constructor(call) && !is_link;
             self.go(trail.holding(holds), call);
         }
     }
@@ -253,4 +256,8 @@ fn others<'p>(trail: &Trail<'p>, call: Expr<'p>) -> impl Iterator<Item = Expr<'p
         .receiver()
         .filter(|it| matches!(it.kind(), ExprKind::Opaque) || call.entries().len() == 1);
     given.chain(receiver).filter(move |other| *other != own)
+}
+
+pub fn is_constructor(call: Expr) -> bool {
+    call.last_name().starts_with(char::is_uppercase)
 }

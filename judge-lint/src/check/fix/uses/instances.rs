@@ -1,12 +1,13 @@
 //! The uses of a class: its heirs, the variables of its type, and the calls that build it.
 
-use super::calls::is_list_spread;
+use super::calls::{is_constructor, is_list_spread};
 use super::names::{self, Does, does, lists};
 use super::{Holds, TAKES_IN_ORDER, Trail, Uses, Wrap, place};
-use crate::check::fix::search::{self, call_of};
+use crate::check::fix::search;
 use crate::check::flow::sinks::is_request;
 use crate::check::languages::Language;
 use crate::check::project::{Doc, Expr, same_name};
+use crate::check::resolve;
 use crate::check::syntax::{CONSTRUCTOR, ExprKind, Inheritance, Key};
 
 const BY_POSITION: &str = "gives its fields by position";
@@ -94,7 +95,7 @@ impl<'p> Uses<'_, 'p> {
 
     /// The value is an argument in `Holder(..)`, where that is a class without a written constructor.
     pub(super) fn given_to_class(&mut self, trail: &Trail<'p>, call: Expr<'p>) -> bool {
-        let callee = call.callee().filter(|_| call.last_name().starts_with(char::is_uppercase));
+        let callee = call.callee().filter(|_| is_constructor(call));
         let Some(holder) = callee.map(|it| search::value(it.without_type_arguments())) else {
             return false;
         };
@@ -135,7 +136,13 @@ impl<'p> Uses<'_, 'p> {
         };
         let inside = Trail { frames: Vec::new(), ..trail.clone() };
         self.go_to_members(&inside, holder.doc, key, |owner| is_own_instance(owner, &class.name));
-        self.go(trail.clone().wrapped(Wrap::Key(key)), call);
+        match !trail.is_answer() && search::reads_own(holder.doc, key) {
+            true => {
+                let reads = holder.member_uses(key, resolve::uses);
+                reads.into_iter().for_each(|read| self.go(inside.clone(), read));
+            }
+            false => self.go(trail.clone().wrapped(Wrap::Key(key)), call),
+        }
         true
     }
 
@@ -152,7 +159,7 @@ impl<'p> Uses<'_, 'p> {
             || given.key().is_some_and(|key| {
                 ["_model", "_type", "_schema"].iter().any(|it| key.ends_with(it))
             })
-            || given.parent().and_then(call_of) == Some(call);
+            || given.parent().and_then(Expr::call) == Some(call);
         if lists(names::FIELD_LISTS, name) {
             self.risk(call, TAKES_IN_ORDER);
         } else if !is_by_name && is_positional(class) {

@@ -1,8 +1,8 @@
 //! What is read from the value: by name, by index, or one part after another.
 
+use super::calls::is_constructor;
 use super::names::{self, Does, does, lists};
 use super::{Holds, TAKES_IN_ORDER, Trail, Uses, Wrap};
-use crate::check::fix::search::call_of;
 use crate::check::project::{Expr, same_name};
 use crate::check::syntax::ExprKind;
 
@@ -15,7 +15,7 @@ impl<'p> Uses<'_, 'p> {
                 || matches!(trail.wraps.last(), Some(Wrap::Key(_)));
             !member.doc.file.language.imports_by_path() && !is_part && does(member) != Does::Unknown
         };
-        let Some(call) = call_of(member).or_else(|| is_bare_call().then_some(member)) else {
+        let Some(call) = member.call().or_else(|| is_bare_call().then_some(member)) else {
             return self.read(trail, member, name);
         };
         let key = call.argument(0).and_then(Expr::text).filter(|_| lists(names::GETTERS, name));
@@ -139,12 +139,11 @@ fn comprehension(item: Expr) -> Option<Expr> {
 fn is_item_read_by_name(item: Expr) -> bool {
     let Some(write) = item.write() else { return false };
     let is_object = |user: Expr| match user.parent().map(|outer| (outer, outer.kind())) {
-        Some((member, ExprKind::Member(..))) => call_of(member).is_none_or(|call| {
+        Some((member, ExprKind::Member(..))) => member.call().is_none_or(|call| {
             matches!(does(call), Does::Unknown | Does::Decodes | Does::Lists | Does::Prints)
         }),
         Some((call, ExprKind::Call(..))) => {
-            let is_constructor = call.last_name().starts_with(char::is_uppercase);
-            is_constructor
+            is_constructor(call)
                 || does(call) == Does::Decodes
                 || lists("isinstance getattr", call.last_name())
         }

@@ -30,7 +30,7 @@ use crate::check::syntax::{ExprKind, Parent};
 const MAX_STEPS: usize = 5000;
 /// Once a fix is unsafe, all that is still sought is the rest of its requests, which lie near.
 const MAX_STEPS_WHEN_UNSAFE: usize = 400;
-/// Only a cycle wraps a value deeper than this.
+/// Ends a value that a loop wraps again and again.
 const MAX_WRAPS: usize = 10;
 
 const TAKES_IN_ORDER: &str = "takes the fields in their order";
@@ -43,7 +43,13 @@ pub struct Uses<'a, 'p> {
     moved: &'a [&'a str],
     /// Every field's name, and whether it holds further fields.
     fields: Vec<(&'a str, bool)>,
-    queue: VecDeque<Trail<'p>>,
+    /// The ways to the model, whose requests may need to change too.
+    urgent: VecDeque<Trail<'p>>,
+    /// The ways of what came back, which wait until the requests have been read.
+    late: VecDeque<Trail<'p>>,
+    /// The trail at hand is one of those.
+    is_late: bool,
+    unsafe_steps: usize,
     seen: FxHashSet<Trail<'p>>,
     docs: FxHashSet<Doc<'p>>,
     /// Some code takes the judge from a variable.
@@ -72,7 +78,10 @@ impl<'a, 'p> Uses<'a, 'p> {
             judge,
             moved,
             fields,
-            queue: VecDeque::new(),
+            urgent: VecDeque::new(),
+            late: VecDeque::new(),
+            is_late: false,
+            unsafe_steps: 0,
             seen: FxHashSet::default(),
             docs: FxHashSet::default(),
             is_used: false,
@@ -85,26 +94,37 @@ impl<'a, 'p> Uses<'a, 'p> {
         }
     }
 
-    /// Follows a declaration or a prompt.
-    pub fn follow_question(&mut self, at: Expr<'p>) {
-        self.follow(at, if at.class().is_some() { Holds::Class(at) } else { Holds::Question });
+    /// Starts at a declaration or a prompt.
+    pub fn add_question(&mut self, at: Expr<'p>) {
+        self.add(at, if at.class().is_some() { Holds::Class(at) } else { Holds::Question });
     }
 
-    pub fn follow(&mut self, at: Expr<'p>, holds: Holds<'p>) {
+    pub fn add(&mut self, at: Expr<'p>, holds: Holds<'p>) {
+        self.is_late = false;
         self.go(Trail { at, holds, wraps: Vec::new(), frames: Vec::new(), cut: None }, at);
-        let mut unsafe_steps = 0;
-        while let Some(trail) = self.queue.pop_front() {
-            self.docs.insert(trail.at.doc);
-            unsafe_steps += usize::from(self.objections.risk.is_some());
-            if self.seen.len() > MAX_STEPS
-                || self.docs.len() > search::MAX_FILES
-                || unsafe_steps > MAX_STEPS_WHEN_UNSAFE
-            {
-                self.objections.risk(TOO_MANY.into());
-                return self.queue.clear();
-            }
-            self.step(trail);
+    }
+
+    /// Takes one step, unless none is left.
+    pub fn advance(&mut self) -> bool {
+        self.is_late = self.urgent.is_empty();
+        let Some(trail) = self.urgent.pop_front().or_else(|| self.late.pop_front()) else {
+            return false;
+        };
+        self.docs.insert(trail.at.doc);
+        self.unsafe_steps += usize::from(self.objections.is_any());
+        let is_too_much = self.seen.len() > MAX_STEPS
+            || self.docs.len() > search::MAX_FILES
+            || self.unsafe_steps > MAX_STEPS_WHEN_UNSAFE;
+        match is_too_much {
+            true => self.objections.risk(TOO_MANY.into()),
+            false => self.step(trail),
         }
+        !is_too_much
+    }
+
+    /// Whether to go into other functions and files, where a reply could only show one more risk.
+    fn looks_afar(&self) -> bool {
+        !self.is_late || !self.objections.is_any()
     }
 
     /// What can only be said once every use has been seen.
@@ -130,8 +150,12 @@ impl<'a, 'p> Uses<'a, 'p> {
 
     fn go(&mut self, trail: Trail<'p>, at: Expr<'p>) {
         let trail = Trail { at, ..trail };
-        if trail.wraps.len() <= MAX_WRAPS && self.seen.insert(trail.clone()) {
-            self.queue.push_back(trail);
+        if trail.wraps.len() > MAX_WRAPS {
+            self.risk(at, "puts it in more containers than can be followed");
+        } else if self.seen.insert(trail.clone()) {
+            let is_late = self.is_late || trail.is_answer();
+            let queue = if is_late { &mut self.late } else { &mut self.urgent };
+            queue.push_back(trail);
         }
     }
 

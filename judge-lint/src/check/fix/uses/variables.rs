@@ -24,8 +24,14 @@ impl<'p> Uses<'_, 'p> {
             _ => module.users(write).collect(),
         };
         let (symbol, scope) = (Symbol { doc: here.doc, var }, module.var(var).scope);
+        let is_own_question = || {
+            !trail.is_answer()
+                && here.function().is_none()
+                && search::reads_own(here.doc, &symbol.variable().name)
+        };
         let far = match module.scope(scope).class {
-            Some(_) => search::member_uses(symbol),
+            _ if !self.looks_afar() => Some(Vec::new()),
+            Some(_) => search::member_uses(symbol, !is_own_question()),
             None if scope == ScopeId::MODULE => search::outside_uses(symbol),
             None => Some(Vec::new()),
         };

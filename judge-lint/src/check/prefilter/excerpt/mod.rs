@@ -10,6 +10,7 @@ mod statements;
 use std::ops::Range;
 
 use memchr::memchr_iter;
+use wide::u8x32;
 
 use crate::check::languages::{Imports, Language, Profile};
 
@@ -22,11 +23,13 @@ pub fn excerpt(text: &str, language: Language, places: &[usize]) -> Option<Strin
         _ => lines(text, quotes::triple(text)?),
     };
     let mut gaps = Gaps { places: places.to_vec(), all: Vec::new() };
-    for comment in lines.iter().filter(|line| line.is_remark(language)) {
-        gaps.disregard(comment.start..comment.start + comment.indent + comment.code.len());
-    }
+    let is_in_remark = |&place: &usize| {
+        let line = &lines[lines.partition_point(|line| line.start <= place) - 1];
+        place < line.start + line.indent + line.code.len() && line.is_remark(language)
+    };
+    gaps.places.retain(|place| !is_in_remark(place));
     match imports {
-        Imports::DottedModules => statements::cut(&lines, starts, text.len(), &mut gaps)?,
+        Imports::DottedModules => statements::cut(lines, starts, text.len(), &mut gaps)?,
         _ => definitions::cut(&lines, starts, text.len(), &mut gaps),
     }
     gaps.all.first()?;
@@ -51,17 +54,21 @@ struct Gaps {
 }
 
 impl Gaps {
-    /// A word in a comment or a docstring keeps nothing.
+    /// A word in a docstring keeps nothing, as one in a comment does not.
     fn disregard(&mut self, remark: Range<usize>) {
         let [from, to] =
             [remark.start, remark.end].map(|at| self.places.partition_point(|&place| place < at));
         self.places.drain(from..to);
     }
 
+    fn lacks_word(&self, piece: &Range<usize>) -> bool {
+        let next = self.places.partition_point(|&place| place < piece.start);
+        self.places.get(next).is_none_or(|&place| place >= piece.end)
+    }
+
     /// Leaves a piece out if it lacks the word. The pieces inside it have been offered before.
     fn offer(&mut self, piece: Range<usize>, filled_from: Option<usize>) {
-        let next = self.places.partition_point(|&place| place < piece.start);
-        if self.places.get(next).is_none_or(|&place| place >= piece.end) {
+        if self.lacks_word(&piece) {
             while self.all.pop_if(|inner| inner.left_out.start >= piece.start).is_some() {}
             self.all.push(Gap { left_out: piece, filled_from });
         }
@@ -76,7 +83,12 @@ struct Line<'t> {
 
 impl Line<'_> {
     fn opens_with(&self, starts: &[&str]) -> bool {
-        starts.iter().any(|start| self.code.starts_with(start))
+        let first = self.code.as_bytes().first();
+        starts.iter().any(|start| start.as_bytes().first() == first && self.code.starts_with(start))
+    }
+
+    fn is_decorator(&self) -> bool {
+        self.code.starts_with('@')
     }
 
     /// Whether it is surely a comment that means nothing, unlike Rust's `///` and `//go:embed`.
@@ -97,15 +109,30 @@ impl Line<'_> {
 
 /// The lines, but for those that start in one of `long_strings`.
 fn lines(text: &str, long_strings: Vec<Range<usize>>) -> Vec<Line<'_>> {
-    let (mut long_strings, mut next) = (long_strings.into_iter().peekable(), 0);
-    let all = memchr_iter(b'\n', text.as_bytes()).chain([text.len()]).filter_map(|end| {
+    let (mut long_strings, mut next) = (long_strings.as_slice(), 0);
+    let mut lines = Vec::with_capacity(text.len() / 32);
+    for end in memchr_iter(b'\n', text.as_bytes()).chain([text.len()]) {
         let start = std::mem::replace(&mut next, end + 1);
-        while long_strings.next_if(|string| string.end < start).is_some() {}
-        let is_inside = long_strings.peek().is_some_and(|string| string.start < start);
-        let code = (!is_inside).then(|| text[start..end].trim_ascii_start())?;
-        Some(Line { start, indent: end - start - code.len(), code: code.trim_ascii_end() })
-    });
-    all.collect()
+        while long_strings.first().is_some_and(|string| string.end < start) {
+            long_strings = &long_strings[1..];
+        }
+        if long_strings.first().is_none_or(|string| string.start >= start) {
+            let code = text[start + spaces_at(text, start)..end].trim_ascii_start();
+            lines.push(Line {
+                start,
+                indent: end - start - code.len(),
+                code: code.trim_ascii_end(),
+            });
+        }
+    }
+    lines
+}
+
+/// Counts up to 32 of them at once.
+fn spaces_at(text: &str, start: usize) -> usize {
+    let count =
+        |&bytes| u8x32::from_array(bytes).simd_eq(u8x32::splat(b' ')).to_bitmask().trailing_ones();
+    text.as_bytes()[start..].first_chunk().map_or(0, count) as usize
 }
 
 #[cfg(test)]

@@ -1,25 +1,22 @@
 //! Finds the strings that may span lines. Each search gives `None` if its quotes do not pair up.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
-use memchr::{memchr, memchr2_iter, memrchr};
+use memchr::memmem::Finder;
+use memchr::{memchr, memrchr};
 
 pub fn triple(text: &str) -> Option<Vec<Range<usize>>> {
-    let bytes = text.as_bytes();
-    let (mut strings, mut open, mut free_from) = (Vec::new(), None, 0);
-    let is_triple = |&at: &usize| bytes[at..].starts_with(&[bytes[at]; 3]);
-    for at in memchr2_iter(b'"', b'\'', bytes).filter(is_triple) {
-        match open {
-            _ if at < free_from => continue,
-            None => open = Some(at),
-            Some(start) if bytes[start] == bytes[at] => {
-                strings.extend(open.take().map(|_| start..at))
-            }
-            Some(_) => continue,
-        }
-        free_from = at + 3;
+    static FINDERS: LazyLock<[Finder; 2]> = LazyLock::new(|| ["\"\"\"", "'''"].map(Finder::new));
+    let find =
+        |kind: usize, from: usize| Some(from + FINDERS[kind].find(&text.as_bytes()[from..])?);
+    let (mut strings, mut next) = (Vec::new(), [find(0, 0), find(1, 0)]);
+    while let Some((start, kind)) = (0..2).filter_map(|kind| Some((next[kind]?, kind))).min() {
+        let end = find(kind, start + 3)?;
+        strings.push(start..end);
+        next = [0, 1].map(|kind| next[kind].and_then(|at| find(kind, at.max(end + 3))));
     }
-    open.is_none().then_some(strings)
+    Some(strings)
 }
 
 /// Go's raw strings.

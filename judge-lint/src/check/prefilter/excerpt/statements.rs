@@ -6,81 +6,75 @@ use super::{Gaps, Line};
 const SEQUELS: &[&str] =
     &[")", "]", "}", "else:", "elif ", "except ", "except:", "except*", "finally:"];
 
-struct Statement<'l> {
-    first: &'l Line<'l>,
-    /// Its last line so far at its own indentation.
-    heading: &'l Line<'l>,
-    /// The line that says what it is, past any decorators.
-    keyword: &'l Line<'l>,
-    can_go: bool,
-    opens_body: bool,
-}
-
 /// The fields of a class stay together, as their roles depend on each other. Its methods, which
 /// open with one of `definitions`, may go. `None` if a bracket's contents are not indented.
-pub fn cut(lines: &[Line], definitions: &[&str], end: usize, gaps: &mut Gaps) -> Option<()> {
-    let mut close = |it: Statement, end| {
-        let is_docstring = it.opens_body
-            && it.first.code.starts_with("\"\"\"")
-            && it.first.start == it.heading.start;
-        if is_docstring {
-            gaps.disregard(it.first.start..end);
-        }
-        if it.can_go || is_docstring {
-            gaps.offer(
-                it.first.start..end,
-                it.opens_body.then_some(it.first.start + it.first.indent),
-            );
-        }
-    };
-    let (mut open, mut above) = (Vec::<Statement>::new(), None::<&Line>);
-    for line in lines.iter().filter(|line| !line.code.is_empty() && !line.code.starts_with('#')) {
-        let above = above.replace(line);
-        let is_deeper = above.is_some_and(|above| line.indent > above.indent);
-        let is_unfinished = above.is_some_and(|above| above.code.ends_with(['(', '[', '{']));
-        let is_sequel = |it: &Statement| {
-            line.opens_with(SEQUELS)
-                || it.keyword.code.starts_with('@')
-                || it.heading.code.ends_with('\\')
-        };
-        if is_unfinished
-            && !is_deeper
+pub fn cut(mut lines: Vec<Line>, definitions: &[&str], end: usize, gaps: &mut Gaps) -> Option<()> {
+    lines.retain(|line| !matches!(line.code.as_bytes(), [] | [b'#', ..]));
+    let is_unindented = |[above, line]: &[Line; 2]| {
+        matches!(above.code.as_bytes(), [.., b'(' | b'[' | b'{'])
+            && line.indent <= above.indent
             && !line.opens_with(SEQUELS)
-            && above.is_some_and(|it| !it.code.contains('#'))
-        {
-            return None;
-        }
-        let ends = |it: &mut Statement| {
-            it.first.indent > line.indent || it.first.indent == line.indent && !is_sequel(it)
-        };
-        while let Some(done) = open.pop_if(ends) {
-            close(done, line.start);
-        }
-        let can_go = match open.last_mut() {
-            Some(own) if own.first.indent == line.indent => {
-                own.heading = line;
-                own.keyword = if own.keyword.code.starts_with('@') && !line.opens_with(SEQUELS) {
-                    line
-                } else {
-                    own.keyword
-                };
-                continue;
+            && !above.code.contains('#')
+    };
+    let is_regular = !lines.array_windows().any(is_unindented);
+    is_regular.then(|| Cutter { definitions, gaps }.body(&lines, None, end))
+}
+
+struct Cutter<'a> {
+    definitions: &'a [&'a str],
+    gaps: &'a mut Gaps,
+}
+
+impl Cutter<'_> {
+    /// `keyword` is the line that says what it is the body of, and `end` the offset after it.
+    fn body(&mut self, mut lines: &[Line], keyword: Option<&Line>, end: usize) {
+        let holds_fields = keyword.is_some_and(|it| it.opens_with(&["class ", "match "]));
+        let mut opens_body = keyword.is_some();
+        while let Some(first) = lines.first() {
+            let statement;
+            (statement, lines) = lines.split_at(length(lines));
+            let piece = first.start..lines.first().map_or(end, |next| next.start);
+            let is_docstring =
+                opens_body && statement.len() == 1 && first.code.starts_with("\"\"\"");
+            let can_go = is_docstring || !holds_fields || first.opens_with(self.definitions);
+            if is_docstring {
+                self.gaps.disregard(piece.clone());
+            } else if !can_go || !self.gaps.lacks_word(&piece) {
+                self.bodies_of(statement, piece.end);
             }
-            // It is a part of an expression.
-            Some(outer) if !outer.heading.code.ends_with(':') => continue,
-            Some(outer) if outer.keyword.opens_with(&["class ", "match "]) => {
-                line.opens_with(definitions)
+            if can_go {
+                self.gaps.offer(piece, opens_body.then_some(first.start + first.indent));
             }
-            _ => true,
-        };
-        open.push(Statement {
-            first: line,
-            heading: line,
-            keyword: line,
-            can_go,
-            opens_body: is_deeper,
-        });
+            opens_body = false;
+        }
     }
-    open.into_iter().rev().for_each(|done| close(done, end));
-    Some(())
+
+    fn bodies_of(&mut self, statement: &[Line], end: usize) {
+        let indent = statement[0].indent;
+        let mut parts = statement.chunk_by(|_, next| next.indent > indent).peekable();
+        let mut keyword = &statement[0];
+        while let Some([heading, below @ ..]) = parts.next() {
+            if keyword.is_decorator() && !heading.opens_with(SEQUELS) {
+                keyword = heading;
+            }
+            // Below any other line, they are parts of an expression.
+            if heading.code.ends_with(':') {
+                self.body(below, Some(keyword), parts.peek().map_or(end, |next| next[0].start));
+            }
+        }
+    }
+}
+
+/// How many of these lines the first statement has.
+fn length(lines: &[Line]) -> usize {
+    let (indent, mut heading, mut is_decorated) =
+        (lines[0].indent, &lines[0], lines[0].is_decorator());
+    for (count, line) in lines.iter().enumerate().skip(1).filter(|it| it.1.indent <= indent) {
+        let is_sequel = line.opens_with(SEQUELS);
+        if line.indent < indent || !(is_sequel || is_decorated || heading.code.ends_with('\\')) {
+            return count;
+        }
+        (heading, is_decorated) = (line, is_decorated && (is_sequel || line.is_decorator()));
+    }
+    lines.len()
 }
