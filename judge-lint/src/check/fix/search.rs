@@ -20,7 +20,9 @@ pub fn outside_uses(symbol: Symbol<'_>) -> Option<Vec<Expr<'_>>> {
     }
     let (name, doc) = (&*symbol.variable().name, symbol.doc);
     let is_rare = || doc.files_with(&[name, doc.file.stem()]).len() <= MAX_FILES;
-    doc.remembered(("outside", symbol.var), || is_rare().then(|| symbol.references(resolve::uses)))
+    doc.remembered(("outside", symbol.var), || {
+        is_rare().then(|| symbol.references(resolve::EVERY_USE))
+    })
 }
 
 /// Each `owner.name` that may mean this member of a class, as an owner's type is often unknown.
@@ -59,7 +61,7 @@ fn find_member_uses(symbol: Symbol<'_>, is_wide: bool) -> Option<Vec<Expr<'_>>> 
         },
         None => member.doc.file.language.is_compiled(),
     };
-    let docs = [own].into_iter().chain(own.project.docs_among(files, name, resolve::uses));
+    let docs = [own].into_iter().chain(resolve::EVERY_USE.among(own.project, files, name));
     Some(docs.flat_map(|doc| doc.referring_to(name)).filter(may_mean_it).collect())
 }
 

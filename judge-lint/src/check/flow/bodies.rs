@@ -3,7 +3,7 @@
 use super::follower::Follower;
 use super::sinks;
 use super::trail::{Carried, Trail, Wrapping};
-use crate::check::project::Expr;
+use crate::check::project::{Expr, lists};
 use crate::check::syntax::{Dispatch, Entry, ExprKind, Key, VarId};
 
 /// The keys under which `*args` holds its items.
@@ -109,11 +109,17 @@ impl<'p> Follower<'p> {
     }
 
     /// `Judge(schema=s)` or `new Request(s)`: the field is sent under its wire name, or read back.
-    pub(super) fn kept_in_field(&mut self, trail: &mut Trail<'p>, call: Expr<'p>, owner: Expr<'p>) {
-        let Some(class) = owner.class() else { return };
+    /// Says whether the instance may still stand for the value.
+    pub(super) fn kept_in_field(
+        &mut self,
+        trail: &mut Trail<'p>,
+        call: Expr<'p>,
+        owner: Expr<'p>,
+    ) -> bool {
+        let Some(class) = owner.class() else { return true };
         let position = call.entries().iter().position(|entry| entry.value == trail.at.id);
         let by_position = || Some(owner.doc.written(&class.fields.get(position?)?.key));
-        let Some(field) = trail.at.key().or_else(by_position) else { return };
+        let Some(field) = trail.at.key().or_else(by_position) else { return true };
         let sent = class.fields.iter().find(|sent| owner.doc.written(&sent.key) == field);
         if let Some(name) =
             sent.map(|sent| &*sent.name).filter(|&name| Some(name) != trail.at.key())
@@ -122,17 +128,29 @@ impl<'p> Follower<'p> {
             let span = trail.at.span();
             self.reach(trail, sink, name, call, span);
         }
-        // In a compiled language, a value that a struct holds is data and no longer its type.
-        let is_data = trail.carried == Carried::Type && call.doc.file.language.is_compiled();
-        if is_data || !trail.is_bare() || trail.is_text() && self.claims.has_reach() {
-            return;
+        // In a compiled language, a field of a definite type holds data, which no longer stands for its type.
+        let is_typed = trail.carried == Carried::Type && call.doc.file.language.is_compiled();
+        let declared = class.scope.and_then(|scope| owner.module().member_type(scope, field));
+        let declared = declared.or(sent.and_then(|it| it.ty)).map(|ty| owner.at(ty));
+        if is_typed && !declared.is_some_and(may_hold_type) {
+            return declared.is_none() || !trail.is_bare();
+        } else if !trail.is_bare() || trail.is_text() && self.claims.has_reach() {
+            return true;
         }
-        for read in owner.member_uses(field, self.question(owner.doc, false)) {
+        for read in owner.member_uses(field, self.search(owner.doc, false)) {
             // Java reads a record's field by calling it.
             let accessor = read.call().filter(|call| call.entries().is_empty());
             self.go(Trail { callers: Vec::new(), ..trail.clone() }, accessor.unwrap_or(read));
         }
+        true
     }
+}
+
+/// Whether a field of this type can hold another type, or a value that stands for one.
+fn may_hold_type(ty: Expr) -> bool {
+    let names =
+        "any object type class k_class type_reference parameterized_type_reference java_type";
+    lists(names, ty.last_name()) || ty.doc.written(&ty.span()) == "interface{}"
 }
 
 fn is_abstract(body: &Expr) -> bool {

@@ -57,7 +57,7 @@ impl<'p> Follower<'p> {
 
     /// `Extractor<T>`, `List[T]` or `Ask<T>()`.
     pub(super) fn type_argument(&mut self, mut trail: Trail<'p>, generic: Expr<'p>) {
-        if foreign::is_lookup(generic) {
+        if foreign::is_lookup(generic) || foreign::collects_values(generic) {
             return;
         }
         let is_sought = self.goal != Goal::Holders && !trail.is_owner();
@@ -116,8 +116,9 @@ impl<'p> Follower<'p> {
         match made {
             // What a constructor makes holds the value, whatever else it does with it.
             Some(owner) if !is_in_sight || call.doc.file.language.is_compiled() => {
-                self.kept_in_field(&mut trail, call, owner);
-                self.go(under_key(trail, call), call);
+                if self.kept_in_field(&mut trail, call, owner) {
+                    self.go(under_key(trail, call), call);
+                }
             }
             _ if is_in_sight || self.enter_deferred(&trail, call) => {}
             _ => {

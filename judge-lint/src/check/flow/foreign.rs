@@ -133,6 +133,12 @@ pub fn is_standard(call: Expr) -> bool {
         || lists(MODULES, callee.import_path().split('.').next().unwrap_or_default())
 }
 
+/// `new List<T>()` and `items.OfType<T>()` give values of the type, and the type goes no further.
+pub fn collects_values(generic: Expr) -> bool {
+    let names = "list array_list hash_set dictionary hash_map queue of_type cast is_type empty";
+    generic.doc.file.language.is_compiled() && generic.call().is_some() && is_named(generic, names)
+}
+
 /// Whether `a[b]` looks something up, as against `list[T]`, which makes a type.
 pub fn is_lookup(index: Expr) -> bool {
     let is_type = index.last_name().starts_with(char::is_uppercase)

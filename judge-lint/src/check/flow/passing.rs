@@ -36,6 +36,7 @@ fn leads_on(ty: Expr) -> bool {
         _ if parent.is_declaration() => true,
         ExprKind::List(_) | ExprKind::Either(_) => leads_on(parent),
         ExprKind::Generic(base, _) if *base != ty.id && foreign::is_lookup(parent) => false,
+        ExprKind::Generic(..) if foreign::collects_values(parent) => false,
         ExprKind::Generic(..) => {
             ty.doc.file.language.is_compiled()
                 || parent.call().is_some()

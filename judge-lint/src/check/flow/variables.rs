@@ -6,7 +6,7 @@ use super::passing::passes_type_on;
 use super::trail::{Carried, Trail, Wrapping};
 use super::{Sink, sinks, sorters};
 use crate::check::languages::Language;
-use crate::check::project::{Doc, Expr, Question};
+use crate::check::project::{Doc, Expr, Search};
 use crate::check::resolve::{self, Symbol};
 use crate::check::syntax::{ExprKind, Op, Write};
 
@@ -55,7 +55,7 @@ impl<'p> Follower<'p> {
             return;
         }
         let is_type = trail.carried == Carried::Type && trail.is_bare();
-        for user in symbol.references(self.question(symbol.doc, is_type)) {
+        for user in symbol.references(self.search(symbol.doc, is_type)) {
             self.go(trail.clone(), user);
         }
         if let Some(owner) =
@@ -77,12 +77,11 @@ impl<'p> Follower<'p> {
     /// Which files to look in for the uses of something that `home` declares.
     ///
     /// A test may send a judge that it imports. What tests do with the code further on shows nothing.
-    pub(super) fn question(&self, home: Doc<'p>, is_type: bool) -> Question {
-        match (home == self.start.doc || is_test(home), is_type) {
-            (true, true) => passes_type_on,
-            (true, false) => resolve::uses,
-            (false, true) => |doc, name| !is_test(doc) && passes_type_on(doc, name),
-            (false, false) => |doc, name| !is_test(doc) && resolve::uses(doc, name),
+    pub(super) fn search(&self, home: Doc<'p>, is_type: bool) -> Search {
+        let question = if is_type { passes_type_on } else { resolve::EVERY_USE.question };
+        Search {
+            question,
+            skips_tests: home != self.start.doc && !home.project.tree.is_test(home.file),
         }
     }
 
@@ -117,14 +116,14 @@ impl<'p> Follower<'p> {
 
     /// In Go a value stands for its type, but one that is returned as such is only data from there on.
     fn returns_data(&self, trail: &Trail, function: Expr) -> bool {
-        let heading = function.doc.written(&function.span()).lines().next().unwrap_or_default();
-        let mut words = heading.split(|letter: char| !letter.is_alphanumeric());
         function.doc.file.language == Language::Go
             && trail.carried == Carried::Type
-            && self.start.class().is_some_and(|class| words.any(|word| word == class.name))
+            && self.start.class().is_some_and(|class| {
+                let mut lines = function.doc.written(&function.span()).lines();
+                let results = lines.find(|line| line.contains('{')).unwrap_or_default();
+                results
+                    .split(|letter: char| !letter.is_alphanumeric())
+                    .any(|word| word == class.name)
+            })
     }
-}
-
-fn is_test(doc: Doc) -> bool {
-    doc.project.tree.is_test(doc.file)
 }

@@ -18,7 +18,7 @@ mod yaml;
 
 use std::path::Path;
 
-pub use profile::{Imports, Language, Profile};
+pub use profile::{Imports, Language, Layout};
 
 use super::syntax::{Builder, Module};
 

@@ -36,8 +36,20 @@ pub struct Profile {
     pub(super) lower: fn(&mut Builder, &Path, &str),
     pub imports: Imports,
     pub comments: Comments,
-    /// How the first line of a function or type may start, with its attributes or documentation.
-    pub definition_starts: &'static [&'static str],
+    /// `None` if its files are always parsed whole.
+    pub layout: Option<Layout>,
+}
+
+/// How the lines of a file show where its statements end.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Layout {
+    /// Indentation does, as in Python.
+    Indented,
+    Semicolons,
+    /// Any line that is not plainly unfinished ends one, as in Go.
+    LineEnds,
+    /// Only those of definitions can be told, since a block may list the members of a map.
+    Definitions,
 }
 
 /// How a file gets at the names of another.
@@ -74,7 +86,7 @@ const DATA: Profile = Profile {
     lower: lower_text,
     imports: Imports::Data,
     comments: Comments::HASH,
-    definition_starts: &[],
+    layout: None,
 };
 
 impl Language {
@@ -93,7 +105,7 @@ impl Language {
                 lower: |builder, _, text| python::lower(builder, text),
                 imports: Imports::DottedModules,
                 comments: Comments::HASH,
-                definition_starts: &["def ", "async def ", "class ", "@"],
+                layout: Some(Layout::Indented),
             },
             Language::JavaScript => &Profile {
                 extensions: &[
@@ -102,89 +114,84 @@ impl Language {
                 lower: javascript::lower,
                 imports: Imports::FilePaths,
                 comments: Comments::SLASHES,
-                definition_starts: &[
-                    "export ", "function ", "async ", "class ", "interface ", "private ",
-                    "public ", "protected ", "it(", "test(", "describe(", "/**",
-                ],
+                layout: Some(Layout::Semicolons),
             },
             Language::Rust => &Profile {
                 extensions: &["rs"],
                 lower: |builder, _, text| rust::lower(builder, text),
                 imports: Imports::Crates,
                 comments: Comments::SLASHES,
-                definition_starts: &["fn ", "async fn ", "pub ", "pub(", "impl", "#[", "///"],
+                layout: Some(Layout::Semicolons),
             },
             Language::Go => &Profile {
                 extensions: &["go"],
                 lower: |builder, _, text| tree::lower_go(builder, text),
                 imports: Imports::Folders,
                 comments: Comments::SLASHES,
-                definition_starts: &["func ", "type "],
+                layout: Some(Layout::LineEnds),
             },
             Language::Java => &Profile {
                 extensions: &["java"],
                 lower: |builder, _, text| tree::lower_java(builder, text),
                 imports: Imports::Packages,
                 comments: Comments::SLASHES,
-                definition_starts: &["public ", "private ", "protected ", "@", "/**"],
+                layout: Some(Layout::Semicolons),
             },
             Language::CSharp => &Profile {
                 extensions: &["cs"],
                 lower: |builder, _, text| tree::lower_csharp(builder, text),
                 imports: Imports::Namespaces,
                 comments: Comments::SLASHES,
-                definition_starts: &["public ", "private ", "protected ", "internal ", "[", "///"],
+                layout: Some(Layout::Semicolons),
             },
             Language::Kotlin => &Profile {
                 extensions: &["kt", "kts"],
                 lower: |builder, _, text| outline::lower(builder, text, &outline::KOTLIN),
                 imports: Imports::Packages,
                 comments: Comments::SLASHES,
-                definition_starts: &[
-                    "fun ", "override ", "private ", "internal ", "suspend ", "@", "/**",
-                ],
+                layout: Some(Layout::Definitions),
             },
             Language::Ruby => &Profile {
                 extensions: &["rb", "rake"],
                 lower: |builder, _, text| outline::lower(builder, text, &outline::RUBY),
                 imports: Imports::Global,
                 comments: Comments::HASH,
-                definition_starts: &[],
+                layout: None,
             },
             Language::Php => &Profile {
                 extensions: &["php"],
                 lower: |builder, _, text| outline::lower(builder, text, &outline::PHP),
                 imports: Imports::Global,
                 comments: Comments::SLASHES,
-                definition_starts: &[],
+                layout: None,
             },
             Language::Swift => &Profile {
                 extensions: &["swift"],
                 lower: |builder, _, text| outline::lower(builder, text, &outline::SWIFT),
                 imports: Imports::Global,
                 comments: Comments::SLASHES,
-                definition_starts: &[],
+                layout: None,
             },
             Language::Dart => &Profile {
                 extensions: &["dart"],
                 lower: |builder, _, text| outline::lower(builder, text, &outline::DART),
                 imports: Imports::Global,
                 comments: Comments::SLASHES,
-                definition_starts: &[],
+                layout: None,
             },
             Language::Shell => &Profile {
                 extensions: &["sh", "bash", "zsh"],
                 lower: |builder, _, text| outline::lower(builder, text, &outline::SHELL),
                 imports: Imports::Global,
                 comments: Comments::HASH,
-                definition_starts: &[],
+                layout: None,
             },
             Language::Baml => &Profile {
                 extensions: &["baml"],
                 lower: |builder, _, text| baml::lower(builder, text),
                 imports: Imports::Global,
                 comments: Comments::SLASHES,
-                definition_starts: &[],
+                layout: None,
             },
             Language::Json => &Profile {
                 extensions: &["json", "jsonc", "json5"],

@@ -59,10 +59,8 @@ impl<'p> Doc<'p> {
 
     /// The variable that a statement sets, even if that is declared out of sight.
     pub fn target_name(self, write: &Write) -> &'p str {
-        let mut words =
-            self.written(&write.span).split(|it: char| !it.is_alphanumeric() && it != '_');
         let own = write.var.map(|var| &*self.module().var(var).name);
-        own.or_else(|| words.find(|word| !word.is_empty())).unwrap_or_default()
+        own.or_else(|| Some(self.at(write.root?).last_name())).unwrap_or_default()
     }
 
     pub fn label(self, span: &Span, text: impl Into<String>) -> Label {

@@ -3,6 +3,8 @@
 //! A file that lacks the word is not read. Of the others, the pieces that have the word are
 //! parsed first, and the whole file only if those say yes or do not parse.
 
+use std::hash::Hash;
+
 use rayon::prelude::*;
 
 use super::scan::Lead;
@@ -14,6 +16,29 @@ use crate::check::{panics, prefilter};
 /// It must say yes of an excerpt whenever it would of the whole file, so it may rest only on the
 /// code around the word.
 pub type Question = fn(Doc, word: &str) -> bool;
+
+/// Which files to look in for the uses of a name.
+#[derive(Clone, Copy)]
+pub struct Search {
+    pub question: Question,
+    pub skips_tests: bool,
+}
+
+impl Search {
+    pub fn key(self) -> impl Hash {
+        (self.question as usize, self.skips_tests)
+    }
+
+    pub fn among<'p>(
+        self,
+        project: &'p Project,
+        mut files: Vec<&'p File>,
+        word: &str,
+    ) -> Vec<Doc<'p>> {
+        files.retain(|file| !self.skips_tests || !project.tree.is_test(file));
+        project.docs_among(files, word, self.question)
+    }
+}
 
 /// What an excerpt shows of the judges in a file.
 #[derive(Clone, Default)]
@@ -97,6 +122,18 @@ impl Project {
     ) -> Vec<Doc<'p>> {
         let wanted = files.into_par_iter().filter(|file| self.answer(file, word, question));
         wanted.map(|file| self.doc(file)).collect()
+    }
+
+    /// Whether a file has any of these texts. One that has been parsed is not looked at again.
+    pub fn may_have(&self, file: &File, texts: &[&str]) -> bool {
+        let has_one = |contents: Contents| {
+            texts.iter().any(|text| {
+                memchr::memmem::find(contents.text.as_bytes(), text.as_bytes()).is_some()
+            })
+        };
+        self.parses_all
+            || self.known(file).parsed.get().is_some()
+            || read(&file.absolute, &self.overlay, |contents| contents.is_ok_and(has_one))
     }
 
     pub fn answer(&self, file: &File, word: &str, question: Question) -> bool {

@@ -7,7 +7,7 @@ mod packages;
 mod references;
 mod values;
 
-pub use references::{mentions, uses};
+pub use references::{EVERY_USE, mentions};
 
 use super::project::{Doc, Expr};
 use super::syntax::{ExprKind, Var, VarId};

@@ -23,7 +23,11 @@ impl<'p> Doc<'p> {
             if let Some(var) = doc.module().var_in(ScopeId::MODULE, name) {
                 return Some(Symbol { doc, var });
             }
-            for star in doc.module().star_imports.iter().filter_map(|module| doc.imported(module)) {
+            let stars =
+                doc.module().star_imports.iter().filter_map(|module| doc.imported_file(module));
+            let may_give_it =
+                |file: &&File| self.project.may_have(file, &[name, "port *", "port*"]);
+            for star in stars.filter(may_give_it).map(|file| self.project.doc(file)) {
                 docs.extend((!docs.contains(&star)).then_some(star));
             }
             read += 1;

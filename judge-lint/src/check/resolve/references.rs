@@ -4,7 +4,7 @@ use super::Symbol;
 use super::packages::holds;
 use crate::check::files::File;
 use crate::check::languages::Imports;
-use crate::check::project::{Doc, Expr, Question};
+use crate::check::project::{Doc, Expr, Search};
 use crate::check::syntax::{DOCUMENT, ExprKind, ScopeId};
 
 /// Each place in a file that may use a `name`, its own or another file's.
@@ -14,22 +14,20 @@ pub fn mentions<'p>(doc: Doc<'p>, name: &str) -> impl Iterator<Item = Expr<'p>> 
     doc.referring_to(name).filter(move |it| !is_plain_import(it)).chain(own)
 }
 
-/// The [`Question`] that leaves out no use.
-pub fn uses(doc: Doc, name: &str) -> bool {
-    mentions(doc, name).next().is_some()
-}
+pub const EVERY_USE: Search =
+    Search { question: |doc, name| mentions(doc, name).next().is_some(), skips_tests: false };
 
 impl<'p> Symbol<'p> {
-    /// Its imports and qualified uses, in its own file and in those that `is_wanted` picks.
-    pub fn references(self, is_wanted: Question) -> Vec<Expr<'p>> {
-        let question = ("references", self.var, is_wanted as usize);
-        self.doc.remembered(question, || Some(self.find_references(is_wanted))).unwrap_or_default()
+    /// Its imports and qualified uses, in its own file and in those that `search` picks.
+    pub fn references(self, search: Search) -> Vec<Expr<'p>> {
+        let question = ("references", self.var, search.key());
+        self.doc.remembered(question, || Some(self.find_references(search))).unwrap_or_default()
     }
 
-    fn find_references(self, is_wanted: Question) -> Vec<Expr<'p>> {
+    fn find_references(self, search: Search) -> Vec<Expr<'p>> {
         let (name, doc) = (&*self.variable().name, self.doc);
         if let Some(owner) = self.owner() {
-            return owner.member_uses(name, is_wanted);
+            return owner.member_uses(name, search);
         } else if self.variable().scope != ScopeId::MODULE {
             return Vec::new();
         } else if name == DOCUMENT {
@@ -39,7 +37,7 @@ impl<'p> Symbol<'p> {
         }
         let mut files = doc.files_with(&[name]);
         doc.keep_in_sight(name, &mut files);
-        let docs = doc.project.docs_among(files, name, is_wanted);
+        let docs = search.among(doc.project, files, name);
         docs.into_iter()
             .flat_map(|doc| doc.referring_to(name))
             .filter(|it| it.leads_to(self))
@@ -66,13 +64,11 @@ impl<'p> Expr<'p> {
     }
 
     /// The places that read the member `name` of this class, of its bases or of its heirs.
-    pub fn member_uses(self, name: &str, is_wanted: Question) -> Vec<Expr<'p>> {
-        self.remembered(("member", name, is_wanted as usize), || {
-            self.find_member_uses(name, is_wanted)
-        })
+    pub fn member_uses(self, name: &str, search: Search) -> Vec<Expr<'p>> {
+        self.remembered(("member", name, search.key()), || self.find_member_uses(name, search))
     }
 
-    fn find_member_uses(self, name: &str, is_wanted: Question) -> Vec<Expr<'p>> {
+    fn find_member_uses(self, name: &str, search: Search) -> Vec<Expr<'p>> {
         let (family, project) = (self.lineage(), self.doc.project);
         let naming = self.doc.files_with(&[name, self.class().map_or("", |class| &class.name)]);
         let is_close = |file: &&File| {
@@ -91,7 +87,7 @@ impl<'p> Expr<'p> {
             }
             _ => read.definition().and_then(Symbol::owner) == Some(self),
         };
-        let docs = project.docs_among(files, name, is_wanted).into_iter();
+        let docs = search.among(project, files, name).into_iter();
         docs.flat_map(|doc| doc.referring_to(name)).filter(reads_it).collect()
     }
 }

@@ -208,6 +208,8 @@ pub struct Var {
 #[derive(Debug)]
 pub struct Write {
     pub var: Option<VarId>,
+    /// The name at the root of its target, unless it declares the variable.
+    pub root: Option<ExprId>,
     /// The keys below the variable: `a["b"]["c"] = v` has `b` and `c`.
     pub path: Vec<Word>,
     pub op: Op,

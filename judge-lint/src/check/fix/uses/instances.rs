@@ -138,7 +138,7 @@ impl<'p> Uses<'_, 'p> {
         self.go_to_members(&inside, holder.doc, key, |owner| is_own_instance(owner, &class.name));
         match !trail.is_answer() && search::reads_own(holder.doc, key) {
             true => {
-                let reads = holder.member_uses(key, resolve::uses);
+                let reads = holder.member_uses(key, resolve::EVERY_USE);
                 reads.into_iter().for_each(|read| self.go(inside.clone(), read));
             }
             false => self.go(trail.clone().wrapped(Wrap::Key(key)), call),

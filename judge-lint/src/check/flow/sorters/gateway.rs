@@ -65,10 +65,11 @@ fn untyped_field<'p>(
 fn is_relayed(request: Expr, format: &ClassField) -> bool {
     let (Some(class), Some(symbol)) = (request.class(), request.symbol()) else { return false };
     let own = symbol.variable().uses.iter().map(|&user| request.at(user));
-    let mut uses =
-        own.chain(symbol.references(resolve::uses)).filter(|it| !it.doc.is_test(it.span().start));
+    let mut uses = own
+        .chain(symbol.references(resolve::EVERY_USE))
+        .filter(|it| !it.doc.is_test(it.span().start));
     let is_read =
-        || !request.member_uses(request.doc.written(&format.key), resolve::uses).is_empty();
+        || !request.member_uses(request.doc.written(&format.key), resolve::EVERY_USE).is_empty();
     uses.any(|ty| match ty.parent() {
         // axum's and actix's `Json<T>`.
         Some(extractor) => extractor.last_name() == "Json" && (class.is_serialised || is_read()),

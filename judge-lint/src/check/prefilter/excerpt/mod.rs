@@ -3,7 +3,7 @@
 //! It goes by layout alone. The real parser then reads what is left, and if a cut fell inside a
 //! string or an expression, that fails and the whole file is parsed.
 
-mod definitions;
+mod layout;
 mod quotes;
 mod statements;
 
@@ -12,31 +12,40 @@ use std::ops::Range;
 use memchr::memchr_iter;
 use wide::u8x32;
 
-use crate::check::languages::{Imports, Language, Profile};
+use crate::check::languages::{Language, Layout};
+use statements::Cutter;
 
 /// `text` without each piece in which none of the sorted `places` lies; `None` if that is all of it.
 pub fn excerpt(text: &str, language: Language, places: &[usize]) -> Option<String> {
-    let Profile { definition_starts: starts, imports, .. } = language.profile();
-    let lines = match language {
-        _ if starts.is_empty() => return None,
-        Language::Go => lines(text, quotes::backticks(text)?),
-        _ => lines(text, quotes::triple(text)?),
-    };
+    let layout = language.profile().layout?;
+    let mut lines = lines(text, quotes::long_strings(text, language)?);
     let mut gaps = Gaps { places: places.to_vec(), all: Vec::new() };
     let is_in_remark = |&place: &usize| {
         let line = &lines[lines.partition_point(|line| line.start <= place) - 1];
         place < line.start + line.indent + line.code.len() && line.is_remark(language)
     };
     gaps.places.retain(|place| !is_in_remark(place));
-    match imports {
-        Imports::DottedModules => statements::cut(lines, starts, text.len(), &mut gaps)?,
-        _ => definitions::cut(&lines, starts, text.len(), &mut gaps),
+    let is_aside = |line: &Line| {
+        let has_hash_lines = matches!(language, Language::Python | Language::CSharp);
+        line.code.is_empty() || has_hash_lines && line.code.starts_with('#')
+    };
+    // C#'s `#if` stands at the margin, however deep the code around it is, and must keep its `#endif`.
+    let is_directive = |line: &Line| language == Language::CSharp && line.code.starts_with('#');
+    let mut directives =
+        lines.iter().copied().filter(is_directive).collect::<Vec<_>>().into_iter().peekable();
+    lines.retain(|line| !is_aside(line));
+    if layout == Layout::Indented && layout::is_ragged(&lines) {
+        return None;
     }
+    Cutter { layout, gaps: &mut gaps }.body(&lines, None, text.len());
     gaps.all.first()?;
     let (mut kept, mut from) = (String::new(), 0);
     for Gap { left_out, filled_from } in gaps.all {
         kept.push_str(&text[from..filled_from.unwrap_or(left_out.start)]);
         kept.extend(filled_from.map(|_| "pass\n"));
+        while let Some(line) = directives.next_if(|line| line.start < left_out.end) {
+            kept.extend([line.code, "\n"].into_iter().filter(|_| line.start >= left_out.start));
+        }
         from = left_out.end;
     }
     Some(kept + &text[from..])
@@ -75,6 +84,7 @@ impl Gaps {
     }
 }
 
+#[derive(Clone, Copy)]
 struct Line<'t> {
     start: usize,
     indent: usize,
@@ -87,8 +97,8 @@ impl Line<'_> {
         starts.iter().any(|start| start.as_bytes().first() == first && self.code.starts_with(start))
     }
 
-    fn is_decorator(&self) -> bool {
-        self.code.starts_with('@')
+    fn is_comment(&self) -> bool {
+        self.opens_with(&["//", "/*"])
     }
 
     /// Whether it is surely a comment that means nothing, unlike Rust's `///` and `//go:embed`.
@@ -99,11 +109,6 @@ impl Line<'_> {
             _ => false,
         };
         is_comment && !self.code.starts_with("//go:") && !self.code.contains('\r')
-    }
-
-    /// C#'s `#if` and `#pragma` stand at the margin, however deep the code around them is.
-    fn is_directive(&self) -> bool {
-        self.indent == 0 && self.code.starts_with('#') && !self.code.starts_with("#[")
     }
 }
 
@@ -137,7 +142,9 @@ fn spaces_at(text: &str, start: usize) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use crate::check::languages::Language::{self, CSharp, Go, Java, Json, Python};
+    use crate::check::languages::Language::{
+        self, CSharp, Go, Java, JavaScript, Json, Python, Rust,
+    };
 
     fn around(text: &str, language: Language) -> Option<String> {
         super::excerpt(text, language, &crate::check::prefilter::places(text, "why"))
@@ -151,28 +158,43 @@ mod tests {
     }
 
     #[test]
-    fn the_bracket_that_closes_a_class_stays() {
-        let text = "class A {\n  int why;\n\n  public void b() {\n  }\n}";
-        assert_eq!(around(text, Java).as_deref(), Some("class A {\n  int why;\n\n}"));
+    fn a_type_keeps_its_fields_and_loses_its_methods() {
+        let fields = "class A {\n  @B int why;\n  int c = d();\n";
+        let text =
+            format!("{fields}\n  /** e */\n  @F\n  void g(\n      int h) {{\n    i();\n  }}\n}}");
+        assert_eq!(around(&text, Java), Some(format!("{fields}\n}}")));
     }
 
     #[test]
-    fn a_branch_goes_with_its_else_and_the_statements_around_it_stay() {
-        let text = "func a() {\n\twhy()\n\tif b {\n\t\tc()\n\t} else {\n\t\td()\n\t}\n\te()\n}\n";
-        assert_eq!(around(text, Go).as_deref(), Some("func a() {\n\twhy()\n\te()\n}\n"));
+    fn a_literal_keeps_its_members_and_a_branch_goes_with_its_else() {
+        let literal = "\tb := C{\n\t\tD: 1, // e\n\t\tF: why,\n\t}\n";
+        let text =
+            format!("func a() {{\n\tg()\n{literal}\tif h {{\n\t\ti()\n\t}} else {{\n\t}}\n}}\n");
+        assert_eq!(around(&text, Go), Some(format!("func a() {{\n{literal}}}\n")));
     }
 
     #[test]
-    fn a_comment_keeps_nothing_and_a_raw_string_is_not_cut() {
-        let kept = "func a() {\n\tb(\"`\", `\n// why\n\nfunc c() {\n`)\n}\n\n";
-        let text = format!("{kept}// why `\nfunc d() {{\n}}\n");
-        assert_eq!(around(&text, Go).as_deref(), Some(kept));
+    fn no_long_string_is_cut_and_a_comment_keeps_nothing() {
+        for (language, string) in [
+            (Go, "\"`\", '`', `\nc;\n// why\nd;\n`"),
+            (JavaScript, "'/*', '\"', `\\`\nc;\nwhy;\nd;\n`"),
+            (Rust, "'\"', r#\"\"\nc;\nwhy;\nd;\n\"#, \"\\\"\ne;\nf;\n\""),
+            (CSharp, "@\"\"\"\\\"\"\nc;\nwhy;\nd;\n\""),
+            (Java, "\"\"\"\n\"c;\nwhy;\nd;\n\"\"\""),
+        ] {
+            let kept = format!("b({string});\n");
+            assert_eq!(around(&format!("a();\n{kept}g();\n"), language), Some(kept));
+        }
+        assert_eq!(around("a(why)\n// why `\nfunc b() {\n}\n", Go).as_deref(), Some("a(why)\n"));
     }
 
     #[test]
-    fn a_directive_at_the_margin_ends_no_definition() {
-        let text = "class A {\n  int why;\n\n  public void b() {\n#pragma c\n    d();\n  }\n}";
-        assert_eq!(around(text, CSharp).as_deref(), Some("class A {\n  int why;\n\n}"));
+    fn a_directive_stays_and_ends_no_definition() {
+        let text = "class A {\n  int why;\n  void b() {\n#if C\n    d();\n  }\n#endif\n}";
+        assert_eq!(
+            around(text, CSharp).as_deref(),
+            Some("class A {\n  int why;\n#if C\n#endif\n}")
+        );
     }
 
     #[test]

@@ -1,15 +1,25 @@
-//! Finds the strings that may span lines. Each search gives `None` if its quotes do not pair up.
+//! Finds the strings and comments that span lines, as no cut may fall inside one.
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use memchr::memmem::Finder;
-use memchr::{memchr, memrchr};
+use memchr::memmem::{self, Finder};
+use memchr::{memchr, memchr3};
 
-pub fn triple(text: &str) -> Option<Vec<Range<usize>>> {
+use crate::check::languages::Language;
+
+/// `None` if its quotes do not pair up.
+pub fn long_strings(text: &str, language: Language) -> Option<Vec<Range<usize>>> {
+    if language == Language::Python {
+        triple(text.as_bytes())
+    } else {
+        among_braces(text.as_bytes(), language)
+    }
+}
+
+fn triple(text: &[u8]) -> Option<Vec<Range<usize>>> {
     static FINDERS: LazyLock<[Finder; 2]> = LazyLock::new(|| ["\"\"\"", "'''"].map(Finder::new));
-    let find =
-        |kind: usize, from: usize| Some(from + FINDERS[kind].find(&text.as_bytes()[from..])?);
+    let find = |kind: usize, from: usize| Some(from + FINDERS[kind].find(&text[from..])?);
     let (mut strings, mut next) = (Vec::new(), [find(0, 0), find(1, 0)]);
     while let Some((start, kind)) = (0..2).filter_map(|kind| Some((next[kind]?, kind))).min() {
         let end = find(kind, start + 3)?;
@@ -19,33 +29,65 @@ pub fn triple(text: &str) -> Option<Vec<Range<usize>>> {
     Some(strings)
 }
 
-/// Go's raw strings.
-pub fn backticks(text: &str) -> Option<Vec<Range<usize>>> {
-    let (bytes, mut strings) = (text.as_bytes(), Vec::<Range<usize>>::new());
-    let (mut from, mut code_from) = (0, 0);
-    while let Some(at) = memchr(b'`', &bytes[from..]).map(|at| from + at) {
-        code_from += memrchr(b'\n', &bytes[code_from..at]).map_or(0, |at| at + 1);
-        from = at + 1;
-        if ends_in_code(&bytes[code_from..at]) {
-            from += memchr(b'`', &bytes[from..])? + 1;
-            code_from = from;
-            strings.push(at..from - 1);
-        }
+fn among_braces(text: &[u8], language: Language) -> Option<Vec<Range<usize>>> {
+    let (mut strings, mut from) = (Vec::new(), 0);
+    while let Some(start) = memchr3(b'"', b'`', b'/', &text[from..]).map(|at| from + at) {
+        let (before, rest) = text.split_at(start);
+        let raw = |opening: usize, closer: &[u8]| {
+            Some(opening + memmem::find(&rest[opening..], closer)? + closer.len())
+        };
+        let hashes = before.iter().rev().take_while(|&&byte| byte == b'#').count();
+        let length = match (rest, language) {
+            ([b'/', b'/', ..], _) => memchr(b'\n', rest).unwrap_or(rest.len()),
+            ([b'/', b'*', ..], _) if !is_single_quoted(&before[from..]) => raw(2, b"*/")?,
+            ([b'/', ..], _) => 1,
+            _ if is_single_quoted(&before[from..])
+                && (language != Language::Rust || rest.get(1) == Some(&b'\'')) =>
+            {
+                memchr::memchr2(b'\'', b'\n', rest)? + 1
+            }
+            ([b'`', ..], Language::JavaScript) => escaped(rest, true)?,
+            ([b'`', ..], _) => raw(1, b"`")?,
+            (_, Language::Rust) if before[..start - hashes].ends_with(b"r") => {
+                raw(1, &[b"\"", &before[start - hashes..]].concat())?
+            }
+            (_, Language::Rust) => escaped(rest, true)?,
+            ([b'"', b'"', b'"', ..], _) if !is_verbatim(before) => raw(3, b"\"\"\"")?,
+            // Its doubled quotes close it and open it again.
+            _ if is_verbatim(before) => {
+                let mut length = raw(1, b"\"")?;
+                while rest.get(length) == Some(&b'"') {
+                    length = raw(length + 1, b"\"")?;
+                }
+                length
+            }
+            _ => escaped(rest, false)?,
+        };
+        from = start + length;
+        strings.extend(memchr(b'\n', &rest[..length - 1]).map(|_| start..from - 1));
     }
     Some(strings)
 }
 
-/// Whether the start of a line leaves no comment or short string open.
-fn ends_in_code(line: &[u8]) -> bool {
-    let (mut quote, mut bytes) = (None, line.iter().peekable());
-    while let Some(byte) = bytes.next() {
-        match (byte, quote) {
-            (b'\\', Some(_)) => _ = bytes.next(),
-            (_, Some(open)) if byte == open => quote = None,
-            (b'"' | b'\'', None) => quote = Some(byte),
-            (b'/', None) if bytes.peek() == Some(&&b'/') => return false,
-            _ => {}
+/// C#'s `@"…"` and `@$"…"`.
+fn is_verbatim(before: &[u8]) -> bool {
+    matches!(before, [.., b'@'] | [.., b'@', b'$'])
+}
+
+/// Whether the last line of this code leaves a `'` open.
+fn is_single_quoted(code: &[u8]) -> bool {
+    code.iter().rev().take_while(|&&byte| byte != b'\n').filter(|&&byte| byte == b'\'').count() % 2
+        == 1
+}
+
+/// The length of the string that `text` opens, in which a backslash escapes.
+fn escaped(text: &[u8], spans_lines: bool) -> Option<usize> {
+    let (quote, mut at) = (text[0], 1);
+    loop {
+        at += memchr3(quote, b'\\', if spans_lines { quote } else { b'\n' }, text.get(at..)?)?;
+        match text[at] {
+            b'\\' => at += 2,
+            _ => return Some(at + 1),
         }
     }
-    quote.is_none()
 }

@@ -14,8 +14,6 @@ pub struct Builder {
     pub(super) scope: ScopeId,
     block_end: usize,
     function: Option<ExprId>,
-    /// The name at the root of each write's target, which is resolved once all names are known.
-    targets: Vec<(usize, ExprId)>,
     class_scopes: FxHashMap<(ScopeId, Word), ScopeId>,
 }
 
@@ -30,7 +28,6 @@ impl Default for Builder {
             scope: ScopeId::MODULE,
             block_end: usize::MAX,
             function: None,
-            targets: Vec::new(),
             class_scopes: FxHashMap::default(),
         };
         builder.new_scope(None, None, false);
@@ -324,7 +321,9 @@ impl Builder {
             self.module.vars[found.0 as usize].uses.push(ExprId(index as u32));
         }
         self.index_writes(0..self.module.writes.len());
-        let targets = std::mem::take(&mut self.targets);
+        let writes = self.module.writes.iter().enumerate();
+        let targets: Vec<_> =
+            writes.filter_map(|(index, write)| Some((index, write.root?))).collect();
         for &(write, root) in &targets {
             let mut path = std::mem::take(&mut self.module.writes[write].path);
             self.module.writes[write].var = self.target(root, &mut path);

@@ -66,7 +66,7 @@ impl Builder {
         path.extend(key);
         if matches!(self[root].kind, ExprKind::Name { .. }) {
             let write = self.write(path, op, value, span);
-            self.targets.push((write, root));
+            self.module.writes[write].root = Some(root);
         }
     }
 
@@ -103,7 +103,16 @@ impl Builder {
         let index = self.module.writes.len();
         self.module.exprs[value.0 as usize].parent = Parent::Write(index);
         let (rules, scope) = (span.end..self.block_end, self.scope);
-        self.module.writes.push(Write { var: None, path, op, value, span, rules, scope });
+        self.module.writes.push(Write {
+            var: None,
+            root: None,
+            path,
+            op,
+            value,
+            span,
+            rules,
+            scope,
+        });
         index
     }
 
