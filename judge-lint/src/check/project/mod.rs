@@ -15,7 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use handles::{Doc, Expr};
 pub use names::{folded, lists, same_name};
-pub use search::{Question, Search, Suspicion};
+pub use search::{Search, Suspicion};
 
 use super::files::{File, Overlay, Parsed, Tree, read};
 use super::prefilter::Telling;

@@ -40,14 +40,21 @@ impl Layout {
         let last = &lines[lines.len() - 1];
         // A case in Go's table of tests, as against a member of a struct's or a map's literal.
         let is_item = self == Layout::LineEnds && keyword.code == "{" && last.code == "},";
-        let opens_body = |above: &Line| above.code.ends_with(['{', ':']);
+        let opens_body = |above: &Line| {
+            above.code.ends_with('{')
+                || above.code.ends_with(':') && above.opens_with(&["case ", "default"])
+        };
+        // JSX's `{items}` and `style={{`, and Rust's `| Pattern {`, end in a brace too.
+        let is_expression = self == Layout::Semicolons
+            && last.code.ends_with('}')
+            && (last.code != "}" || keyword.opens_with(&["{", "|"]) || keyword.code.contains("={"));
         let is_method = || {
             let heading = keyword.code.split('=').next().unwrap_or_default();
             last.code.ends_with('}') && (heading.contains('(') || declares_type(keyword))
         };
         match self {
             _ if is_item => true,
-            _ if !self.ends_statement(last) => false,
+            _ if is_expression || !self.ends_statement(last) => false,
             _ if above.is_some_and(|above| !opens_body(above) && !self.ends_statement(above)) => {
                 false
             }

@@ -112,22 +112,19 @@ impl Line<'_> {
     }
 }
 
-/// The lines, but for those that start in one of `long_strings`.
+/// The lines, of which each runs on through any of `long_strings` that it opens.
 fn lines(text: &str, long_strings: Vec<Range<usize>>) -> Vec<Line<'_>> {
-    let (mut long_strings, mut next) = (long_strings.as_slice(), 0);
+    let (mut long_strings, mut start) = (long_strings.as_slice(), 0);
     let mut lines = Vec::with_capacity(text.len() / 32);
     for end in memchr_iter(b'\n', text.as_bytes()).chain([text.len()]) {
-        let start = std::mem::replace(&mut next, end + 1);
-        while long_strings.first().is_some_and(|string| string.end < start) {
+        while long_strings.first().is_some_and(|string| string.end <= end) {
             long_strings = &long_strings[1..];
         }
-        if long_strings.first().is_none_or(|string| string.start >= start) {
+        if long_strings.first().is_none_or(|string| string.start > end) {
             let code = text[start + spaces_at(text, start)..end].trim_ascii_start();
-            lines.push(Line {
-                start,
-                indent: end - start - code.len(),
-                code: code.trim_ascii_end(),
-            });
+            let indent = end - start - code.len();
+            lines.push(Line { start, indent, code: code.trim_ascii_end() });
+            start = end + 1;
         }
     }
     lines
