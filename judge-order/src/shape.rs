@@ -1,7 +1,6 @@
 //! The rule at run time, over an owned tree of fields.
 
-use crate::roles::is_free_answer;
-use crate::{Hint, Kind, Node, Role, Vocabulary, resolve};
+use crate::{Kind, Node, Role, Vocabulary, resolve};
 
 /// A field of a reply. `data` is the caller's own, such as a source span.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -140,13 +139,6 @@ impl<'a, T> Shape<'a, T> {
 
     pub fn is_cold(&self) -> bool {
         self.cold().next().is_some()
-    }
-
-    /// Whether it decides nothing but an answer in the model's own words, and how sure it is of that.
-    pub fn only_answers(&self) -> bool {
-        let verdicts = || self.with_role(Role::Verdict).map(|index| &self.nodes[index]);
-        verdicts().any(is_free_answer)
-            && verdicts().all(|node| is_free_answer(node) || node.name.hint == Hint::Confidence)
     }
 
     /// The two fields of one object that hold a pair's verdict and basis, and so set their order.

@@ -87,3 +87,66 @@ fn the_format_of_a_workflows_output_parser_is_sent() {
     assert_eq!(found(parser, "inputSchema", schema), 1);
     assert_eq!(found("n8n-nodes-base.set", "inputSchema", schema), 0);
 }
+
+#[test]
+fn a_turn_of_a_conversation_is_no_judge_unless_it_has_reasoning_of_its_own() {
+    let found = |last: &str| {
+        let turn = format!("class Turn(BaseModel):\n    role: str\n    content: str\n{last}");
+        let send = SEND.replace("Reply", "Turn");
+        faulty_files(&[("a.py", &format!("{REPLY}\n{turn}\n{send}"))]).len()
+    };
+    assert_eq!(found("    replies: list[Reply]\n"), 0);
+    assert_eq!(found("    flagged: bool\n    reason: str\n"), 1);
+}
+
+const SCHEMA: &str = r#"{"type": "object", "properties": {"score": {"type": "integer"}, "reason": {"type": "string"}}}"#;
+
+#[test]
+fn a_schema_in_a_test_counts_only_in_a_request() {
+    let found = |path, code: &str| faulty_files(&[(path, &code.replace("SCHEMA", SCHEMA))]).len();
+    let expected = "assert convert(row) == {'response_format': SCHEMA}\n";
+    assert_eq!((found("rows.py", expected), found("test_rows.py", expected)), (1, 0));
+    assert_eq!(
+        found("test_rows.py", "post(url, json={'messages': [], 'response_format': SCHEMA})"),
+        1
+    );
+}
+
+#[test]
+fn the_schemas_of_an_openapi_document_are_no_judges() {
+    let found = |first: &str| {
+        let document = format!("{first}: 3.1.0\nresponse_format: {SCHEMA}\n");
+        faulty_files(&[("service.yaml", &document)]).len()
+    };
+    assert_eq!((found("version"), found("openapi")), (1, 0));
+}
+
+#[test]
+fn a_map_that_stands_in_for_a_failed_reply_is_no_sample() {
+    let found = |before: &str| {
+        let code = format!(
+            "import json, openai\n\
+             def made(text):\n{before}    return {{'score': 1, 'reason': 'It is too short.'}}\n\
+             prompt = f'You are a judge. Rate the text, and reply as JSON: {{json.dumps(made(text))}}'\n\
+             openai.responses.create(model='m', input=prompt)\n"
+        );
+        faulty_files(&[("a.py", &code)]).len()
+    };
+    assert_eq!((found(""), found("    if text:\n        return json.loads(text)\n")), (1, 0));
+}
+
+#[test]
+fn a_type_goes_through_a_field_that_can_hold_any() {
+    let found = |ty: &str| {
+        let code = format!(
+            "package app\n\nimport \"github.com/openai/openai-go\"\n\n\
+             type Reply struct {{\n\tScore int\n\tReason string\n}}\n\n\
+             type Job struct {{\n\tShape {ty}\n}}\n\n\
+             func Run(job Job) any {{\n\
+             \treturn openai.ResponseFormatJSONSchemaJSONSchemaParam{{Schema: jsonschema.Reflect(job.Shape)}}\n}}\n\n\
+             func main() {{\n\tRun(Job{{Shape: Reply{{}}}})\n}}\n"
+        );
+        faulty_files(&[("main.go", &code)]).len()
+    };
+    assert_eq!((found("any"), found("interface{}")), (1, 1));
+}

@@ -23,11 +23,11 @@ fn deep_nesting_is_refused_in_every_language() {
     let nested = |open: &str, close: &str| open.repeat(LEVELS) + "x" + &close.repeat(LEVELS);
     for (name, before, after) in [
         ("deep.py", "reason = ", "\n"),
-        ("deep.ts", "const y = ", ";"),
-        ("deep.rs", "const Y: u8 = ", ";"),
-        ("deep.go", "package p\nvar y = ", "\n"),
-        ("Deep.java", "class A { int y = ", "; }"),
-        ("Deep.cs", "class A { int y = ", "; }"),
+        ("deep.ts", "const reason = ", ";"),
+        ("deep.rs", "const REASON: u8 = ", ";"),
+        ("deep.go", "package p\nvar reason = ", "\n"),
+        ("Deep.java", "class A { int reason = ", "; }"),
+        ("Deep.cs", "class A { int reason = ", "; }"),
         ("deep.json", "", ""),
         ("deep.toml", "y = ", ""),
     ] {

@@ -132,7 +132,9 @@ fn a_script_with_one_long_line_is_not_minified() {
         ("image.js", &script(format!("'{}'", "iVBORw0K".repeat(3000)))),
         ("prose.js", &script(format!("'{}'", "Read the answer (all of it) first. ".repeat(700)))),
         ("table.js", &script(format!("[{}]", "0.25,".repeat(5000)))),
+        ("compiled.js", &script(format!("[{}]", "b(c,d),\n".repeat(3000)))),
+        ("indented.js", &script(format!("[{}]", "\tb(c,d),\n".repeat(3000)))),
         ("bundle.js", &script(format!("[{}]", "b(c,d),".repeat(3000)))),
     ]);
-    assert_eq!(faulty(&project, &[]), ["image.js", "prose.js", "table.js"]);
+    assert_eq!(faulty(&project, &[]), ["image.js", "indented.js", "prose.js", "table.js"]);
 }

@@ -60,6 +60,11 @@ impl File {
         matches!(self.attention, Attention::Named | Attention::Found)
     }
 
+    /// With its extension. One that is not Unicode is empty.
+    pub fn name(&self) -> &str {
+        self.absolute.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+    }
+
     /// The name that other files import it by.
     pub fn stem(&self) -> &str {
         self.module[parent(&self.module).len()..].trim_start_matches('/')
@@ -96,6 +101,7 @@ impl File {
         let own = inside.file_stem().map(words).unwrap_or_default();
         own.first().is_some_and(|first| first == "test")
             || own.last().is_some_and(is_test)
+            || inside.to_string_lossy().contains(".stories.")
             || inside.iter().any(|folder| matches!(&words(folder)[..], [only] if is_test(only)))
     }
 }

@@ -125,6 +125,8 @@ impl Objections {
 
 /// `path:line`, for a reason to point at.
 fn place(at: Expr) -> String {
-    let place = at.doc.place(&at.span());
+    // A front end may make up a part that is written nowhere.
+    let span = at.ancestors().map(Expr::span).find(|span| span.end > 0).unwrap_or_default();
+    let place = at.doc.place(&span);
     format!("{}:{}", place.path.display(), place.line)
 }

@@ -55,7 +55,7 @@ fn find_member_uses(symbol: Symbol<'_>, is_wide: bool) -> Option<Vec<Expr<'_>>> 
         Some(owner) => match owner.type_of() {
             // A list or a wrapper of some class has the type of that class.
             Some(class) => {
-                is_related(class) || class.class_member(name).is_none() && !is_self(owner)
+                is_related(class) || class.class_member(name).is_none() && !owner.is_self()
             }
             None => !matches!(owner.value().kind(), ExprKind::Import { .. }),
         },
@@ -69,11 +69,9 @@ fn find_member_uses(symbol: Symbol<'_>, is_wide: bool) -> Option<Vec<Expr<'_>>> 
 /// or by code that knows it.
 pub fn reads_own(doc: Doc, name: &str) -> bool {
     let is_read = |member: &Expr| !matches!(member.module()[member.id].parent, Parent::None);
-    doc.referring_to(name).filter(is_read).any(|member| member.receiver().is_some_and(is_self))
-}
-
-fn is_self(owner: Expr) -> bool {
-    matches!(owner.kind(), ExprKind::Name { name, .. } if ["self", "this", "cls"].contains(&&**name))
+    doc.referring_to(name)
+        .filter(is_read)
+        .any(|member| member.receiver().is_some_and(Expr::is_self))
 }
 
 fn is_abstract(method: Symbol) -> bool {
@@ -136,22 +134,22 @@ pub fn function_of(user: Expr<'_>, var: VarId) -> Option<Expr<'_>> {
 
 /// Each call of a function or a method; for a constructor, those of its class.
 /// `None` if there are too many to look at.
-pub fn calls_of<'p>(function: Expr<'p>) -> Option<Vec<Expr<'p>>> {
+pub fn calls_of(function: Expr<'_>) -> Option<Vec<Expr<'_>>> {
     let Some(own) = function.symbol() else { return Some(Vec::new()) };
     let is_constructor = [CONSTRUCTOR, "__init__"].contains(&&*own.variable().name);
     let symbol = own.owner().filter(|_| is_constructor).and_then(Expr::symbol).unwrap_or(own);
     let far = if symbol.class_name().is_some() {
         member_uses(symbol, true)?
+    } else if symbol.doc.files_with(&[&symbol.variable().name]).len() > MAX_FILES {
+        return None;
     } else {
         outside_uses(symbol)?
     };
-    let uses_of =
-        |symbol: Symbol<'p>| symbol.variable().uses.iter().map(move |&id| symbol.doc.at(id));
     let imported = far
         .iter()
         .filter(|it| matches!(it.kind(), ExprKind::Import { .. }))
         .filter_map(|it| it.symbol());
-    let near: Vec<_> = imported.chain([symbol]).flat_map(uses_of).collect();
+    let near: Vec<_> = imported.chain([symbol]).flat_map(Symbol::uses).collect();
     Some(near.into_iter().chain(far).filter_map(Expr::call).collect())
 }
 

@@ -103,7 +103,8 @@ impl<'p> Follower<'p> {
             return;
         }
         let bodies = self.bodies(&trail, call, callee);
-        if bodies.is_empty() && foreign::only_looks(call) {
+        let is_key = foreign::reads_key(call) && call.argument(0) == Some(trail.at);
+        if bodies.is_empty() && (is_key || foreign::only_looks(call)) {
             return;
         }
         let claims = trail.claims.len();
@@ -309,8 +310,7 @@ impl<'p> Follower<'p> {
         let sorting =
             Sorting::new(call, "decoding into a Go map", Effect::Sorts(SortOrder::Name), help);
         let trail = trail.sorted_by(is_map.then_some(sorting)).carrying(Carried::Schema);
-        let users = target.variable().uses.iter().map(|&user| target.doc.at(user));
-        for user in users.filter(|user| user.span().start > call.span().end) {
+        for user in target.uses().filter(|user| user.span().start > call.span().end) {
             self.go(trail.clone(), user);
         }
     }

@@ -18,6 +18,8 @@ const MAX_STEPS: usize = 4000;
 const STEPS_ONCE_SETTLED: usize = 200;
 /// Ends a value that a loop wraps again and again.
 const MAX_WRAPPINGS: usize = 12;
+/// A map of plain values that lies deeper is a part of some table or stub, and no sample reply.
+const MAX_SAMPLE_WRAPPINGS: usize = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Goal {
@@ -85,6 +87,9 @@ impl<'p> Follower<'p> {
     }
 
     pub fn go(&mut self, trail: Trail<'p>, at: Expr<'p>) {
+        if trail.carried == Carried::Example && trail.wrappings.len() > MAX_SAMPLE_WRAPPINGS {
+            return;
+        }
         if trail.wrappings.len() > MAX_WRAPPINGS {
             self.flow.is_cut_short = true;
         } else if self.seen.insert((at, trail.outlook())) {
@@ -148,14 +153,15 @@ impl<'p> Follower<'p> {
             return;
         }
         match parent.kind() {
-            ExprKind::List(_) | ExprKind::Either(_) | ExprKind::Unpack(..) => {
-                self.go(trail, parent)
-            }
+            ExprKind::List(_) => self.go(Trail { is_listed: true, ..trail }, parent),
+            ExprKind::Either(_) | ExprKind::Unpack(..) => self.go(trail, parent),
             ExprKind::Call(callee, _) if *callee == here.id => self.called(trail, parent),
             ExprKind::Call(..) => self.argument(trail, parent),
             ExprKind::Generic(base, _) if *base == here.id => {
-                trail.unwrap(None);
-                self.go(trail, parent);
+                // `sample[key]` is only one of its values.
+                if trail.unwrap(None) || trail.is_listed || trail.carried != Carried::Example {
+                    self.go(trail, parent);
+                }
             }
             ExprKind::Generic(..) if trail.is_text() => {
                 self.flow.needs_sorting |= trail.sorting.is_some();

@@ -133,10 +133,16 @@ pub fn is_standard(call: Expr) -> bool {
         || lists(MODULES, callee.import_path().split('.').next().unwrap_or_default())
 }
 
+/// Whether a compiled language's generic only holds values of its type, as `List<T>` does.
+pub fn is_container(generic: Expr) -> bool {
+    let names = "list array_list i_list i_read_only_list i_enumerable hash_set dictionary hash_map \
+                 queue task optional of_type cast is_type empty";
+    generic.doc.file.language.is_compiled() && is_named(generic, names)
+}
+
 /// `new List<T>()` and `items.OfType<T>()` give values of the type, and the type goes no further.
 pub fn collects_values(generic: Expr) -> bool {
-    let names = "list array_list hash_set dictionary hash_map queue of_type cast is_type empty";
-    generic.doc.file.language.is_compiled() && generic.call().is_some() && is_named(generic, names)
+    is_container(generic) && generic.call().is_some()
 }
 
 /// Whether `a[b]` looks something up, as against `list[T]`, which makes a type.

@@ -13,12 +13,16 @@ pub fn is_passed_on(project: &Project, home: &File, name: &str) -> bool {
             it.language.imports() == home.language.imports() && !std::ptr::eq(*it, home)
         })
     };
+    let passes_own_on = |doc: Doc, name: &str| {
+        let mut own = doc.module().vars_named(name).flat_map(|var| &var.uses);
+        own.any(|&user| leads_on(doc.at(user))) || passes_type_on(doc, name)
+    };
     // In its own methods, a Python class goes by `cls`.
-    project.answer_around(home, &[name, "cls"], passes_type_on)
+    project.answer_around(home, &[name, "cls"], passes_own_on)
         || others().any(|file| project.answer(file, name, passes_type_on))
 }
 
-/// Whether a file may do more with a type than annotate with it, test for it and construct it.
+/// Whether a file may do more with another's type than annotate with it, test for it and construct it.
 pub(super) fn passes_type_on(doc: Doc, name: &str) -> bool {
     resolve::mentions(doc, name).any(leads_on)
 }
@@ -27,7 +31,7 @@ pub(super) fn passes_type_on(doc: Doc, name: &str) -> bool {
 fn leads_on(ty: Expr) -> bool {
     // `cls` stands for the class without a name.
     if let Some(own) = ty.symbol().filter(|_| ty.span().is_empty()) {
-        return own.variable().uses.iter().any(|&user| leads_on(ty.at(user)));
+        return own.uses().any(leads_on);
     }
     let Some(parent) = ty.parent() else {
         return !matches!(ty.module()[ty.id].parent, Parent::None);
@@ -36,7 +40,9 @@ fn leads_on(ty: Expr) -> bool {
         _ if parent.is_declaration() => true,
         ExprKind::List(_) | ExprKind::Either(_) => leads_on(parent),
         ExprKind::Generic(base, _) if *base != ty.id && foreign::is_lookup(parent) => false,
-        ExprKind::Generic(..) if foreign::collects_values(parent) => false,
+        ExprKind::Generic(..) if foreign::is_container(parent) => {
+            !foreign::collects_values(parent) && leads_on(parent)
+        }
         ExprKind::Generic(..) => {
             ty.doc.file.language.is_compiled()
                 || parent.call().is_some()

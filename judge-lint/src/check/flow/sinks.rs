@@ -165,7 +165,9 @@ pub fn is_workflow_format(key: &str, parameters: Expr) -> bool {
 }
 
 fn describes_input(holder: Expr) -> bool {
-    has_key(holder, "input_schema") && !has_key(holder, REQUEST_KEYS) && !has_key(holder, "model")
+    has_key(holder, "input_schema parameters")
+        && !has_key(holder, REQUEST_KEYS)
+        && !has_key(holder, "model")
 }
 
 /// A model may be shown what a tool returns, but it is code that writes that.

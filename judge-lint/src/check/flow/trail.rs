@@ -39,6 +39,8 @@ pub struct Trail<'p> {
     pub carried: Carried,
     /// What stands between the value at `at` and ours, innermost first.
     pub wrappings: Vec<Wrapping<'p>>,
+    /// It has been put in a list, which counts as no wrapping.
+    pub is_listed: bool,
     pub sorting: Option<Rc<Sorting<'p>>>,
     /// It has passed a key that makes the value around it a request.
     pub is_request: bool,
@@ -50,8 +52,8 @@ pub struct Trail<'p> {
 
 impl<'p> Trail<'p> {
     pub fn new(at: Expr<'p>, carried: Carried) -> Self {
-        let (wrappings, claims, callers) = Default::default();
-        Trail { at, carried, wrappings, sorting: None, is_request: false, claims, callers }
+        let (wrappings, is_listed, sorting, is_request, claims, callers) = Default::default();
+        Trail { at, carried, wrappings, is_listed, sorting, is_request, claims, callers }
     }
 
     pub fn is_text(&self) -> bool {

@@ -67,7 +67,7 @@ impl<'p> Follower<'p> {
             if is_type && is_heir() && !owner.doc.is_test(owner.span().start) {
                 self.claims.add(&mut trail.clone(), Claim::Escape(owner));
             }
-            if !trail.is_text() && !owner.doc.file.language.is_compiled() {
+            if !trail.is_text() && !owner.doc.file.language.is_compiled() && !symbol.is_private() {
                 let held = trail.wrapped(Wrapping::Member(&symbol.variable().name));
                 self.detours.push_back(Detour::Instances(held, owner));
             }
@@ -100,7 +100,11 @@ impl<'p> Follower<'p> {
 
     pub(super) fn returned(&mut self, mut trail: Trail<'p>, function: Expr<'p>) {
         let Some(declared) = function.function() else { return };
-        if self.returns_data(&trail, function) {
+        // One of several results stands in for a reply that failed, and is no sample of one.
+        let is_fallback = trail.carried == Carried::Example
+            && trail.at == self.start
+            && declared.returns.len() > 1;
+        if is_fallback || self.returns_data(&trail, function) {
             return;
         }
         if let Some((call, _)) = trail.callers.pop_if(|(_, entered)| *entered == function) {

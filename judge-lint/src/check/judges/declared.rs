@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::{Evidence, Found, Judge, Template, Unchecked, name_of, seeds, suspects};
-use crate::check::flow::{self, Carried, Flow, Goal, Sink};
+use crate::check::flow::{self, Carried, Flow, Goal, Reach, Sink, sinks};
 use crate::check::flow::{libraries::Order, sorters};
 use crate::check::panics;
 use crate::check::project::{Expr, same_name};
@@ -77,8 +77,7 @@ fn examine<'p>(at: Expr<'p>, holders: &mut Vec<Expr<'p>>) -> Found<'p> {
     let is_whole = is_whole && Field::count(&fields) <= MAX_FIELDS;
     let read = if Field::count(&fields) <= MAX_FIELDS { &fields[..] } else { &[] };
     let shape = Shape::new(read, &config.vocabulary);
-    let is_judge = shape.pairs().next().is_some() && !shape.only_answers()
-        || config.wants_advice() && names_verdict(&shape);
+    let is_judge = shape.judges() || config.wants_advice() && names_verdict(&shape);
     let has_reasoning = shape.with_role(Role::Reasoning).any(|it| {
         holds_prose(shape.field(it))
             && shape.lineage(it).iter().all(|&outer| !seeds::is_thinking(&shape.field(outer).name))
@@ -86,7 +85,7 @@ fn examine<'p>(at: Expr<'p>, holders: &mut Vec<Expr<'p>>) -> Found<'p> {
     let has_evidence =
         || shape.pairs().any(|it| seeds::is_called_evidence(&shape.field(it.basis).name));
     let decides = is_judge && (names_verdict(&shape) || has_evidence());
-    if is_whole && !has_reasoning && !decides || is_request(&fields) {
+    if is_whole && !has_reasoning && !decides || is_request(&fields) || is_turn(&shape) {
         return found;
     }
     let is_cold = is_judge && shape.is_cold();
@@ -138,6 +137,13 @@ fn is_request(fields: &[Field<Origin>]) -> bool {
     })
 }
 
+/// Code puts a turn of a conversation together, though its parts may hold a model's reasoning.
+fn is_turn(shape: &Shape<Origin>) -> bool {
+    let own = || shape.children(0).map(|it| (&shape.nodes()[it], &*shape.field(it).name));
+    ["role", "content"].iter().all(|wanted| own().any(|(_, name)| same_name(name, wanted)))
+        && own().all(|(node, name)| !node.is(Role::Reasoning) || seeds::is_thinking(name))
+}
+
 /// Not so the `reasoning: {effort}` of a request, or an open map, where no model argues.
 fn holds_prose(field: &Field<Origin>) -> bool {
     match field.kind {
@@ -158,7 +164,8 @@ fn evidence<'p>(
         at.class().and_then(|class| class.reaches_model).filter(|_| !flow.gets_reasoning);
     let is_configured = at.doc.config().judges.iter().any(|judge| judge == name);
     let may_show_itself = stands_alone && !flow.validates;
-    let reach = flow.reaches.iter().min_by_key(|reach| reach.sink == Sink::Tool);
+    let reaches = flow.reaches.iter().filter(|reach| !is_test_data(at, reach));
+    let reach = reaches.min_by_key(|reach| reach.sink == Sink::Tool);
     match (declared.or(is_configured.then_some("the config names it")), reach) {
         (Some(why), _) => Some(Evidence::Itself(why)),
         (None, Some(reach)) if reach.sink != Sink::Tool || is_judging_tool(at, name, shape) => {
@@ -169,6 +176,14 @@ fn evidence<'p>(
         }
         _ => None,
     }
+}
+
+/// A test that only puts a schema under a key may be feeding a parser, or stating what it expects.
+fn is_test_data(at: Expr, reach: &Reach) -> bool {
+    let is_request = |outer: Expr| sinks::is_request(outer) || sinks::has_request_keys(outer);
+    at.is_schema_literal()
+        && [at, reach.at].iter().all(|it| it.doc.is_test(it.span().start))
+        && !reach.at.ancestors().any(is_request)
 }
 
 fn names_verdict(shape: &Shape<Origin>) -> bool {
@@ -192,8 +207,7 @@ fn shows_itself(at: Expr, name: &str) -> bool {
     let is_reply = ["response", "output", "reply", "tool"]
         .iter()
         .any(|word| name.to_lowercase().contains(word));
-    // The parts of an OpenAPI document describe a service, whatever they are called.
-    // So does a schema with an `$id`, which is published for programs to validate against.
+    // A schema with an `$id` is published for programs to validate against.
     let is_whole_file = is_data
         && at.entry("$id").is_none()
         && at.span().len() < MAX_REPLY_SCHEMA_BYTES

@@ -33,7 +33,9 @@ pub fn survey(doc: Doc) -> Suspicion {
     for (start, text) in
         strings(doc).filter(|(_, text)| text.value.contains([' ', '\n']) || !text.value.is_ascii())
     {
-        if prompt::is_cut_short(&text.value) || !templates(start, &text, true).is_empty() {
+        // Whether code names a file is quicker to see than what the file would then ask for.
+        let is_sent = doc.file.language != Language::Text;
+        if prompt::is_cut_short(&text.value) || !templates(start, &text, is_sent).is_empty() {
             return Suspicion { is_sure: true, ..suspicion };
         }
         let holder = start

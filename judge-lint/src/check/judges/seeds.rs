@@ -14,6 +14,9 @@ const THINKING: &[&str] = &[
     "thought_signatures", "include_thoughts", "include_reasoning",
 ];
 
+/// A larger map of plain values is a table, such as the captions of an app.
+const MAX_SAMPLE_FIELDS: usize = 32;
+
 pub fn is_thinking(name: &str) -> bool {
     THINKING.iter().any(|known| same_name(known, name))
 }
@@ -25,7 +28,8 @@ pub fn is_called_evidence(name: &str) -> bool {
 
 /// The classes and maps that name a reasoning field, or a verdict and something for it to rest on.
 pub fn of(doc: Doc<'_>) -> impl Iterator<Item = Expr<'_>> {
-    doc.exprs().filter(move |&expr| match expr.kind() {
+    let exprs = (!describes_a_service(doc)).then(|| doc.exprs()).into_iter().flatten();
+    exprs.filter(move |&expr| match expr.kind() {
         ExprKind::Class(class) => {
             (!class.has_no_schema || is_configured(doc)) && is_telling_class(expr, class)
         }
@@ -36,6 +40,14 @@ pub fn of(doc: Doc<'_>) -> impl Iterator<Item = Expr<'_>> {
         }
         _ => false,
     })
+}
+
+/// The schemas of an OpenAPI document are what a program returns, whatever they are called.
+fn describes_a_service(doc: Doc) -> bool {
+    let is_version = |it: &Expr| it.text().is_some_and(|text| text.starts_with(['2', '3']));
+    let mut versions = doc.exprs().take_while(|_| doc.file.language.is_data()).filter(is_version);
+    versions
+        .any(|it| matches!(it.key(), Some("openapi" | "swagger")) && it.ancestors().count() <= 3)
 }
 
 #[derive(Default)]
@@ -134,6 +146,7 @@ pub fn is_sample(map: Expr) -> bool {
     };
     let names = || map.entries().iter().filter_map(|entry| Some((entry.name()?, "")));
     !map.doc.file.language.is_data()
+        && map.entries().len() <= MAX_SAMPLE_FIELDS
         && map.entries().iter().all(|entry| is_literal(map.at(entry.value)))
         && !map.parent().is_some_and(Expr::is_declaration)
         && matches!(Roles::of(map.doc, names()), Roles { reasoning: true, verdict: true, .. })

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use super::{built_in, formats, prompts, seeds};
 use crate::check::files::File;
 use crate::check::flow::{self, sorters::gateway};
+use crate::check::languages::Language;
 use crate::check::project::{Doc, Expr, Project, Suspicion};
 use crate::check::syntax::ALLOW_MARK;
 
@@ -16,7 +17,14 @@ pub fn all(project: &Project) -> Vec<Doc<'_>> {
 
 pub fn is_one(project: &Project, file: &File) -> bool {
     let suspicion = project.suspicion(file, survey);
-    suspicion.is_sure || suspicion.types.iter().any(|name| flow::is_passed_on(project, file, name))
+    let is_loaded_text = || {
+        file.language == Language::Text
+            && project.has_telling_word(file)
+            && !project.files_naming(file).is_empty()
+    };
+    suspicion.is_sure
+        || suspicion.types.iter().any(|name| flow::is_passed_on(project, file, name))
+        || is_loaded_text()
 }
 
 fn survey(doc: Doc) -> Suspicion {

@@ -77,15 +77,15 @@ impl Unchecked {
         Self::new(doc, &(*offset..*offset), why)
     }
 
-    /// Each named file in no known language, and one entry for all the large data files.
+    /// Each named file in no known language, and one entry for all those that are too large.
     pub fn of_skipped(skipped: &[Skipped]) -> Vec<Self> {
         let with = |why| skipped.iter().filter(move |it| it.why == why);
         let entry = |it: &Skipped, why| Unchecked { place: Place::line(it.path.clone(), 1), why };
         let unknown = with(Skip::UnknownLanguage).map(|it| {
             entry(it, format!("{}; list it under `exclude`, or {RECORD}", it.why.reason()))
         });
-        let large = with(Skip::LargeData).next().map(|first| {
-            let others = match with(Skip::LargeData).count() - 1 {
+        let large = with(Skip::TooLarge).next().map(|first| {
+            let others = match with(Skip::TooLarge).count() - 1 {
                 0 => String::new(),
                 count => format!(", as are {count} more that `--show-skipped` lists"),
             };

@@ -240,6 +240,13 @@ impl Language {
         })
     }
 
+    pub fn is_data_extension(word: &str) -> bool {
+        let is_it = |known: &&str| word.eq_ignore_ascii_case(known);
+        [Self::Json, Self::Yaml, Self::Toml, Self::Text]
+            .iter()
+            .any(|language| language.profile().extensions.iter().any(is_it))
+    }
+
     pub fn imports(self) -> Imports {
         self.profile().imports
     }

@@ -65,6 +65,14 @@ impl Index {
         self.files_with_all(&[!hash_of(name)], among)
     }
 
+    /// Those that may spell out the name of a data file, such as `tone.md`.
+    pub fn files_naming(&self, name: &str, among: Range<usize>) -> Vec<usize> {
+        let mut last = words::of_name(name).rev().map(hash_of);
+        let ending =
+            last.next().zip(last.next()).map(|(extension, stem)| words::joined(stem, extension));
+        self.files_with_all(&Vec::from_iter(ending.into_iter().chain([hash_of(name)])), among)
+    }
+
     fn files_with_all(&self, hashes: &[u32], among: Range<usize>) -> Vec<usize> {
         let mut positions = Vec::new();
         for number in among.start / SEGMENT_FILES..among.end.div_ceil(SEGMENT_FILES) {

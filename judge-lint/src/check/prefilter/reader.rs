@@ -1,6 +1,7 @@
 //! The one pass over a text, which notes its words.
 
 use super::{Telling, words};
+use crate::check::languages::Language;
 
 /// How many words a [`Reader`] remembers. Most of a file's words were in the files before it.
 const REMEMBERED: usize = 1 << 16;
@@ -22,7 +23,16 @@ struct Seen {
     /// The last text that had it.
     text: u16,
     is_telling: bool,
-    is_keyword: bool,
+    role: Role,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Role {
+    #[default]
+    Plain,
+    Keyword,
+    /// That of a data file. It is noted a second time, together with the word before it.
+    Extension,
 }
 
 /// Reads one text after another.
@@ -46,7 +56,7 @@ impl<'a> Reader<'a> {
         self.texts += 1;
         let (bytes, mut telling, mut hashes) =
             (text.as_bytes(), Vec::new(), std::mem::take(&mut self.hashes));
-        let (mut count, mut is_after_keyword) = (0, false);
+        let (mut count, mut before) = (0, Seen::default());
         words::each(bytes, |mut at| {
             // An escape runs into the word after it: `\nReason`.
             if matches!(bytes[..=at.start], [.., b'\\', b'n' | b't' | b'r']) && at.len() > 1 {
@@ -57,12 +67,16 @@ impl<'a> Reader<'a> {
             if seen.hash != hash {
                 *seen = Seen::new(hash, &text[at.clone()], self.telling);
             }
-            if count + 2 > hashes.len() {
-                hashes.resize(2 * count + 2, 0);
+            if count + 3 > hashes.len() {
+                hashes.resize(2 * count + 3, 0);
+            }
+            if seen.role == Role::Extension {
+                hashes[count] = words::joined(before.hash, hash);
+                count += 1;
             }
             // Written first and counted later, as no processor can foresee whether a word is new.
             hashes[count] = !hash;
-            count += usize::from(std::mem::replace(&mut is_after_keyword, seen.is_keyword));
+            count += usize::from(std::mem::replace(&mut before, *seen).role == Role::Keyword);
             hashes[count] = hash;
             count += usize::from(std::mem::replace(&mut seen.text, self.texts) != self.texts);
             if seen.is_telling {
@@ -77,11 +91,11 @@ impl<'a> Reader<'a> {
 impl Seen {
     #[cold]
     fn new(hash: u32, word: &str, telling: &Telling) -> Self {
-        Seen {
-            hash,
-            text: 0,
-            is_telling: telling.is_word(word),
-            is_keyword: KEYWORDS.contains(&word),
-        }
+        let role = match word {
+            _ if KEYWORDS.contains(&word) => Role::Keyword,
+            _ if Language::is_data_extension(word) => Role::Extension,
+            _ => Role::Plain,
+        };
+        Seen { hash, text: 0, is_telling: telling.is_word(word), role }
     }
 }

@@ -7,7 +7,9 @@ use crate::config::Config;
 use crate::prompt;
 
 pub struct Telling {
-    search: AhoCorasick,
+    /// Far quicker than `all`, for a text that can only have words of plain letters.
+    plain: AhoCorasick,
+    all: AhoCorasick,
     vocabularies: Vec<Vocabulary>,
     /// Under `--pedantic` a verdict alone is of interest.
     wants_verdicts: bool,
@@ -25,27 +27,33 @@ impl Telling {
         words.extend(verdicts.filter(|_| wants_verdicts).map(str::to_owned));
         let foreign = words.iter().filter(|word| !word.is_ascii());
         let escaped: Vec<_> = foreign.map(|word| as_json_escapes(word)).collect();
-        let search = AhoCorasick::builder()
-            .ascii_case_insensitive(true)
-            .kind(Some(AhoCorasickKind::ContiguousNFA))
-            .build(words.iter().chain(&escaped))
-            .expect("a few hundred short words");
-        Telling { search, vocabularies, wants_verdicts, names }
+        let search = |words: Vec<&String>, kind| {
+            let built =
+                AhoCorasick::builder().ascii_case_insensitive(true).kind(Some(kind)).build(words);
+            built.expect("a few hundred short words")
+        };
+        let plain = search(words.iter().filter(|it| it.is_ascii()).collect(), AhoCorasickKind::DFA);
+        let all = search(words.iter().chain(&escaped).collect(), AhoCorasickKind::ContiguousNFA);
+        Telling { plain, all, vocabularies, wants_verdicts, names }
+    }
+
+    fn search(&self, text: &str) -> &AhoCorasick {
+        if text.is_ascii() && !text.contains('\\') { &self.plain } else { &self.all }
     }
 
     /// Whether a text has such a word, even as a part of another.
     pub fn is_in(&self, text: &str) -> bool {
-        self.search.is_match(text)
+        self.search(text).is_match(text)
     }
 
     /// Whether a text has such a word as [`as_json_escapes`] spells it.
     pub fn is_escaped_in(&self, text: &str) -> bool {
-        self.search.find_iter(text).any(|found| text[found.range()].contains('\\'))
+        self.all.find_iter(text).any(|found| text[found.range()].contains('\\'))
     }
 
     /// `reasons` and `score_reason` are such words; `finish_reason` and `unquote` are not.
     pub fn is_word(&self, word: &str) -> bool {
-        let Some(found) = self.search.find(word) else { return self.names.contains(&word) };
+        let Some(found) = self.search(word).find(word) else { return self.names.contains(&word) };
         let gives_role = |vocabulary: &Vocabulary| match vocabulary.read(word).hint {
             Hint::Reasoning | Hint::Evidence | Hint::Remark => true,
             Hint::Marked(role) => role != Role::Other,

@@ -79,10 +79,19 @@ pub fn hash(text: &[u8], at: Range<usize>) -> u64 {
     state
 }
 
+/// One hash for two words in a row.
+pub fn joined(first: u32, second: u32) -> u32 {
+    first.rotate_left(13) ^ second
+}
+
+pub fn of_name(name: &str) -> impl DoubleEndedIterator<Item = &str> {
+    let is_gap = |letter: char| letter.is_ascii() && !is_in_word(letter as u8);
+    name.split(is_gap).filter(|word| !word.is_empty())
+}
+
 /// The word by which a name such as `my-reply` or `$schema` is looked up.
 pub fn longest_word(name: &str) -> &str {
-    let is_gap = |letter: char| letter.is_ascii() && !is_in_word(letter as u8);
-    name.split(is_gap).max_by_key(|word| word.len()).unwrap_or_default()
+    of_name(name).max_by_key(|word| word.len()).unwrap_or_default()
 }
 
 /// Where `word` stands on its own.

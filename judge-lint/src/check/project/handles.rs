@@ -159,6 +159,10 @@ impl<'p> Expr<'p> {
         }
     }
 
+    pub fn is_self(self) -> bool {
+        matches!(self.kind(), ExprKind::Name { name, .. } if ["self", "this", "cls"].contains(&&**name))
+    }
+
     pub fn is_call(self) -> bool {
         matches!(self.kind(), ExprKind::Call(..))
     }

@@ -6,12 +6,11 @@ use memchr::memmem;
 use rayon::prelude::*;
 
 use super::{Project, locked};
-use crate::check::files::{Attention, File, Skip, Skipped, code_of, is_minified, read};
+use crate::check::files::{
+    Attention, File, Skip, Skipped, code_of, is_minified, is_too_large, read,
+};
 use crate::check::prefilter::{Index, Reader, SEGMENT_FILES, Segment, Words};
 use crate::check::syntax::ALLOW_MARK;
-
-/// A larger JSON or text file is a data set, and no schema or prompt.
-const MAX_DATA_BYTES: usize = 1 << 20;
 
 pub(super) struct Scan {
     pub index: Index,
@@ -69,11 +68,11 @@ impl Project {
                 return (Box::default(), Lead::Skipped(Skip::Minified));
             }
             let has = |text: &str| memmem::find(code.as_bytes(), text.as_bytes()).is_some();
-            if is_data && !is_named && code.len() > MAX_DATA_BYTES {
+            if !is_named && is_too_large(file, &code) {
                 let is_missed = self.telling.is_in(&code) || has(ALLOW_MARK);
                 return (
                     Box::default(),
-                    if is_missed { Lead::Skipped(Skip::LargeData) } else { Lead::None },
+                    if is_missed { Lead::Skipped(Skip::TooLarge) } else { Lead::None },
                 );
             }
             let Words { hashes, telling } = reader.read(&code);

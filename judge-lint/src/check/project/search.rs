@@ -5,6 +5,7 @@
 
 use std::hash::Hash;
 
+use memchr::memmem;
 use rayon::prelude::*;
 
 use super::scan::Lead;
@@ -56,6 +57,10 @@ impl Project {
         self.scan();
     }
 
+    pub fn has_telling_word(&self, file: &File) -> bool {
+        matches!(self.lead(file), Lead::At(_) | Lead::Anywhere)
+    }
+
     /// What `survey` makes of the code around a file's telling words.
     pub fn suspicion(&self, file: &File, survey: fn(Doc) -> Suspicion) -> &Suspicion {
         let sure = || Suspicion { is_sure: true, ..Suspicion::default() };
@@ -74,7 +79,8 @@ impl Project {
                     Some(telling.iter().flatten().copied().chain(more).collect())
                         .filter(|_| telling.is_some())
                 };
-                self.in_excerpt(file, places, survey, |it| it.is_sure).unwrap_or_else(sure)
+                self.in_excerpt(file, places, survey, |it| it.is_sure || !it.types.is_empty())
+                    .unwrap_or_else(sure)
             };
             match look(&[]) {
                 first if first.is_sure || first.variables.is_empty() || telling.is_none() => first,
@@ -95,6 +101,12 @@ impl Project {
             self.scan().index.files_declaring(name, self.tree.project_of(from)),
             &[name],
         )
+    }
+
+    /// Those that may spell out the name of a data file.
+    pub fn files_naming(&self, data: &File) -> Vec<&File> {
+        let positions = self.scan().index.files_naming(data.name(), self.tree.project_of(data));
+        self.as_of_now(data, positions, &[data.name()])
     }
 
     /// The files at `positions`, put right for those that have changed since the scan.
@@ -124,16 +136,15 @@ impl Project {
         wanted.map(|file| self.doc(file)).collect()
     }
 
-    /// Whether a file has any of these texts. One that has been parsed is not looked at again.
-    pub fn may_have(&self, file: &File, texts: &[&str]) -> bool {
-        let has_one = |contents: Contents| {
-            texts.iter().any(|text| {
-                memchr::memmem::find(contents.text.as_bytes(), text.as_bytes()).is_some()
-            })
+    /// Whether a file has any of these texts.
+    pub fn has_text(&self, file: &File, texts: &[&str]) -> bool {
+        let has_one = |code: &str| {
+            texts.iter().any(|text| memmem::find(code.as_bytes(), text.as_bytes()).is_some())
         };
-        self.parses_all
-            || self.known(file).parsed.get().is_some()
-            || read(&file.absolute, &self.overlay, |contents| contents.is_ok_and(has_one))
+        match self.known(file).parsed.get() {
+            Some(parsed) => has_one(&parsed.source.text),
+            None => read(&file.absolute, &self.overlay, |it| it.is_ok_and(|it| has_one(&it.text))),
+        }
     }
 
     pub fn answer(&self, file: &File, word: &str, question: Question) -> bool {
@@ -153,7 +164,7 @@ impl Project {
         let answer = match known.parsed.get() {
             Some(parsed) => question(Doc { project: self, file, parsed }, words[0]),
             None => self
-                .in_excerpt(file, places, |doc| question(doc, words[0]), |yes| *yes)
+                .in_excerpt(file, places, |doc| question(doc, words[0]), |_| true)
                 .unwrap_or(true),
         };
         locked(&known.answers).insert(key, answer);

@@ -4,6 +4,7 @@ mod classes;
 mod functions;
 mod modules;
 mod packages;
+mod readers;
 mod references;
 mod values;
 
@@ -22,6 +23,11 @@ pub struct Symbol<'p> {
 impl<'p> Symbol<'p> {
     pub fn variable(self) -> &'p Var {
         self.doc.module().var(self.var)
+    }
+
+    /// Its uses within its own scope.
+    pub fn uses(self) -> impl Iterator<Item = Expr<'p>> {
+        self.variable().uses.iter().map(move |&id| self.doc.at(id))
     }
 
     /// The last real value that `user` may see in it.

@@ -26,7 +26,7 @@ impl<'p> Doc<'p> {
             let stars =
                 doc.module().star_imports.iter().filter_map(|module| doc.imported_file(module));
             let may_give_it =
-                |file: &&File| self.project.may_have(file, &[name, "port *", "port*"]);
+                |file: &&File| self.project.has_text(file, &[name, "port *", "port*"]);
             for star in stars.filter(may_give_it).map(|file| self.project.doc(file)) {
                 docs.extend((!docs.contains(&star)).then_some(star));
             }

@@ -45,7 +45,11 @@ impl<'p> Doc<'p> {
         let (package, own_crate) = (&*self.module().package, || self.project.crate_of(self.file));
         let naming = match self.file.language.imports() {
             Imports::Folders if name.starts_with(char::is_uppercase) => {
-                self.files_with(&[name, package])
+                let folder = self.file.folder_names().next().unwrap_or_default();
+                let signs = [format!("{package}.{name}"), format!("{folder}\"")];
+                let mut naming = self.files_with(&[name, package]);
+                naming.retain(|file| self.project.has_text(file, &[&signs[0], &signs[1]]));
+                naming
             }
             Imports::Folders => Vec::new(),
             Imports::Packages if !package.is_empty() => self.files_with(&[name, package]),
@@ -76,7 +80,7 @@ impl<'p> Doc<'p> {
     fn in_declared_package(self, name: &str, qualifier: Option<&str>) -> Option<Symbol<'p>> {
         let (own, is_java) = (self.module(), self.file.language.imports() == Imports::Packages);
         let fit = |package: &str| match qualifier {
-            Some(qualifier) => package.ends_with(qualifier).then_some(0),
+            Some(qualifier) => package.ends_with(qualifier).then_some(usize::MAX),
             None if *own.package == *package => Some(usize::MAX),
             None if !is_java && own.package.starts_with(&format!("{package}.")) => {
                 Some(2 + package.len())
@@ -99,11 +103,17 @@ impl<'p> Doc<'p> {
         files.retain(|file| {
             file.language != Language::Java || is_named(file) || file.is_beside(self.file)
         });
-        let found = self.declared_among(files, name).filter_map(|symbol| {
-            let near = closeness(&symbol.doc.file.absolute, &self.file.absolute);
-            Some((fit(&symbol.doc.module().package)?, near, symbol))
-        });
-        found.max_by_key(|&(fit, near, _)| (fit, near)).map(|found| found.2)
+        files.sort_by_cached_key(|file| Reverse(closeness(&file.absolute, &self.file.absolute)));
+        let mut best = None;
+        for symbol in self.declared_among(files, name) {
+            let fit = fit(&symbol.doc.module().package);
+            if fit == Some(usize::MAX) {
+                return Some(symbol);
+            } else if fit > best.map(|(fit, _)| fit) {
+                best = fit.map(|fit| (fit, symbol));
+            }
+        }
+        best.map(|(_, symbol)| symbol)
     }
 
     /// The files with `name` that lie beside this one, or in the folder of a package that it imports.

@@ -7,11 +7,12 @@ use crate::check::languages::Imports;
 use crate::check::project::{Doc, Expr, Search};
 use crate::check::syntax::{DOCUMENT, ExprKind, ScopeId};
 
-/// Each place in a file that may use a `name`, its own or another file's.
+/// Each place in a file that may use another file's `name`.
 pub fn mentions<'p>(doc: Doc<'p>, name: &str) -> impl Iterator<Item = Expr<'p>> {
     let is_plain_import = |it: &Expr| it.symbol().is_some_and(Symbol::is_plain_import);
-    let own = doc.module().vars_named(name).flat_map(|var| &var.uses).map(move |&id| doc.at(id));
-    doc.referring_to(name).filter(move |it| !is_plain_import(it)).chain(own)
+    let imports = doc.referring_to(name).filter(is_plain_import).filter_map(Expr::symbol);
+    let through_imports = imports.flat_map(Symbol::uses);
+    doc.referring_to(name).filter(move |it| !is_plain_import(it)).chain(through_imports)
 }
 
 pub const EVERY_USE: Search =
@@ -42,6 +43,13 @@ impl<'p> Symbol<'p> {
             .flat_map(|doc| doc.referring_to(name))
             .filter(|it| it.leads_to(self))
             .collect()
+    }
+
+    /// Whether it is a member that no other file names, and that its own reads only from `self`.
+    pub fn is_private(self) -> bool {
+        let (name, doc) = (&*self.variable().name, self.doc);
+        doc.referring_to(name).all(|read| read.receiver().is_some_and(Expr::is_self))
+            && doc.files_with(&[name]).iter().all(|&file| std::ptr::eq(file, doc.file))
     }
 
     /// Whether it only takes another file's symbol over, under the same name.
@@ -103,56 +111,5 @@ impl<'p> Doc<'p> {
 
     pub fn referring_to(self, name: &str) -> impl Iterator<Item = Expr<'p>> {
         self.module().references(name).iter().map(move |&id| self.at(id))
-    }
-
-    /// Whether it shares its name with more files than a copy or two.
-    fn has_common_name(self) -> bool {
-        let named = self.project.ending_in(self.file, self.file.stem());
-        named.filter(|(it, _)| it.absolute.file_name() == self.file.absolute.file_name()).count()
-            > 3
-    }
-
-    /// The imports of this file as a whole, and the strings that name it if it is data.
-    pub fn readers(self) -> Vec<Expr<'p>> {
-        let (stem, is_data) = (self.file.stem(), self.file.language.is_data());
-        let name = self.file.absolute.file_name().and_then(|it| it.to_str()).unwrap_or_default();
-        let mut files = self.project.files_with(self.file, &[stem]);
-        // Of many files called `SKILL.md`, code means the one below it, or in a folder that it names.
-        if is_data && self.has_common_name() {
-            let folder = self.file.folder_names().next().unwrap_or_default();
-            let naming = self.project.files_with(self.file, &[stem, folder]);
-            let is_above = |it: &File| {
-                it.absolute.parent().is_some_and(|it| self.file.absolute.starts_with(it))
-            };
-            files.retain(|file| holds(&naming, file) || is_above(file));
-        }
-        let names_a_file = |doc: Doc, stem: &str| {
-            doc.exprs().any(|it| it.path().is_some_and(|path| path.contains(stem)))
-        };
-        let reads_it = |expr: &Expr| match (expr.kind(), expr.path()) {
-            (ExprKind::Import { name, .. }, Some(module)) => {
-                name.as_deref().is_none_or(|name| name == DOCUMENT)
-                    && module.contains(stem)
-                    && expr.doc.imported_file(module).is_some_and(|it| std::ptr::eq(it, self.file))
-            }
-            (_, Some(path)) if is_data => path
-                .strip_suffix(name)
-                .is_some_and(|folder| folder.is_empty() || folder.ends_with(['/', '\\', ':'])),
-            _ => false,
-        };
-        let docs = self.project.docs_among(files, stem, names_a_file);
-        let finder = memchr::memmem::Finder::new(name);
-        let may_read = |doc: &Doc| !is_data || finder.find(doc.parsed.text().as_bytes()).is_some();
-        docs.into_iter().filter(may_read).flat_map(Doc::exprs).filter(reads_it).collect()
-    }
-}
-
-impl<'p> Expr<'p> {
-    /// The module of an import, or a string that could be the name of a file.
-    fn path(self) -> Option<&'p str> {
-        match self.kind() {
-            ExprKind::Import { module, .. } => Some(module),
-            _ => self.text().filter(|text| text.contains('.') && !text.contains('\n')),
-        }
     }
 }

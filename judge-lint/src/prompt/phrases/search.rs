@@ -114,7 +114,7 @@ mod tests {
         let found = |text| Cue::Judging.first(text).map(|at| -> &str { &text[at] });
         assert_eq!(found("Please RATE it"), Some("RATE"));
         assert_eq!(found("an accurate rateau"), None);
-        assert_eq!(found("evaluating"), Some("evaluat"));
+        assert_eq!(found("evaluating"), Some("evalua"));
         assert_eq!(found("Оцените"), Some("Оцен"));
         assert_eq!(found("请你判断它"), Some("判断"));
     }

@@ -12,7 +12,7 @@ use crate::prompt::{Form, value};
 
 const MAX_CONTENT_BYTES: usize = 16_000;
 
-static OPENING: LazyLock<Regex> = pattern!(r"<([\w-]{1,40})>");
+static OPENING: LazyLock<Regex> = pattern!(r"<[\w-]+>");
 
 struct Element<'a> {
     name: &'a str,

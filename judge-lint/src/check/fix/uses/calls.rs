@@ -219,7 +219,7 @@ impl<'p> Uses<'_, 'p> {
             (Does::Cuts, _)
                 if call.parent().is_some_and(|it| lists("len length", it.last_name())) => {}
             (_, Some(Needle::Tied)) => {
-                self.risk(call, "looks for the fields in their present order")
+                self.risk(call, "may look for the fields in their present order")
             }
             (Does::Matches, Some(Needle::Keyed)) => {}
             (Does::Cuts, _) if !trail.wraps.is_empty() && call.last_name() == "slice" => {

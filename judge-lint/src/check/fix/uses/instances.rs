@@ -17,11 +17,7 @@ impl<'p> Uses<'_, 'p> {
     pub(super) fn met_class(&mut self, trail: &Trail<'p>) {
         self.classes.push(trail.at);
         for base in trail.at.lineage().into_iter().skip(1) {
-            let uses = base
-                .symbol()
-                .into_iter()
-                .flat_map(|it| &it.variable().uses)
-                .map(|&user| base.at(user));
+            let uses = base.symbol().into_iter().flat_map(resolve::Symbol::uses);
             uses.filter(|user| user.span().is_empty()).for_each(|own| self.go(trail.clone(), own));
         }
     }

@@ -33,8 +33,8 @@ const MAX_STEPS_WHEN_UNSAFE: usize = 400;
 /// Ends a value that a loop wraps again and again.
 const MAX_WRAPS: usize = 10;
 
-const TAKES_IN_ORDER: &str = "takes the fields in their order";
-const CUTS: &str = "cuts the reply's text by position";
+const TAKES_IN_ORDER: &str = "may take the fields in their order";
+const CUTS: &str = "may cut the reply's text by position";
 const TOO_MANY: &str = "it is used in too many places to follow";
 
 pub struct Uses<'a, 'p> {
@@ -159,7 +159,7 @@ impl<'a, 'p> Uses<'a, 'p> {
         }
     }
 
-    /// `does` follows the place: "judge.py:7 cuts the reply's text by position".
+    /// `does` follows the place: "judge.py:7 may cut the reply's text by position".
     fn risk(&mut self, at: Expr, does: &str) {
         self.objections.risk(format!("{} {does}", place(at)));
     }

@@ -64,8 +64,8 @@ fn untyped_field<'p>(
 /// A client has such a type too, but never reads one in. A stand-in server never passes one on.
 fn is_relayed(request: Expr, format: &ClassField) -> bool {
     let (Some(class), Some(symbol)) = (request.class(), request.symbol()) else { return false };
-    let own = symbol.variable().uses.iter().map(|&user| request.at(user));
-    let mut uses = own
+    let mut uses = symbol
+        .uses()
         .chain(symbol.references(resolve::EVERY_USE))
         .filter(|it| !it.doc.is_test(it.span().start));
     let is_read =

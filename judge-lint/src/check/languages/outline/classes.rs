@@ -1,7 +1,7 @@
 //! Classes, and the fields that Kotlin and Swift make a schema from.
 
 use super::declarations::{Declared, Heading};
-use super::{Cursor, Outline, Statement};
+use super::{Cursor, Outline, Statement, Token};
 use crate::check::languages::jvm;
 use crate::check::syntax::{Builder, Class, ClassField, ExprId, ExprKind, Inheritance};
 
@@ -71,6 +71,14 @@ impl Outline<'_> {
 
     /// What stands between a class's name and its body: its constructor and its bases.
     fn class_heading(&mut self, cursor: &mut Cursor, class: &mut Class) {
+        // Kotlin's formatter gives `@Inject` and `private constructor(` lines of their own.
+        let is_lead = |token: &&Token| !["{", ":", "class", "fun", "val"].contains(&token.text);
+        let mut ahead = cursor.rest.iter().take(12).take_while(is_lead);
+        if cursor.text(0) != "("
+            && let Some(lead) = ahead.position(|it| it.text == "constructor")
+        {
+            (0..=lead).for_each(|_| _ = cursor.next());
+        }
         while cursor.text(0) != "{" && (!cursor.is_at_line_end() || cursor.text(0) == ":") {
             let Some(token) = cursor.next() else { return };
             if matches!(token.text, ":" | "," | "extends")

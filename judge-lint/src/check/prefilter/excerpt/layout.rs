@@ -11,13 +11,19 @@ const TYPES: &[&str] = &["class", "struct", "interface", "record", "enum", "obje
 impl Layout {
     /// Whether a line goes on with the statement above it, at the same indentation.
     pub(super) fn is_sequel(self, line: &Line) -> bool {
-        line.opens_with(match self {
-            Layout::Indented => {
-                &[")", "]", "}", "else:", "elif ", "except ", "except:", "except*", "finally:"]
+        match self {
+            Layout::Indented => line.opens_with(&[
+                ")", "]", "}", "else:", "elif ", "except ", "except:", "except*", "finally:",
+            ]),
+            // A label or a case stands to the left of the statements around it.
+            Layout::LineEnds => {
+                line.opens_with(&[")", "]", "}", "case "]) || line.code.ends_with(':')
             }
-            Layout::LineEnds => &[")", "]", "}", "case ", "default:"],
-            _ => &[")", "]", "}", "{", ".", "else", "catch", "finally", "where"],
-        })
+            Layout::Semicolons | Layout::Definitions => {
+                line.code.starts_with([')', ']', '}', '{', '.', '>', '|', '&', '?', ':'])
+                    || line.opens_with(&["/>", "else", "catch", "finally", "where"])
+            }
+        }
     }
 
     /// Whether a line belongs to the statement below it: a decorator, an attribute or a comment.
@@ -40,14 +46,15 @@ impl Layout {
         let last = &lines[lines.len() - 1];
         // A case in Go's table of tests, as against a member of a struct's or a map's literal.
         let is_item = self == Layout::LineEnds && keyword.code == "{" && last.code == "},";
+        // In JSX, `style={` opens an expression.
         let opens_body = |above: &Line| {
-            above.code.ends_with('{')
+            above.code.ends_with('{') && !above.code.ends_with("={")
                 || above.code.ends_with(':') && above.opens_with(&["case ", "default"])
         };
-        // JSX's `{items}` and `style={{`, and Rust's `| Pattern {`, end in a brace too.
-        let is_expression = self == Layout::Semicolons
-            && last.code.ends_with('}')
-            && (last.code != "}" || keyword.opens_with(&["{", "|"]) || keyword.code.contains("={"));
+        let is_expression = self.is_sequel(&lines[0])
+            || self == Layout::Semicolons
+                && last.code.ends_with('}')
+                && (last.code != "}" || keyword.code.contains("={"));
         let is_method = || {
             let heading = keyword.code.split('=').next().unwrap_or_default();
             last.code.ends_with('}') && (heading.contains('(') || declares_type(keyword))
@@ -58,7 +65,11 @@ impl Layout {
             _ if above.is_some_and(|above| !opens_body(above) && !self.ends_statement(above)) => {
                 false
             }
-            Layout::Definitions => has_word(keyword, &["fun", "import"]) || declares_type(keyword),
+            // A bare `class Name` may have its constructor on the next line.
+            Layout::Definitions => {
+                has_word(keyword, &["fun", "import"])
+                    || declares_type(keyword) && last.code.ends_with([')', '}'])
+            }
             _ => !outer.is_some_and(declares_type) || is_method(),
         }
     }
@@ -68,7 +79,7 @@ impl Layout {
             Layout::Semicolons => line.code.ends_with([';', '}']) && !line.is_comment(),
             _ => {
                 !line.code.ends_with([',', '(', '[', '{', '+', '|', '&', '.', '=', ':'])
-                    && !line.code.contains("//")
+                    && !line.code.rsplit('\n').next().is_some_and(|end| end.contains("//"))
             }
         }
     }

@@ -186,6 +186,21 @@ mod tests {
     }
 
     #[test]
+    fn no_part_of_an_expression_or_a_type_is_left_out() {
+        for (language, kept) in [
+            (JavaScript, "const why = a\n  ? {\n      b,\n    }\n  : c;\n"),
+            (JavaScript, "type why = Pick<\n  A,\n  { b: 1 }\n>;\n"),
+            (
+                JavaScript,
+                "why(\n  <A\n    b={c}\n    d={{\n    }}\n    e={\n      f\n    }\n  />,\n);\n",
+            ),
+            (Go, "func a() {\n\twhy()\nDone:\n}\n"),
+        ] {
+            assert_eq!(around(&format!("z();\n{kept}"), language).as_deref(), Some(kept));
+        }
+    }
+
+    #[test]
     fn a_directive_stays_and_ends_no_definition() {
         let text = "class A {\n  int why;\n  void b() {\n#if C\n    d();\n  }\n#endif\n}";
         assert_eq!(

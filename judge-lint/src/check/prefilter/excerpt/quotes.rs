@@ -38,14 +38,14 @@ fn among_braces(text: &[u8], language: Language) -> Option<Vec<Range<usize>>> {
         };
         let hashes = before.iter().rev().take_while(|&&byte| byte == b'#').count();
         let length = match (rest, language) {
-            ([b'/', b'/', ..], _) => memchr(b'\n', rest).unwrap_or(rest.len()),
-            ([b'/', b'*', ..], _) if !is_single_quoted(&before[from..]) => raw(2, b"*/")?,
-            ([b'/', ..], _) => 1,
             _ if is_single_quoted(&before[from..])
                 && (language != Language::Rust || rest.get(1) == Some(&b'\'')) =>
             {
                 memchr::memchr2(b'\'', b'\n', rest)? + 1
             }
+            ([b'/', b'/', ..], _) => memchr(b'\n', rest).unwrap_or(rest.len()),
+            ([b'/', b'*', ..], _) => raw(2, b"*/")?,
+            ([b'/', ..], _) => 1,
             ([b'`', ..], Language::JavaScript) => escaped(rest, true)?,
             ([b'`', ..], _) => raw(1, b"`")?,
             (_, Language::Rust) if before[..start - hashes].ends_with(b"r") => {
