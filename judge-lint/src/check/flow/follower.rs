@@ -159,7 +159,8 @@ impl<'p> Follower<'p> {
             ExprKind::Call(..) => self.argument(trail, parent),
             ExprKind::Generic(base, _) if *base == here.id => {
                 // `sample[key]` is only one of its values.
-                if trail.unwrap(None) || trail.is_listed || trail.carried != Carried::Example {
+                let is_item = trail.unwrap(None) || trail.is_listed;
+                if is_item || trail.carried != Carried::Example {
                     self.go(trail, parent);
                 }
             }

@@ -19,7 +19,7 @@ const MAX_PIECES: usize = 5000;
 pub fn find(doc: Doc<'_>) -> Found<'_> {
     let mut found = Found::default();
     for (start, text) in strings(doc) {
-        if prompt::is_cut_short(&text.value) {
+        if is_cut_short(&text) {
             found.unchecked.extend(Unchecked::too_long(start));
         }
         found.judges.extend(read(start, &text));
@@ -35,7 +35,7 @@ pub fn survey(doc: Doc) -> Suspicion {
     {
         // Whether code names a file is quicker to see than what the file would then ask for.
         let is_sent = doc.file.language != Language::Text;
-        if prompt::is_cut_short(&text.value) || !templates(start, &text, is_sent).is_empty() {
+        if is_cut_short(&text) || !templates(start, &text, is_sent).is_empty() {
             return Suspicion { is_sure: true, ..suspicion };
         }
         let holder = start
@@ -53,6 +53,10 @@ pub fn survey(doc: Doc) -> Suspicion {
     suspicion
 }
 
+fn is_cut_short(text: &Text) -> bool {
+    prompt::is_cut_short(&text.value) || text.is_cut_short && prompt::may_be_prompt(&text.value)
+}
+
 /// Each string that has a word for reasoning, as its code puts it together.
 fn strings(doc: Doc<'_>) -> impl Iterator<Item = (Expr<'_>, Text)> {
     let has_word = move |text: &str| text.len() >= MIN_BYTES && doc.project.telling.is_in(text);
@@ -61,7 +65,9 @@ fn strings(doc: Doc<'_>) -> impl Iterator<Item = (Expr<'_>, Text)> {
     let starts = doc.exprs().filter(|expr| starts_string(*expr)).filter(may_have_word);
     let mut records = Records::default();
     let in_use = starts.filter(move |start| !records.holds(*start));
-    in_use.map(|start| (start, spell(start))).filter(move |(_, text)| has_word(&text.value))
+    in_use
+        .map(|start| (start, spell(start)))
+        .filter(move |(_, text)| text.is_cut_short || has_word(&text.value))
 }
 
 /// The pieces in `"\n".join([...])` or `[...].join("\n")`.
@@ -124,7 +130,7 @@ impl Spelling {
     fn add(&mut self, piece: Expr) {
         self.pieces += 1;
         match piece.kind() {
-            _ if self.pieces > MAX_PIECES => {}
+            _ if self.pieces > MAX_PIECES => self.text.is_cut_short = true,
             ExprKind::Text(text) => self.text.push(text, piece.span()),
             ExprKind::Concat(parts) => parts.iter().for_each(|&part| self.add(piece.at(part))),
             ExprKind::List(lines) => lines.iter().for_each(|&line| {

@@ -7,6 +7,8 @@ use super::Span;
 #[derive(Debug, Default)]
 pub struct Text {
     pub value: String,
+    /// It has more pieces than these.
+    pub is_cut_short: bool,
     /// Each piece's bytes in `value`, and in the source.
     pieces: Vec<(Span, Span)>,
     /// Where each value is printed into it, and where the code that prints it ends.
