@@ -15,7 +15,9 @@ fn faulty_files(files: &[(&str, &str)]) -> Vec<String> {
 #[test]
 fn the_settings_of_a_request_are_no_judge() {
     assert_eq!(faulty_files(&[("a.py", &format!("{REPLY}\n{SEND}"))]), ["a.py"]);
-    assert!(faulty_files(&[("a.py", &format!("{REPLY}    top_p: float\n\n{SEND}"))]).is_empty());
+    for fields in ["top_p: float", "type: str\n    thinking: str\n    signature: str"] {
+        assert!(faulty_files(&[("a.py", &format!("{REPLY}    {fields}\n\n{SEND}"))]).is_empty());
+    }
 }
 
 #[test]

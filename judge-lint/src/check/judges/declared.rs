@@ -24,9 +24,16 @@ const JUDGING: &[&str] = &[
     "classifier", "guardrail",
 ];
 
-/// Only a request to a model, the envelope of its reply, or the settings of a client, has these fields.
-const REQUEST_FIELDS: &[&str] =
-    &["tool_choice", "top_p", "frequency_penalty", "api_key", "token_usage"];
+/// Only a request to a model, a part of its reply's envelope, or the settings of a client, has all the
+/// fields of one of these.
+const API_FIELDS: &[&[&str]] = &[
+    &["tool_choice"],
+    &["top_p"],
+    &["frequency_penalty"],
+    &["api_key"],
+    &["token_usage"],
+    &["type", "thinking", "signature"],
+];
 
 /// Follows each seed, then each declaration that takes one in, until there are no more.
 pub fn find<'p>(found: &mut Found<'p>) {
@@ -85,7 +92,7 @@ fn examine<'p>(at: Expr<'p>, holders: &mut Vec<Expr<'p>>) -> Found<'p> {
     let has_evidence =
         || shape.pairs().any(|it| seeds::is_called_evidence(&shape.field(it.basis).name));
     let decides = is_judge && (names_verdict(&shape) || has_evidence());
-    if is_whole && !has_reasoning && !decides || is_request(&fields) || is_turn(&shape) {
+    if is_whole && !has_reasoning && !decides || is_of_an_api(&fields) || is_turn(&shape) {
         return found;
     }
     let is_cold = is_judge && shape.is_cold();
@@ -130,11 +137,10 @@ fn examine<'p>(at: Expr<'p>, holders: &mut Vec<Expr<'p>>) -> Found<'p> {
     found
 }
 
-fn is_request(fields: &[Field<Origin>]) -> bool {
-    fields.iter().any(|field| {
-        REQUEST_FIELDS.iter().any(|name| same_name(name, &field.name))
-            || is_request(&field.children)
-    })
+fn is_of_an_api(fields: &[Field<Origin>]) -> bool {
+    let has = |name: &&str| fields.iter().any(|field| same_name(name, &field.name));
+    API_FIELDS.iter().any(|names| names.iter().all(has))
+        || fields.iter().any(|field| is_of_an_api(&field.children))
 }
 
 /// Code puts a turn of a conversation together, though its parts may hold a model's reasoning.

@@ -20,6 +20,7 @@ pub fn stand_for_results(
     out: &mut Builder,
     name: &str,
     at: Span,
+    is_generic: bool,
     results: Vec<(ExprId, Option<Span>)>,
 ) {
     let mut unmarked = Vec::new();
@@ -29,6 +30,8 @@ pub fn stand_for_results(
                 let callee = out.name("AiServices", mark.clone());
                 out.call(callee, vec![out.positional(ty)], mark);
             }
+            // No service can be made of a `Page<T>`, which would stand for every `T` that it is given.
+            None if is_generic => {}
             None => unmarked.push(ty),
         }
     }

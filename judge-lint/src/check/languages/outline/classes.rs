@@ -54,6 +54,7 @@ impl Outline<'_> {
             });
         }
         self.is_in_function = was_in_function;
+        let is_generic = !class.type_params.is_empty();
         self.out.leave_class(outer, class, heading.start..cursor.end);
         if keyword == "interface" {
             let marked = |own: &[ExprId]| {
@@ -65,7 +66,7 @@ impl Outline<'_> {
                 .iter()
                 .map(|(ty, own)| (*ty, marked(own).map(|mark| self.out[mark].span.clone())));
             let methods = methods.collect();
-            jvm::stand_for_results(self.out, name.text, name.at.clone(), methods);
+            jvm::stand_for_results(self.out, name.text, name.at.clone(), is_generic, methods);
         }
     }
 

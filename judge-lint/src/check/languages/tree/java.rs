@@ -190,7 +190,7 @@ fn interface(java: &mut Lowering, node: Node) -> Option<ExprId> {
             results.push((ty, mark.map(|mark| mark.span())));
         }
     });
-    let name = node.child("name")?;
-    jvm::stand_for_results(java.out, &java.source[name.span()], name.span(), results);
+    let (name, is_generic) = (node.child("name")?, node.child("type_parameters").is_some());
+    jvm::stand_for_results(java.out, &java.source[name.span()], name.span(), is_generic, results);
     declared
 }
