@@ -83,6 +83,12 @@ pub(crate) fn asks_for_prose(description: &str) -> bool {
     words(opening(description)).iter().any(|word| is_among(prose, word))
 }
 
+/// Whether the value is to describe something, and not to name it: "A description of the action".
+pub(crate) fn asks_to_describe(description: &str) -> bool {
+    let asked = words(opening(description)).into_iter().find(|word| !is_among(MANNER, word));
+    asked.is_some_and(|word| is_among("description summary", &word))
+}
+
 /// Whether it asks for a digest of something other than the judgment: "Summary of the article".
 pub(crate) fn asks_for_digest(description: &str) -> bool {
     let words = words(opening(description));

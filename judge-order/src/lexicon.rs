@@ -25,6 +25,9 @@ pub(crate) const ANYWHERE: &[(Hint, &str)] = &[
          retroalimentación retroalimentacion análisis analisis \
          motivazione spiegazione alasan penjelasan gerekçe gerekce uzasadnienie erklärung \
          toelichting onderbouwing explicacao \
+         análise analise analisi analyse analiz razão razao razones raisons motivos justificação \
+         justificacao justificativas fundamentação fundamentacao ragionamento giustificazione \
+         анализ рассуждение объяснения причины \
          raciocinio raciocínio обоснование объяснение причина \
          理由 原因 分析 解释 解釋 推理 依据 依據 思考 思路 评语 評語 点评 反馈 \
          根拠 推論 講評 フィードバック 이유 근거 사유 분석 추론 피드백",
@@ -46,13 +49,13 @@ pub(crate) const LAST: &[(Hint, &str)] = &[
         Hint::Verdict,
         "pass passed passes passing label marks choice correct valid flagged approved accepted safe \
          relevant supported satisfied equivalent grounded faithful compliant attributed awarded \
-         earned nota voto nilai 选择 合否",
+         earned evaluations nota voto nilai 选择 合否",
     ),
     (Hint::Reasoning, "assessment"),
     (
         Hint::Remark,
-        "summary comment comments commentary notes remarks evaluation review comentario comentarios \
-         comentário commentaire kommentar commento komentar комментарий açıklama aciklama \
+        "summary comment comments commentary notes remarks evaluation review comentario \
+         comentarios comentários commentaires comentário commentaire kommentar commento komentar комментарий açıklama aciklama \
          说明 說明 评价 评论 总评 説明 コメント 総評 설명 코멘트 총평",
     ),
     (
@@ -60,6 +63,7 @@ pub(crate) const LAST: &[(Hint, &str)] = &[
         "answer decisions result results outcome category categories labels action status prediction \
          selection route intent intents sentiment severity preference vote \
          preferred selected chosen next best class priority urgency relevance stance approval \
+         level tier \
          estado resultado categoria categoría prioridad prioridade severidad severidade statut \
          résultat catégorie ergebnis kategorie kategori hasil статус результат категория \
          结果 結果 类别 意图 标签 等级 カテゴリ ラベル 결과 카테고리 의도",
@@ -102,6 +106,10 @@ pub(crate) const CAPTIONED: &[&str] = &[
 /// Endings that only say which language a text is in: `comment_ja`.
 pub(crate) const LANGUAGE_CODES: &[&str] =
     &["en", "ja", "jp", "zh", "cn", "ko", "kr", "es", "fr", "de", "pt", "ru", "vi"];
+
+/// Adjectives that follow their noun in the Romance languages: `nota_final`, `comentario_general`.
+pub(crate) const POSTPOSED: &[&str] =
+    &["final", "finale", "finales", "geral", "gerais", "general", "generales", "global", "globale"];
 
 /// Endings by which a quality differs from its noun: `reliable`, `reliability`.
 pub(crate) const QUALITY_ENDINGS: &[&str] = &[

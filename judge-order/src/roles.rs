@@ -102,12 +102,23 @@ const fn describes_a_thing(nodes: &[Node], object: usize) -> bool {
     false
 }
 
+/// A number on a scale, or the numbers of a group such as `scores{a, b}`.
 const fn has_scale(nodes: &[Node], object: usize) -> bool {
     let mut child = object + 1;
     while child < nodes[object].end {
         let Node { name, kind, end, .. } = nodes[child];
         if matches!((name.hint, name.choice, kind), (Hint::None, Choice::Listed, Kind::Number)) {
             return true;
+        }
+        if matches!(name.hint, Hint::Verdict) {
+            let mut inner = child + 1;
+            while inner < end {
+                if matches!((nodes[inner].name.hint, nodes[inner].kind), (Hint::None, Kind::Number))
+                {
+                    return true;
+                }
+                inner += 1;
+            }
         }
         child = end;
     }

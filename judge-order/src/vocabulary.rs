@@ -1,11 +1,13 @@
 //! Reads a field's name and description.
 
-use crate::description::{asks_for_digest, asks_for_prose, asks_why, gives_scale, lists_choices};
+use crate::description::{
+    asks_for_digest, asks_for_prose, asks_to_describe, asks_why, gives_scale, lists_choices,
+};
 use crate::hash::mix;
 use crate::lexicon::{
     ABOUT_REASONING, ANYWHERE, CAPTIONED, DESTINATIONS, DIGESTS, FILLERS, FREE_TEXT, GIVEN,
-    LANGUAGE_CODES, LAST, OF_JUDGING, PICKED, QUALITY_ENDINGS, QUANTITIES, QUESTIONS, SCALES,
-    WHY_STEMS, WHY_UNSPACED, hint_anywhere, hint_last, is_known,
+    LANGUAGE_CODES, LAST, OF_JUDGING, PICKED, POSTPOSED, QUALITY_ENDINGS, QUANTITIES, QUESTIONS,
+    SCALES, WHY_STEMS, WHY_UNSPACED, hint_anywhere, hint_last, is_known,
 };
 use crate::name::is_unspaced;
 use crate::{Choice, Hint, Name, Role, words};
@@ -101,7 +103,7 @@ impl Vocabulary {
                 stem = mix(stem, root(word));
             }
         }
-        let words = without_language(&words);
+        let words = up_to_head(&words);
         Name { hint: hint(words), choice: choice(words), whole, stem }.marked(mark)
     }
 
@@ -119,6 +121,7 @@ impl Vocabulary {
             {
                 Name { choice: Choice::Listed, ..name }
             }
+            Hint::Outcome if asks_to_describe(description) => Name { choice: Choice::No, ..name },
             Hint::None if name.choice != Choice::Digest && asks_for_prose(description) => {
                 Name { choice: Choice::No, ..name }
             }
@@ -168,8 +171,13 @@ fn root(word: &str) -> &str {
     roots.find(|root| root.len() > 3).unwrap_or(word)
 }
 
-fn without_language(words: &[String]) -> &[String] {
+/// A name without what only qualifies its last noun: `comment_ja`, `nota_final`, `agent_to_call`.
+fn up_to_head(words: &[String]) -> &[String] {
     match words {
+        [.., noun, last] if POSTPOSED.contains(&last.as_str()) && hint_last(noun).is_some() => {
+            &words[..words.len() - 1]
+        }
+        [head @ .., to, _] if to == "to" && hint(head) == Hint::Outcome => head,
         // A label that is translated is a caption.
         [.., label, _] if label == "label" => words,
         [rest @ .., last] if !rest.is_empty() && LANGUAGE_CODES.contains(&last.as_str()) => rest,

@@ -86,15 +86,19 @@ fn is_program(wording: &str) -> bool {
         line.ends_with(");")
             || line.ends_with(';') && line.starts_with("return ")
             || line.starts_with("import ")
+            || line.starts_with("from ") && line.split(' ').nth(2) == Some("import")
             || line.split(' ').nth(1) == Some("=") && line.contains('(')
             || !line.starts_with(char::is_uppercase)
                 && line.contains(['=', '(', '{', '/'])
                 && Cue::Statement.starts(line)
     };
-    let opens_with_code = lines.clone().take(2).any(|line| is_statement(&line));
-    opens_with_code && {
-        let statements = lines.clone().filter(is_statement).count();
-        statements >= 3 && statements * 4 >= lines.clone().count() || statements == lines.count()
+    match lines.clone().take(2).filter(is_statement).count() {
+        0 => false,
+        1 => {
+            let (statements, all) = (lines.clone().filter(is_statement).count(), lines.count());
+            statements >= 3 && statements * 4 >= all || statements == all
+        }
+        _ => true,
     }
 }
 

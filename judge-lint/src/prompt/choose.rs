@@ -7,11 +7,11 @@ use judge_order::{Field, Kind, Role, Shape, Vocabulary};
 
 use super::audience::{self, Audience};
 use super::describe::{Describer, written};
-use super::json::Example;
+use super::json::{self, Example};
 use super::lead_in::{self, LeadIn};
 use super::phrases::{Cue, after, before};
 use super::weigh::{Holds, Weigher};
-use super::{Form, Spans, Template, lines, prose, sentence, table, tags, value};
+use super::{Form, Spans, Template, lines, parts, prose, sentence, table, tags, value};
 
 const MAX_EXAMPLE_BYTES: usize = 4000;
 
@@ -49,7 +49,7 @@ impl<'a> Prompt<'a> {
         let (mut holds, mut best) = self.best(self.json(examples));
         let only_explains =
             holds == Holds::Reasoning && best.iter().all(|one| one.fields.len() == 1);
-        for form in [Self::tags, Self::lines, Self::tables, Self::sentences] {
+        for form in [Self::tags, Self::lines, Self::tables, Self::sentences, Self::parts] {
             if holds == Holds::Both || only_explains || self.audience < Audience::Fragment {
                 break;
             }
@@ -98,7 +98,7 @@ impl<'a> Prompt<'a> {
             previous_end = whole.span.end;
             let is_template = self.has_placeholder(&whole.fields);
             let is_reply = match self.audience {
-                _ if lead == LeadIn::Other => false,
+                _ if lead == LeadIn::Other || json::is_computed(self.text, &whole.fields) => false,
                 Audience::Model if is_template => true,
                 _ if lead_in::is_code(self.text, whole.span.start) => false,
                 _ if is_template => true,
@@ -144,7 +144,7 @@ impl<'a> Prompt<'a> {
                 LeadIn::Other => {}
                 LeadIn::Reply if self.audience >= Audience::Asked => stated.push(block),
                 _ if block.form == Form::Keys => {}
-                _ if self.has_placeholder(&block.fields) && self.audience > Audience::Unknown => {
+                _ if self.audience > Audience::Unknown && self.leaves_verdict_open(&block) => {
                     stated.push(block)
                 }
                 _ if self.audience == Audience::Model && self.is_worked_example(&block) => {
@@ -153,8 +153,14 @@ impl<'a> Prompt<'a> {
                 _ => {}
             }
         }
-        // Bullets may define labels or list steps, so lines to copy count first.
-        stated.sort_by_key(|block| block.form == Form::Keys);
+        // Bullets may define labels or list steps, so lines to copy count first. Last come the
+        // rules that only mention a key: "- `score` must be whole".
+        let only_mentions = |block: &Template| {
+            let rest =
+                self.text[block.fields[0].data.key.end..].trim_start_matches(['`', '"', ' ']);
+            rest.starts_with(char::is_alphabetic)
+        };
+        stated.sort_by_key(|block| (block.form == Form::Keys, only_mentions(block)));
         // Long reasoning splits an example, and its verdict then seems to lead the next one.
         stated.extend(examples.into_iter().filter(|block| self.opens_the_examples(block)));
         stated
@@ -206,11 +212,21 @@ impl<'a> Prompt<'a> {
     }
 
     fn sentences(&self) -> Vec<Template> {
-        if self.audience < Audience::Asked {
-            return Vec::new();
+        self.unless_overruled(match self.audience {
+            Audience::Fragment => sentence::lists_of_piece(self.wording, self.vocabulary),
+            _ => sentence::lists(self.wording, self.vocabulary),
+        })
+    }
+
+    fn parts(&self) -> Vec<Template> {
+        match self.audience {
+            Audience::Model => self.unless_overruled(parts::lists(self.wording)),
+            _ => Vec::new(),
         }
-        let mut lists = sentence::lists(self.wording, self.vocabulary);
-        // A sentence names the keys in passing, so an outright "reason first" overrules it.
+    }
+
+    /// These name the fields in passing, so an outright "reason first" overrules them.
+    fn unless_overruled(&self, mut lists: Vec<Template>) -> Vec<Template> {
         if !lists.is_empty() && prose::asks_to_reason_first(self.wording) {
             lists.retain(|list| !Shape::new(&list.fields, self.vocabulary).is_cold());
         }
@@ -237,6 +253,15 @@ impl<'a> Prompt<'a> {
         };
         Shape::new(&template.fields, self.vocabulary).is_cold()
             && (prose::puts_format_last(self.wording) || self.tags().iter().any(thinks_in_tags))
+    }
+
+    /// Instructions list things too, so only a verdict's placeholder shows lines to be a form.
+    fn leaves_verdict_open(&self, block: &Template) -> bool {
+        self.has_placeholder(&block.fields) && {
+            let shape = Shape::new(&block.fields, self.vocabulary);
+            let mut verdicts = shape.with_role(Role::Verdict).map(|it| shape.field(it));
+            verdicts.any(|verdict| self.has_placeholder(std::slice::from_ref(verdict)))
+        }
     }
 
     fn has_placeholder(&self, fields: &[Field<Spans>]) -> bool {

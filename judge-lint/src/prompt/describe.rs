@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use judge_order::description::{asks_why, lists_choices};
+use judge_order::description::{asks_why, gives_scale, lists_choices};
 use judge_order::{Choice, Field, Hint, Kind, Role, Vocabulary, words};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -91,9 +91,10 @@ impl<'a> Describer<'a> {
         let comment = line.strip_prefix("//").or_else(|| line.strip_prefix('#'));
         let definition = self.definitions().get(field.name.as_str()).copied();
         let mut told = comment.into_iter().chain(definition);
+        let is_scaled = |told: &str| field.kind == Kind::Number && gives_scale(told);
         let value = value.split("</").next().unwrap_or_default();
         after(
-            told.find(|it| lists_choices(it) || asks_why(it)).unwrap_or(value),
+            told.find(|it| lists_choices(it) || asks_why(it) || is_scaled(it)).unwrap_or(value),
             0,
             MAX_DESCRIPTION_BYTES,
         )

@@ -27,7 +27,9 @@ pub fn is_document(text: &str, setting: &Setting) -> bool {
         return false;
     }
     let makes_a_program = file.split('.').skip(1).any(|ending| Cue::ProgramEnding.is(ending));
-    if makes_a_program {
+    let mut folders = setting.name.rsplit(['/', '\\']).skip(1);
+    let is_in_docs = is_markdown && !setting.is_sent && folders.any(|it| Cue::DocumentName.is(it));
+    if makes_a_program || is_in_docs {
         return true;
     }
     let is_named = Cue::PromptName.is_in(&words(file).join(" "))

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use judge_order::{Field, Kind};
 
+use super::describe::written;
 use super::loose::{self, Content, Member, Value};
 use super::{Form, Spans, Template, value};
 use crate::schema::{self, Json};
@@ -33,6 +34,23 @@ pub fn blank_out<'a>(text: &'a str, examples: &[Example]) -> Cow<'a, str> {
         wording.to_mut().replace_range(whole.span.clone(), &"~".repeat(whole.span.len()));
     }
     wording
+}
+
+/// Whether a bare key has a variable for its value, as in a program: `{title: $name, at: Time.now}`.
+pub fn is_computed(text: &str, fields: &[Field<Spans>]) -> bool {
+    let is_name = |part: &str| {
+        part.starts_with(char::is_alphabetic)
+            && part.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    };
+    let is_variable = |value: &str| match value.split_once(['.', '$']) {
+        Some(("", name)) => is_name(name),
+        Some((owner, member)) => is_name(owner) && is_name(member) && member.len() > 2,
+        None => false,
+    };
+    fields.iter().any(|field| {
+        field.data.key.len() == field.name.len() && is_variable(written(text, field))
+            || is_computed(text, &field.children)
+    })
 }
 
 /// The fields of an object, or of the fullest item of a list.

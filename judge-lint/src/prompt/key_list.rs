@@ -30,12 +30,14 @@ fn read(sentence: &str, vocabulary: &Vocabulary) -> (Vec<Range<usize>>, Form) {
         return (unspaced(sentence, words), Form::Keys);
     }
     let is_outside_brackets = |cue: &Range<usize>| words.iter().any(|word| word.start == cue.start);
-    let has_identifier = words.iter().any(|word| sentence[word.clone()].contains('_'));
+    let has_identifier = words.iter().any(|word| is_identifier(&sentence[word.clone()]));
     let keys = Cue::Keys.all(sentence).filter(is_outside_brackets);
     let keys =
         keys.filter(|cue| words.iter().filter(|word| word.start >= cue.end).nth(1).is_some());
     let with = || {
-        let colon = sentence.find(": ").filter(|_| has_identifier || sentence.contains("), "));
+        let colon = sentence.find(": ").filter(|&at| {
+            has_identifier || sentence.contains("), ") || Cue::Obligation.ends(&sentence[..at])
+        });
         Cue::With.first(sentence).filter(|_| has_identifier).or(colon.map(|at| at..at + 1))
     };
     let Some(cue) = keys.last().or_else(with) else { return (Vec::new(), Form::Keys) };
@@ -60,6 +62,11 @@ fn read(sentence: &str, vocabulary: &Vocabulary) -> (Vec<Range<usize>>, Form) {
         names.push(head.unwrap_or(first).clone());
     }
     (names, form)
+}
+
+/// `claim_id` or `claimId`, which no sentence has for a word.
+fn is_identifier(word: &str) -> bool {
+    word.contains('_') || word.find(char::is_uppercase).is_some_and(|hump| hump > 1)
 }
 
 /// Whether a comma stands between two words, other than inside brackets.

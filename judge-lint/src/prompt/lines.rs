@@ -86,7 +86,7 @@ pub fn blocks(text: &str) -> Vec<Template> {
 }
 
 /// How deep a line stands, and the length of its indentation and bullet.
-fn depth(line: &str) -> (usize, usize) {
+pub fn depth(line: &str) -> (usize, usize) {
     let body = line.trim_start();
     let indent = line.len() - body.len();
     let after_number = body.trim_start_matches(|c: char| c.is_ascii_digit());

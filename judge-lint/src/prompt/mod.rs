@@ -11,6 +11,7 @@ mod lead_in;
 mod lines;
 mod loose;
 mod order_words;
+mod parts;
 mod phrases;
 mod prose;
 mod reorder;
@@ -98,7 +99,8 @@ impl Template {
     /// Whether only loose prose suggests the order, so that a model may well pick another.
     pub fn is_loose(&self) -> bool {
         // A line that is dictated, as `DENY: <reason>` is, spells out its choice.
-        self.form == Form::Prose && self.fields.iter().all(|field| field.kind != Kind::Enum)
+        let is_dictated = |field: &Field<Spans>| field.kind == Kind::Enum && field.mark.is_some();
+        self.form == Form::Prose && !self.fields.iter().any(is_dictated)
     }
 }
 

@@ -218,7 +218,8 @@ fn are_linked(text: &str, first: &Range<usize>, second: &Range<usize>) -> bool {
     let is_next_step = between.contains('\n')
         && between.lines().skip(1).all(|line| is_item(line) || line.trim().is_empty())
         && is_step(first)
-        && is_step(second);
+        && is_step(second)
+        && !is_among_aims(text, first.start);
     // "Give a score and explain it" says an order; "give a score and feedback" names two parts.
     let lead = before(between, between.len(), 24);
     let is_verb = match text[second.clone()].is_ascii() {
@@ -238,6 +239,13 @@ fn are_linked(text: &str, first: &Range<usize>, second: &Range<usize>) -> bool {
         || is_next_step
         || is_coordinated
         || is_added
+}
+
+/// Whether the list around `at` says what the model is for, and not what it writes.
+fn is_among_aims(text: &str, at: usize) -> bool {
+    let mut above = before(text, at, MAX_LINK_BYTES * 2).lines().rev();
+    let heading = above.find(|line| !is_item(line) && !line.trim().is_empty());
+    heading.is_some_and(|it| Cue::Aims.ends(it.trim_end_matches([':', ' ', '*'])))
 }
 
 fn last_line(text: &str) -> &str {

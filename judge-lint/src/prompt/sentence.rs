@@ -49,6 +49,15 @@ fn parts_labels(text: &str, at: usize) -> bool {
 }
 
 pub fn lists(text: &str, vocabulary: &Vocabulary) -> Vec<Template> {
+    read(text, false, vocabulary)
+}
+
+/// The lists of a text that is spliced into a prompt, which does the asking for it.
+pub fn lists_of_piece(text: &str, vocabulary: &Vocabulary) -> Vec<Template> {
+    read(text, true, vocabulary)
+}
+
+fn read(text: &str, is_piece: bool, vocabulary: &Vocabulary) -> Vec<Template> {
     let list = |span: Range<usize>| {
         let sentence = &text[span.clone()];
         let is_announced = || {
@@ -56,7 +65,10 @@ pub fn lists(text: &str, vocabulary: &Vocabulary) -> Vec<Template> {
                 && lead_in::of(text, span.start) == LeadIn::Reply
         };
         let is_request = || {
-            audience::asks_for_reply(sentence) || Cue::Obligation.is_in(sentence) || is_announced()
+            audience::asks_for_reply(sentence)
+                || Cue::Obligation.is_in(sentence)
+                || is_announced()
+                || is_piece && Cue::Keys.is_in(sentence) && !Cue::Input.is_in(sentence)
         };
         let is_structured =
             || sentence.contains(['{', ':', '_', '|']) || Cue::Structure.is_in(sentence);

@@ -11,6 +11,8 @@ use super::{Form, Spans, Template, value};
 
 const MAX_UNNAMED_SIBLINGS: usize = 12;
 const MAX_CHOICE_BYTES: usize = 200;
+/// Fields that stand further apart than this are in different parts of the prompt.
+const MAX_GAP_BYTES: usize = 2000;
 
 /// What a template holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -73,7 +75,7 @@ impl<'a> Weigher<'a> {
     fn decides(&self, shape: &Shape<Spans>, pair: Pair, form: Form) -> bool {
         let nodes = shape.nodes();
         let (verdict, basis) = (&nodes[pair.verdict], &nodes[pair.basis]);
-        if form != Form::Json && is_a_topic(&shape.field(pair.basis).name, self.vocabulary) {
+        if form != Form::Json && self.is_instruction(shape, pair) {
             return false;
         }
         // In an extraction, only a closed choice with real reasoning is the model's own.
@@ -90,6 +92,20 @@ impl<'a> Weigher<'a> {
         is_named(verdict) && is_near()
             || is_named(&nodes[verdict.parent])
             || self.decides_by_type(shape, pair, form)
+    }
+
+    /// Whether two labels or tags are parts of the instructions, which have headings and lists too.
+    fn is_instruction(&self, shape: &Shape<Spans>, pair: Pair) -> bool {
+        let (verdict, basis) = (shape.field(pair.verdict), shape.field(pair.basis));
+        let value = written(self.text, verdict);
+        let is_nameless =
+            |field: &Field<Spans>| self.vocabulary.read(&field.name).hint == Hint::None;
+        let is_section = verdict.kind == Kind::Unknown && value.len() > MAX_CHOICE_BYTES;
+        let is_far = basis.data.key.start.saturating_sub(verdict.data.member.end) > MAX_GAP_BYTES;
+        is_a_topic(&basis.name, self.vocabulary)
+            || is_nameless(verdict) && is_nameless(basis) && !value.starts_with(['<', '['])
+            || is_section && self.text[verdict.data.key.end..].starts_with(['\r', '\n'])
+            || is_far && !is_named(&shape.nodes()[pair.verdict])
     }
 
     fn decides_by_type(&self, shape: &Shape<Spans>, pair: Pair, form: Form) -> bool {

@@ -15,7 +15,10 @@ const REPLIES: &[&str] = &[
 /// Last words of the keys under which it keeps a figure of one call.
 const FIGURES: &[&str] = &["score", "rating", "latency", "elapsed", "cost", "passed", "correct"];
 /// Keys that only a record has, whatever they hold.
-const STAMPS: &[&str] = &["timestamp", "recorded_at", "usage", "latency_ms", "finish_reason"];
+const STAMPS: &[&str] = &[
+    "timestamp", "recorded_at", "usage", "latency_ms", "finish_reason", "tool_call_id",
+    "response_metadata",
+];
 /// First words that make a key a setting: `min_score`, `expected_output`.
 const SETTINGS: &[&str] =
     &["min", "max", "default", "pass", "passing", "expected", "example", "sample", "fallback"];
@@ -42,19 +45,26 @@ impl<'p> Records<'p> {
         if !string.doc.file.language.is_data() {
             return false;
         }
-        let is_record = |map: Expr| {
-            matches!(map.kind(), ExprKind::Map(..))
-                && map.entries().len() <= MAX_KEYS
-                && map.entries().iter().any(|entry| is_outcome(map, entry, string))
-        };
         let is_page = |key: &str| PAGES.iter().any(|page| key.eq_ignore_ascii_case(page));
-        string.ancestors().any(|outer| is_record(outer) || outer.key().is_some_and(is_page))
+        is_recorded(string)
+            || string.ancestors().any(|outer| outer.key().is_some_and(is_page))
             || is_saved_reply(string)
             || opening(string).is_some_and(|opening| {
                 let openings = self.openings.get_or_insert_with(|| count_openings(string.doc));
                 openings.get(opening).is_some_and(|&copies| copies >= MIN_COPIES)
             })
     }
+}
+
+/// Whether a prompt or a schema in a data file stands beside a reply, or a figure of a call.
+pub fn is_recorded(part: Expr) -> bool {
+    let is_record = |map: Expr| {
+        matches!(map.kind(), ExprKind::Map(..))
+            && map.key() != Some("properties")
+            && map.entries().len() <= MAX_KEYS
+            && map.entries().iter().any(|entry| is_outcome(map, entry, part))
+    };
+    part.doc.file.language.is_data() && part.ancestors().skip(1).any(is_record)
 }
 
 /// The `output` of one row in a list. Elsewhere that key may name a part of a prompt.

@@ -2,6 +2,7 @@
 
 use judge_order::{Hint, Role};
 
+use super::records::is_recorded;
 use crate::check::languages::Language;
 use crate::check::project::{Doc, Expr, same_name};
 use crate::check::shapes;
@@ -33,7 +34,7 @@ pub fn of(doc: Doc<'_>) -> impl Iterator<Item = Expr<'_>> {
         ExprKind::Class(class) => {
             (!class.has_no_schema || is_configured(doc)) && is_telling_class(expr, class)
         }
-        ExprKind::Map(..) => lists_fields(expr) || is_sample(expr),
+        ExprKind::Map(..) => lists_fields(expr) && !is_recorded(expr) || is_sample(expr),
         // A builder, or a struct that stands for the properties.
         ExprKind::Call(..) if expr.doc.file.language.is_compiled() && expr.is_declaration() => {
             Roles::of(doc, expr.fields().iter().map(|it| (&*it.name, &*it.description))).tell(doc)

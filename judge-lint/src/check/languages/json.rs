@@ -1,15 +1,37 @@
 //! JSON, in a file of its own or in a string of another language.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
 
 use super::{javascript, nesting};
 use crate::check::syntax::{Builder, Text};
+use crate::pattern::pattern;
 
 pub fn lower(builder: &mut Builder, source: &str) {
-    match javascript::lower_json(builder, &without_fence(source)) {
+    let source = without_fence(source);
+    let read = javascript::lower_json(builder, &source).or_else(|error| {
+        without_slots(&source).map_or(Err(error), |text| javascript::lower_json(builder, &text))
+    });
+    match read {
         Ok(document) => builder.bind_document(document),
+        Err(_) if is_json_lines(&source) => {}
         Err((offset, message)) => builder.fail(offset, message),
     }
+}
+
+/// A log with a record to a line, whatever its file is called.
+fn is_json_lines(source: &str) -> bool {
+    let mut lines = source.lines().map(str::trim_end).filter(|line| !line.is_empty());
+    lines.clone().nth(1).is_some() && lines.all(|it| it.starts_with('{') && it.ends_with('}'))
+}
+
+/// Turns each value that a template leaves open, as in `"role": {{role}}`, into a name.
+fn without_slots(source: &str) -> Option<String> {
+    static SLOT: LazyLock<Regex> = pattern!(r#"(?-u)("\s*:\s*)(\{\{[\w .|]+\}\})"#);
+    let named = |slot: &Captures| format!("{}{}", &slot[1], "_".repeat(slot[2].len()));
+    SLOT.is_match(source).then(|| SLOT.replace_all(source, named).into_owned())
 }
 
 /// Blanks the Markdown fence that JSON keeps when it is pasted from a chat.

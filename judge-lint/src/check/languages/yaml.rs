@@ -5,6 +5,9 @@ use saphyr_parser::{Event, Parser, ScalarStyle};
 use super::nesting::{LIMIT, TOO_DEEP};
 use crate::check::syntax::{Builder, ExprId, ExprKind, Key, MapOrder, Span};
 
+/// Each mend has the file parsed again.
+const MAX_MENDS: usize = 32;
+
 /// A collection that has not ended yet.
 struct Open {
     items: Vec<(ExprId, Span)>,
@@ -13,9 +16,52 @@ struct Open {
 }
 
 pub fn lower(builder: &mut Builder, source: &str) {
-    if let Some(documents) = documents(builder, source) {
+    let mut read = documents(builder, source);
+    if read.is_none()
+        && let Some(mended) = mended(source)
+    {
+        *builder = Builder::default();
+        read = documents(builder, &mended);
+    }
+    if let Some(documents) = read {
         builder.bind_document(documents);
     }
+}
+
+/// The text without the slips that the common loaders forgive, and with every byte in its place.
+fn mended(source: &str) -> Option<String> {
+    let mut text = source.replace('\u{feff}', "   ");
+    for _ in 0..MAX_MENDS {
+        let Some(error) = Parser::new_from_str(&text).find_map(Result::err) else {
+            return Some(text).filter(|text| text != source);
+        };
+        let (at, _) = text.char_indices().nth(error.marker().index())?;
+        let rest = &text[at..];
+        let patch = match rest.chars().next()? {
+            // A comment with no space before it.
+            '#' => " ".repeat(rest.lines().next()?.len()),
+            quote @ ('"' | '\'') => on_one_line(rest, quote)?,
+            _ => return None,
+        };
+        text.replace_range(at..at + patch.len(), &patch);
+    }
+    None
+}
+
+/// The quoted scalar that `text` starts with, folded so that the indentation of its lines is moot.
+fn on_one_line(text: &str, quote: char) -> Option<String> {
+    let mut letters = text.char_indices().skip(1);
+    let end = loop {
+        match letters.next()? {
+            (_, '\\') if quote == '"' => _ = letters.next(),
+            (at, '\'') if text[at + 1..].starts_with(quote) && quote == '\'' => _ = letters.next(),
+            (at, letter) if letter == quote => break at,
+            _ => {}
+        }
+    };
+    let paragraph = if quote == '"' { "\\n" } else { "  " };
+    let scalar = Some(&text[..end]).filter(|it| it.contains('\n'))?;
+    Some(scalar.replace("\n\n", paragraph).replace(['\r', '\n'], " "))
 }
 
 fn documents(builder: &mut Builder, source: &str) -> Option<ExprId> {

@@ -41,7 +41,10 @@ pub const PHRASES: Rows = &[
     (Cue::Before, "之前|分前"),
     (Cue::Opening, "第一行|开头"),
     (Cue::AtTheEnd, "最后一行|末尾|最后给出|最后输出|最後給出"),
-    (Cue::FormatLast, "分析之后|分析完成后|回答的末尾"),
+    (
+        Cue::FormatLast,
+        "分析之后|分析完成后|回答的末尾|正文最后|正文最後|正文之后|正文之後|正文末尾",
+    ),
     (Cue::Negation, "不要|无需|無需|不需要|不用|禁止|不得|不必|请勿"),
     (Cue::Boolean, "布尔|布林"),
     (Cue::Number, "整数|整數|数字|数值|浮点"),

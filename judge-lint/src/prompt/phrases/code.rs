@@ -34,6 +34,7 @@ pub const PHRASES: Rows = &[
     (
         Cue::CodeFence,
         "```py*|```ts|```typescript|```js|```javascript|```rust|```go|```java|```csharp|```bash|\
+         ```ruby|```php|```kotlin|```swift|```curl|```http|\
          ```sh|```shell|```console|pip install|npm install",
     ),
     (

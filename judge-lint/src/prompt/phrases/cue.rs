@@ -90,6 +90,14 @@ pub enum Cue {
     Joiner,
     Tag,
 
+    // A list of the reply's parts.
+    /// What ends the name of a part: "a score *from* 1 to 5".
+    AfterNoun,
+    /// What makes an item a rule about a part: "The score *must* be whole".
+    Rule,
+    /// What heads a list of aims, which are in no order.
+    Aims,
+
     // An order in words.
     Verdict,
     Reasoning,

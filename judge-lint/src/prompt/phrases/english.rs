@@ -33,7 +33,7 @@ pub const PHRASES: Rows = &[
          you can|you may|line",
     ),
     (Cue::ComposingVerb, "generate|create|compose|design|draft"),
-    (Cue::ComposingOrder, "write|make|invent|recommend|suggest"),
+    (Cue::ComposingOrder, "write|make|invent|recommend|suggest|cluster"),
     (Cue::Quiz, "quiz*|flashcard*|multiple-choice|multiple choice|mcq*|question*|exercises"),
     (Cue::NeverALabel, "provide|give|return|respond|produce"),
     (
@@ -128,6 +128,13 @@ pub const PHRASES: Rows = &[
     ),
     (Cue::Tag, "tag|tags|block|section|element"),
     (
+        Cue::AfterNoun,
+        "of|for|from|on|in|to|with|between|about|behind|as|out|that|which|why|and|or|based|\
+         explaining|supporting|justifying|indicating|describing",
+    ),
+    (Cue::Rule, "must|should|may|can"),
+    (Cue::Aims, "goal|goals|objective|objectives|responsibilities|capabilities"),
+    (
         Cue::Verdict,
         "score|scores|rating|ratings|grade|verdict|label|classification|category|decision|\
          judgment|judgement|yes|pass|true or false|choice|a number|single number|incorrect|\
@@ -167,7 +174,8 @@ pub const PHRASES: Rows = &[
         Cue::FormatLast,
         "after your reasoning|after your explanation|after your analysis|after the reasoning|\
          after providing your explanation|end your response with|end your reply with|\
-         end your answer with|at the end of your response|on the last line|on the final line",
+         end your answer with|at the end of your response|at the end of your analysis|\
+         at the end of your answer|at the end of your reply|on the last line|on the final line",
     ),
     (Cue::Negation, "not|no|never|don't|without|nothing"),
     (

@@ -142,6 +142,7 @@ pub const LIBRARIES: &[Library] = &[
         &[CSharp],
         &[formats(Nothing, "create_json_schema_format"), tools(Nothing, "create_function_tool")],
     ),
+    library("tryAGI.OpenAI", &[CSharp], &[formats(Nothing, "create_chat_completion_as_async")]),
     library(
         "rig, ollama-rs",
         &[Rust],
