@@ -137,6 +137,24 @@ impl<'a, T> Shape<'a, T> {
         self.pairs().filter(|pair| self.nodes[pair.verdict].is_cold(pair.verdict))
     }
 
+    /// The cold pairs as a person would tell them, the plainest first.
+    ///
+    /// A verdict ahead of its own evidence is plainer than one ahead of reasoning elsewhere, and
+    /// `severity_reason` is said to explain `severity`, though the verdicts before that rest on it too.
+    pub fn cold_to_report(&self) -> Vec<Pair> {
+        let nodes = &self.nodes;
+        let with_own_evidence = |Pair { verdict, basis }| {
+            let object = nodes[verdict].parent;
+            let own = self.children(object).find(|&it| nodes[it].is(Role::Evidence))?;
+            (own > verdict && basis >= nodes[object].end).then_some(Pair { verdict, basis: own })
+        };
+        let mut cold: Vec<_> = self.cold().collect();
+        let is_named = |it: &Pair| nodes[it.basis].name.is_named_after(&nodes[it.verdict].name);
+        let named: Vec<_> = cold.iter().copied().filter(is_named).collect();
+        cold.retain(|it| is_named(it) || named.iter().all(|other| other.basis != it.basis));
+        self.cold().filter_map(with_own_evidence).chain(cold).collect()
+    }
+
     pub fn is_cold(&self) -> bool {
         self.cold().next().is_some()
     }

@@ -63,7 +63,10 @@ impl<'a> Prompt<'a> {
         }
         match holds {
             Holds::Both if self.follows_free_reasoning(&best[0]) => Vec::new(),
-            Holds::Both => best,
+            Holds::Both => {
+                best.extend(self.items_told_apart(&best));
+                best
+            }
             Holds::Verdict => {
                 // What follows the verdict in these was found not to be its reasoning.
                 best.retain(|it| Shape::new(&it.fields, self.vocabulary).pairs().next().is_none());
@@ -72,6 +75,23 @@ impl<'a> Prompt<'a> {
             Holds::Reasoning => self.opening_verdict(&best[0]).into_iter().collect(),
             Holds::Nothing => self.prose().into_iter().collect(),
         }
+    }
+
+    /// "Each finding must include severity and rationale", where `formats` give only the outer keys.
+    fn items_told_apart(&self, formats: &[Template]) -> Option<Template> {
+        let is_cold = |it: &Template| Shape::new(&it.fields, self.vocabulary).is_cold();
+        if self.audience < Audience::Asked || formats.iter().any(is_cold) {
+            return None;
+        }
+        let is_new = |list: &Template| {
+            let shape = Shape::new(&list.fields, self.vocabulary);
+            let is_stated = |name: &str| formats.iter().any(|it| has_key(&it.fields, name));
+            !shape.with_role(Role::Verdict).any(|it| is_stated(&shape.field(it).name))
+        };
+        let mut lists = sentence::lists_of_items(self.wording, self.vocabulary);
+        lists.retain(|list| list.form == Form::Keys && is_new(list));
+        let (holds, lists) = self.best(lists);
+        lists.into_iter().find(is_cold).filter(|_| holds == Holds::Both)
     }
 
     fn best(&self, templates: Vec<Template>) -> (Holds, Vec<Template>) {
@@ -99,7 +119,7 @@ impl<'a> Prompt<'a> {
             let is_template = self.has_placeholder(&whole.fields);
             let is_reply = match self.audience {
                 _ if lead == LeadIn::Other || json::is_computed(self.text, &whole.fields) => false,
-                Audience::Model if is_template => true,
+                Audience::Model | Audience::Fragment if is_template => true,
                 _ if lead_in::is_code(self.text, whole.span.start) => false,
                 _ if is_template => true,
                 Audience::Model | Audience::Fragment => true,
@@ -278,4 +298,8 @@ impl<'a> Prompt<'a> {
     fn holds(&self, template: &Template) -> Holds {
         self.weigher.holds(template)
     }
+}
+
+fn has_key(fields: &[Field<Spans>], name: &str) -> bool {
+    fields.iter().any(|it| it.name.eq_ignore_ascii_case(name) || has_key(&it.children, name))
 }

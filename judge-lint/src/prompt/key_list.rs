@@ -38,7 +38,8 @@ fn read(sentence: &str, vocabulary: &Vocabulary) -> (Vec<Range<usize>>, Form) {
         let colon = sentence.find(": ").filter(|&at| {
             has_identifier || sentence.contains("), ") || Cue::Obligation.ends(&sentence[..at])
         });
-        Cue::With.first(sentence).filter(|_| has_identifier).or(colon.map(|at| at..at + 1))
+        let with = Cue::With.first(sentence).or_else(|| Cue::Obligation.first(sentence));
+        with.filter(|_| has_identifier).or(colon.map(|at| at..at + 1))
     };
     let Some(cue) = keys.last().or_else(with) else { return (Vec::new(), Form::Keys) };
 

@@ -204,8 +204,12 @@ fn fields(text: &str, mut entries: &[Entry]) -> Vec<Field<Spans>> {
         let member = entry.key.start..below.last().unwrap_or(entry).end;
         let spans = Spans::new(entry.key.clone(), member);
         let mut field = Field::with_data(&text[entry.key.clone()], value::kind(written), spans);
+        let is_blank = |inner: &Entry| text[inner.value.clone()].starts_with(['<', '[']);
+        let heads_a_form = !field.kind.is_choice() && below.iter().any(is_blank);
         // Lines under any other field list its values.
-        if !below.is_empty() && (written.is_empty() || Cue::Container.is_in(written)) {
+        if heads_a_form
+            || !below.is_empty() && (written.is_empty() || Cue::Container.is_in(written))
+        {
             (field.kind, field.children) = (Kind::Object, self::fields(text, below));
         } else if is_given(text, entry) {
             field.mark = Some(Role::Other);

@@ -49,30 +49,44 @@ fn parts_labels(text: &str, at: usize) -> bool {
 }
 
 pub fn lists(text: &str, vocabulary: &Vocabulary) -> Vec<Template> {
-    read(text, false, vocabulary)
-}
-
-/// The lists of a text that is spliced into a prompt, which does the asking for it.
-pub fn lists_of_piece(text: &str, vocabulary: &Vocabulary) -> Vec<Template> {
-    read(text, true, vocabulary)
-}
-
-fn read(text: &str, is_piece: bool, vocabulary: &Vocabulary) -> Vec<Template> {
-    let list = |span: Range<usize>| {
+    let is_request = |span: &Range<usize>| {
         let sentence = &text[span.clone()];
         let is_announced = || {
             text[..span.start].trim_end().ends_with(':')
                 && lead_in::of(text, span.start) == LeadIn::Reply
         };
-        let is_request = || {
-            audience::asks_for_reply(sentence)
-                || Cue::Obligation.is_in(sentence)
-                || is_announced()
-                || is_piece && Cue::Keys.is_in(sentence) && !Cue::Input.is_in(sentence)
-        };
+        audience::asks_for_reply(sentence) || Cue::Obligation.is_in(sentence) || is_announced()
+    };
+    read(text, is_request, vocabulary).chain(one_by_one(text)).collect()
+}
+
+/// The lists of a text that is spliced into a prompt, which does the asking for it.
+pub fn lists_of_piece(text: &str, vocabulary: &Vocabulary) -> Vec<Template> {
+    let names_keys = |span: &Range<usize>| {
+        Cue::Keys.is_in(&text[span.clone()]) && !Cue::Input.is_in(&text[span.clone()])
+    };
+    read(text, names_keys, vocabulary).chain(lists(text, vocabulary)).collect()
+}
+
+/// The lists that say what each item of the reply holds.
+pub fn lists_of_items(text: &str, vocabulary: &Vocabulary) -> Vec<Template> {
+    let is_of_items = |span: &Range<usize>| {
+        let sentence = text[span.clone()].trim_start_matches(|c: char| !c.is_alphabetic());
+        Cue::Each.starts(sentence) && Cue::Obligation.is_in(sentence)
+    };
+    read(text, is_of_items, vocabulary).collect()
+}
+
+fn read(
+    text: &str,
+    is_request: impl Fn(&Range<usize>) -> bool,
+    vocabulary: &Vocabulary,
+) -> impl Iterator<Item = Template> {
+    split(text).filter_map(move |span| {
+        let sentence = &text[span.clone()];
         let is_structured =
-            || sentence.contains(['{', ':', '_', '|']) || Cue::Structure.is_in(sentence);
-        if !is_structured() || !is_request() {
+            sentence.contains(['{', ':', '_', '|']) || Cue::Structure.is_in(sentence);
+        if !is_structured || !is_request(&span) {
             return None;
         }
         let readers = [
@@ -95,8 +109,7 @@ fn read(text: &str, is_piece: bool, vocabulary: &Vocabulary) -> Vec<Template> {
                 fields: fields(text, &span, &names),
             })
         })
-    };
-    split(text).filter_map(list).chain(one_by_one(text)).collect()
+    })
 }
 
 /// `It must have a "grade" key. It must also have a "rationale" key.`

@@ -15,6 +15,8 @@ use crate::prompt::{self, Setting, Spans};
 const MIN_BYTES: usize = 20;
 /// Constants that splice each other can spell out a text of any size.
 const MAX_PIECES: usize = 5000;
+/// What the languages call the joining of a list of lines.
+const JOINS: &[&str] = &["join", "implode", "joinToString"];
 
 pub fn find(doc: Doc<'_>) -> Found<'_> {
     let mut found = Found::default();
@@ -72,7 +74,7 @@ fn strings(doc: Doc<'_>) -> impl Iterator<Item = (Expr<'_>, Text)> {
 
 /// The pieces in `"\n".join([...])` or `[...].join("\n")`.
 fn is_joined_list(list: Expr) -> bool {
-    let is_join = |call: Expr| call.last_name().eq_ignore_ascii_case("join");
+    let is_join = |call: Expr| JOINS.iter().any(|it| call.last_name().eq_ignore_ascii_case(it));
     let is_joined = |list: Expr| list.ancestors().skip(1).take(4).any(is_join);
     let is_joined_later = || match list.module()[list.id].parent {
         Parent::Write(write) => list.module().writes[write].var.is_some_and(|var| {

@@ -46,10 +46,10 @@ fn without_fence(source: &str) -> Cow<'_, str> {
     source.split_inclusive('\n').map(blanked).collect()
 }
 
-/// Reads each string that is wholly a JSON Schema as the value that it spells.
+/// Reads each string that is wholly a JSON Schema, or a list of tools, as the value that it spells.
 pub fn lower_schema_strings(builder: &mut Builder, source: &str) {
     let is_schema =
-        |text: &str| text.trim_start().starts_with('{') && text.contains("\"properties\"");
+        |text: &str| text.trim_start().starts_with(['{', '[']) && text.contains("\"properties\"");
     let all = builder.exprs().map(|(id, _)| id);
     let strings: Vec<_> = all.filter(|&id| builder.text(id).is_some_and(is_schema)).collect();
     for id in strings {

@@ -28,14 +28,26 @@ declaration."#,
 };
 
 pub fn check<'p>(case: &Case<'_, 'p>) -> Vec<Fault<'p>> {
-    let mut cold: Vec<_> = case.shape.cold().collect();
+    let mut cold = case.shape.cold_to_report();
     // Where a library always sorts, a verdict must be cold as it is sent, too.
     if let Some(sorting) = inherent_sorting(case) {
         let sent = sorted_schema::cold_as_sent(case, &sorting.effect);
         cold.retain(|pair| sent.iter().any(|it| it.verdict == pair.verdict));
     }
     cold.dedup_by_key(|pair| case.meeting(pair.verdict, pair.basis));
-    cold.into_iter().map(|pair| fault(case, pair)).collect()
+    let meeting = |pair: Pair| case.meeting(pair.verdict, pair.basis);
+    let told = |pair: Pair| {
+        let mut told = fault(case, pair);
+        // A baseline knows a finding by its first cold verdict, whichever one the message names.
+        let first = case.shape.cold().find(|&first| meeting(first) == meeting(pair));
+        if let Some(first) =
+            first.filter(|first| first.verdict != pair.verdict && inherent_sorting(case).is_none())
+        {
+            told.finding.subject = fault(case, first).finding.subject;
+        }
+        told
+    };
+    cold.into_iter().map(told).collect()
 }
 
 fn inherent_sorting<'a, 'p>(case: &Case<'a, 'p>) -> Option<&'a Sorting<'p>> {

@@ -83,6 +83,7 @@ pub enum Cue {
     With,
     Key,
     Obligation,
+    Each,
     Introduces,
     /// What shows the keys to be forbidden, or handed to the model.
     NotAsked,

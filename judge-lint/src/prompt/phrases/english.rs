@@ -120,6 +120,7 @@ pub const PHRASES: Rows = &[
         "have a|have an|with a|with an|and a|and an|include a|include an|contain a|contain an|\
          add a|add an",
     ),
+    (Cue::Each, "each|every"),
     (Cue::NotAsked, "do not|don't|never|you will receive|you will be given"),
     (
         Cue::Joiner,

@@ -8,7 +8,7 @@ pub const PHRASES: Rows = &[
     (Cue::Output, "réponds|répondez|retourne|renvoie|format de sortie|format de réponse"),
     (Cue::Format, "champs|clés"),
     (Cue::Input, "entrée"),
-    (Cue::Judging, "évalu*|détermine*|vérifie*"),
+    (Cue::Judging, "évalu*|détermine*|vérifie*|juge*|décide*|détect*|choisis*|correcteur"),
     (Cue::Keys, "champs|clés"),
     (Cue::Structure, "champs|clés"),
 ];

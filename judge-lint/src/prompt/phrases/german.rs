@@ -8,7 +8,7 @@ pub const PHRASES: Rows = &[
     (Cue::Output, "antworte|antworten sie|ausgabeformat|antwortformat"),
     (Cue::Format, "felder*|schlüssel*"),
     (Cue::Input, "eingabe*"),
-    (Cue::Judging, "bewert*|beurteil*|entscheide*|prüfe*"),
+    (Cue::Judging, "bewert*|beurteil*|entscheide*|prüfe*|klassifizier*|wähle*|benote*"),
     (Cue::Keys, "felder|feldern|schlüsseln"),
     (Cue::Structure, "felder|feldern|schlüsseln"),
 ];

@@ -8,7 +8,7 @@ pub const PHRASES: Rows = &[
     (Cue::Output, "jawab|kembalikan|berikan|balas"),
     (Cue::Format, "struktur"),
     (Cue::Input, "masukan"),
-    (Cue::Judging, "evaluasi|penilai*|tentukan"),
+    (Cue::Judging, "evaluasi|penilai*|tentukan|menilai|klasifikasi*|periksa"),
     (Cue::Keys, "kunci"),
     (Cue::Structure, "kunci"),
 ];

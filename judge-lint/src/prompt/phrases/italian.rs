@@ -8,7 +8,7 @@ pub const PHRASES: Rows = &[
     (Cue::Output, "rispondi|restituisci"),
     (Cue::Format, "campi|chiavi"),
     (Cue::Input, "ingresso"),
-    (Cue::Judging, "valuta*|determina"),
+    (Cue::Judging, "valuta*|determina|giudic*|decidi|scegli"),
     (Cue::Keys, "campi|chiavi"),
     (Cue::Structure, "campi|chiavi"),
 ];

@@ -8,7 +8,10 @@ pub const PHRASES: Rows = &[
     (Cue::Output, "responda|retorne|formato de saída|formato de resposta"),
     (Cue::Format, "chaves"),
     (Cue::Input, "entrada"),
-    (Cue::Judging, "avali*|classifique"),
+    (
+        Cue::Judging,
+        "avali*|classifi*|julg*|juiz|decid*|verifi*|detec*|revis*|pontu*|escolha|corrija|corretor*",
+    ),
     (Cue::Keys, "chaves"),
     (Cue::Structure, "chaves"),
 ];

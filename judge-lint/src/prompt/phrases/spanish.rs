@@ -8,7 +8,10 @@ pub const PHRASES: Rows = &[
     (Cue::Output, "responde|devuelve|formato de salida|formato de respuesta"),
     (Cue::Format, "campos|claves"),
     (Cue::Input, "entrada"),
-    (Cue::Judging, "evalú*|evalua*|clasific*|califica*|valida*|determina*"),
+    (
+        Cue::Judging,
+        "evalú*|evalua*|clasific*|califica*|valida*|determina*|juez|juzg*|decid*|puntú*|puntua*|elige|selecciona*",
+    ),
     (Cue::Keys, "campos|claves"),
     (Cue::Structure, "campos|claves"),
 ];

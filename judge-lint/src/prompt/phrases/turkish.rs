@@ -8,7 +8,7 @@ pub const PHRASES: Rows = &[
     (Cue::Output, "yanıtla|yanıt ver|cevap ver|döndür"),
     (Cue::Format, "alanlar*"),
     (Cue::Input, "girdi*"),
-    (Cue::Judging, "değerlendir*|puanla*"),
+    (Cue::Judging, "değerlendir*|puanla*|sınıflandır*|karar ver*"),
     (Cue::Keys, "alanları"),
     (Cue::Structure, "alanları"),
 ];

@@ -8,7 +8,7 @@ pub const PHRASES: Rows = &[
     (Cue::Output, "trả về|trả lời"),
     (Cue::Format, "định dạng"),
     (Cue::Input, "đầu vào"),
-    (Cue::Judging, "đánh giá|chấm điểm|phân loại|xác định"),
+    (Cue::Judging, "đánh giá|chấm điểm|phân loại|xác định|kiểm tra|quyết định"),
     (Cue::Keys, "các trường"),
     (Cue::Structure, "các trường"),
 ];
