@@ -17,7 +17,7 @@ const ARGUING: &str = "why your you choice chosen chose selection selected asses
 const STOCK_CHOICES: &str = "yes no true false idk unsure pass fail passed failed correct incorrect \
     safe unsafe high medium low relevant irrelevant valid invalid supported unsupported approve \
     approved accept accepted reject rejected allow block deny tie positive negative neutral good \
-    bad blocked allowed denied spam toxic revise 是 否 通过 不通过 正确 错误 高 中 低 はい いいえ 合格 不合格 예 아니오";
+    bad blocked allowed denied spam toxic revise buy sell hold 是 否 通过 不通过 正确 错误 高 中 低 はい いいえ 合格 不合格 예 아니오";
 /// What stands for an absent value or a type, a date or a path, and so is no option.
 const NO_OPTION: &str = "null none nil undefined string str and etc yyyy mm dd path to";
 /// What may follow a range that is a scale, where "1-3 sentences" is a length.

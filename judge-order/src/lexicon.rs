@@ -38,6 +38,8 @@ pub(crate) const ANYWHERE: &[(Hint, &str)] = &[
          judgement judgments judgements ruling winner classification \
          puntuación puntuacion puntaje pontuação pontuacao punteggio calificación calificacion \
          punktzahl skor puan ocena балл veredicto veredito urteil \
+         bewertung entscheidung décision decisión decisão decisao clasificación clasificacion \
+         classificação classificacao \
          оценка вердикт 评分 評分 分数 分數 得分 总分 打分 评级 结论 判定 判断 判斷 决策 分类 \
          スコア 点数 得点 評点 採点 結論 分類 점수 평점 등급 판정 판단 결론 분류",
     ),
@@ -54,7 +56,7 @@ pub(crate) const LAST: &[(Hint, &str)] = &[
     (Hint::Reasoning, "assessment"),
     (
         Hint::Remark,
-        "summary comment comments commentary notes remarks evaluation review comentario \
+        "summary comment comments commentary notes remark remarks basis evaluation review comentario \
          comentarios comentários commentaires comentário commentaire kommentar commento komentar комментарий açıklama aciklama \
          说明 說明 评价 评论 总评 説明 コメント 総評 설명 코멘트 총평",
     ),
@@ -65,7 +67,7 @@ pub(crate) const LAST: &[(Hint, &str)] = &[
          preferred selected chosen next best class priority urgency relevance stance approval \
          level tier \
          estado resultado categoria categoría prioridad prioridade severidad severidade statut \
-         résultat catégorie ergebnis kategorie kategori hasil статус результат категория \
+         résultat catégorie ergebnis kategorie kategori hasil статус решение результат категория \
          结果 結果 类别 意图 标签 等级 カテゴリ ラベル 결과 카테고리 의도",
     ),
     (Hint::Question, "与否 可否 有無 여부"),
@@ -81,6 +83,7 @@ pub(crate) const LAST: &[(Hint, &str)] = &[
          effort budget seed tokens temperature model url path prompt step line page turn start end \
          offset column year date time timestamp version price cost amount quantity age duration \
          limit length size phone at sec seconds ms minutes hours days weeks months years usd \
+         eur gbp inr cents dollars kg km grams calories bytes \
          标准 標準 细则 細則 维度 权重 规则 要求 范围 名称 对象 基準 対象 기준 대상",
     ),
 ];
@@ -118,6 +121,13 @@ pub(crate) const QUALITY_ENDINGS: &[&str] = &[
 
 /// Last words of what is always a step on a scale, even when it is typed as plain text.
 pub(crate) const SCALES: &[&str] = &["severity", "urgency"];
+
+/// Last words of what judges put on a scale, so that a number under such a name is a score.
+pub(crate) const QUALITIES: &[&str] = &[
+    "accuracy", "clarity", "coherence", "completeness", "conciseness", "consistency",
+    "correctness", "creativity", "faithfulness", "fluency", "groundedness", "helpfulness",
+    "originality", "quality", "readability", "relevance",
+];
 
 /// Last words of a text that describes a thing.
 pub(crate) const DIGESTS: &[&str] = &["summary", "description", "overview"];

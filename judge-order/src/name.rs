@@ -31,6 +31,8 @@ pub enum Choice {
     /// Its description lists the choices or gives a scale.
     Listed,
     Possible,
+    /// A score if it is a number, and else a remark on that quality: `clarity`, `accuracy`.
+    Quality,
     /// The options of a quiz, which the model makes up itself.
     Offered,
     /// Text that the model composes, extracts or echoes: `sql`, `title`, `claim_id`.

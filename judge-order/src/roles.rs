@@ -107,7 +107,10 @@ const fn has_scale(nodes: &[Node], object: usize) -> bool {
     let mut child = object + 1;
     while child < nodes[object].end {
         let Node { name, kind, end, .. } = nodes[child];
-        if matches!((name.hint, name.choice, kind), (Hint::None, Choice::Listed, Kind::Number)) {
+        if matches!(
+            (name.hint, name.choice, kind),
+            (Hint::None, Choice::Listed, Kind::Number) | (_, Choice::Quality, Kind::Number)
+        ) {
             return true;
         }
         if matches!(name.hint, Hint::Verdict) {
@@ -224,7 +227,7 @@ const fn promote_only_choice(nodes: &mut [Node], object: usize) {
             written += 1;
         }
         if matches!(node.name.hint, Hint::None | Hint::Counter)
-            && matches!(node.name.choice, Choice::Possible)
+            && matches!(node.name.choice, Choice::Possible | Choice::Quality)
             && node.end == child + 1
         {
             if only.is_some() {

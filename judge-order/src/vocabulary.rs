@@ -6,8 +6,8 @@ use crate::description::{
 use crate::hash::mix;
 use crate::lexicon::{
     ABOUT_REASONING, ANYWHERE, CAPTIONED, DESTINATIONS, DIGESTS, FILLERS, FREE_TEXT, GIVEN,
-    LANGUAGE_CODES, LAST, OF_JUDGING, PICKED, POSTPOSED, QUALITY_ENDINGS, QUANTITIES, QUESTIONS,
-    SCALES, WHY_STEMS, WHY_UNSPACED, hint_anywhere, hint_last, is_known,
+    LANGUAGE_CODES, LAST, OF_JUDGING, PICKED, POSTPOSED, QUALITIES, QUALITY_ENDINGS, QUANTITIES,
+    QUESTIONS, SCALES, WHY_STEMS, WHY_UNSPACED, hint_anywhere, hint_last, is_known,
 };
 use crate::name::is_unspaced;
 use crate::{Choice, Hint, Name, Role, words};
@@ -213,6 +213,7 @@ fn hint(words: &[String]) -> Hint {
         _ if hint_anywhere(last) == Some(Hint::Reasoning) => Hint::Reasoning,
         (_, Some(Hint::Verdict)) if first != "reason" => Hint::Verdict,
         _ if is_phrase && QUESTIONS.contains(&first) => Hint::Question,
+        (None, None) if is_phrase && first == "total" && last != "points" => Hint::Counter,
         _ if is_phrase && QUANTITIES.contains(&first) => Hint::Counter,
         _ if first == "confidence" && matches!(anywhere, None | Some(Hint::Verdict)) => {
             Hint::Confidence
@@ -270,6 +271,7 @@ fn choice(words: &[String]) -> Choice {
             Choice::Offered
         }
         Some(word) if SCALES.contains(&word.as_str()) => Choice::Listed,
+        Some(word) if QUALITIES.contains(&word.as_str()) => Choice::Quality,
         Some(word) if DIGESTS.contains(&word.as_str()) => Choice::Digest,
         Some(word) if !is_free_text(word) => Choice::Possible,
         _ => Choice::No,

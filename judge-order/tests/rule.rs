@@ -289,3 +289,25 @@ fn repair_moves_reasoning_up_to_its_first_verdict() {
     assert_eq!(repaired("a:b a_reason b:b b_reason"), "a_reason a b_reason b");
     assert_eq!(repaired("scores{a:n} reasoning"), "reasoning scores");
 }
+
+#[test]
+fn a_report_names_what_a_verdict_has_of_its_own() {
+    let first = |order| {
+        let fields = fields(order);
+        let shape = Shape::new(&fields, &Vocabulary::default());
+        let pair = shape.cold_to_report()[0];
+        format!("{}<{}", shape.path(pair.verdict), shape.path(pair.basis))
+    };
+    assert_eq!(first("kind:e tone:e tone_reason"), "tone<tone_reason");
+    assert_eq!(first("rows{passed:b evidence} feedback"), "rows.passed<rows.evidence");
+    assert_eq!(first("rows{evidence passed:b} feedback"), "rows.passed<feedback");
+}
+
+#[test]
+fn quantities_and_descriptions_decide_nothing() {
+    assert_eq!(cold("price_cents:n total_items:n reasoning valid:b"), "");
+    let mut fields = fields("action reason");
+    assert!(Shape::new(&fields, &Vocabulary::default()).judges());
+    fields[0].description = "A description of what you will do".into();
+    assert!(!Shape::new(&fields, &Vocabulary::default()).judges());
+}

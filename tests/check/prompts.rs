@@ -62,6 +62,7 @@ fn prompt_files_are_read_and_documents_are_not() {
         ("prompts/tone.md", format),
         ("README.md", &addressed),
         ("docs/judges.md", &addressed),
+        ("docs/api/system.md", &noted),
         ("prompts/notes.md", &noted),
         ("prompts/round_3.md", "# Round 3\n\n## Output\n\nWINNER: B\nREASON: It is shorter.\n"),
         (
@@ -116,6 +117,7 @@ fn records_of_past_calls_are_not_prompts() {
         "You are a marker. Mark the answer by the rubric, and be strict about facts. \
          Reply with {\"score\": <1-5>, \"reason\": \"<why>\"}"
     );
+    let schema = r#"{"properties": {"score": {"type": "number"}, "reason": {"type": "string"}}}"#;
     let copies = vec![format!(r#"{{"role": "system", "content": {prompt}}}"#); 5].join(",");
     let files = [
         ("catalogue.json", format!(r#"{{"mark": {prompt}, "verdict": "You are a referee."}}"#)),
@@ -126,6 +128,8 @@ fn records_of_past_calls_are_not_prompts() {
         ("d.json", format!("[{copies}]")),
         ("e.json", format!(r#"[{{"instruction": "Write a prompt.", "output": {prompt}}}]"#)),
         ("f.json", format!(r#"{{"name": "marks", "readme": {{"en": {prompt}}}}}"#)),
+        ("g.json", format!(r#"{{"content": {prompt}, "tool_call_id": "1"}}"#)),
+        ("h.json", format!(r#"{{"timestamp": 1, "response_format": {schema}}}"#)),
     ];
     let files = files.each_ref().map(|(name, text)| (*name, text.as_str()));
     assert_eq!(reported_files(&files), ["catalogue.json", "settings.json"]);
@@ -140,4 +144,51 @@ fn a_page_is_a_prompt_once_code_sends_it() {
     for code in [code, "text = load_prompt('tone.md')\n"] {
         assert_eq!(reported_files(&[("tone.md", page), ("mark.py", code)]), ["tone.md"]);
     }
+}
+
+#[test]
+fn tags_in_different_parts_of_a_prompt_are_no_format() {
+    let prompt = |gap: usize| {
+        let rules = "Keep to the point.\n".repeat(gap);
+        format!(
+            "You are a lead. Respond.\n<tools>saw, file or drill</tools>\n{rules}<analysis>x</analysis>"
+        )
+    };
+    assert_eq!(
+        reported_files(&[("near.txt", &prompt(1)), ("far.txt", &prompt(200))]),
+        ["near.txt"]
+    );
+}
+
+#[test]
+fn pieces_that_code_puts_into_a_prompt_are_read() {
+    let keys = r#"keys = "two keys: 'score' (a number) and 'reason' (a string)"
+client.responses.create(model="m", instructions=f"Return JSON with {keys}.")
+"#;
+    let lines = "<?php\n$prompt = implode(\"\\n\", ['You are a marker.', 'Return JSON with:', \
+                 '- score: 1-5', '- reason: why']);\n";
+    let tools = r#"functions = """[{"name": "grade", "parameters": {"type": "object",
+"properties": {"score": {"type": "number"}, "reason": {"type": "string"}}}}]"""
+client.chat.completions.create(model="m", functions=json.loads(functions))
+"#;
+    let files = [("keys.py", keys), ("lines.php", lines), ("tools.py", tools)];
+    assert_eq!(reported_files(&files), ["keys.py", "lines.php", "tools.py"]);
+}
+
+#[test]
+fn slips_that_other_loaders_forgive_do_not_hide_a_prompt() {
+    let prompt = "You are a marker. Reply with {score: <1-5>, reason: <why>}";
+    let broken = prompt.replace(". ", ".\n\n");
+    let files = [
+        ("a.yaml", format!("name: \"\"# none\nprompt: '{prompt}'\n")),
+        ("b.yaml", format!("name: a\u{feff}b\nprompt: '{prompt}'\n")),
+        ("c.yaml", format!("judge:\n  prompt: \"{broken}\"\n")),
+        ("d.json", format!("{{\"name\": {{{{name}}}}, \"prompt\": \"{prompt}\"}}")),
+        ("log.json", format!("{{\"prompt\": \"{prompt}\"}}\n").repeat(2)),
+    ];
+    let files = files.each_ref().map(|(name, text)| (*name, text.as_str()));
+    let report = Project::new(&files).run(&["check", "--format", "json"]).json();
+    let findings = report["findings"].as_array().unwrap();
+    assert!(findings.iter().all(|finding| finding["rule"] == "verdict-first"), "{report}");
+    assert_eq!(reported_files(&files), ["a.yaml", "b.yaml", "c.yaml", "d.json"]);
 }

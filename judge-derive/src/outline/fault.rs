@@ -146,7 +146,7 @@ impl<'a> Outline<'a> {
         } else if slot.names_a_choice {
             Some(Fault::MayDecide { basis })
         } else if matches!(slot.core.shape, Shape::Opaque)
-            && matches!((name.hint, name.choice), (Hint::None, Choice::Possible))
+            && matches!((name.hint, name.choice), (Hint::None, Choice::Possible | Choice::Quality))
             && self.first_within(0, Role::Verdict).is_none()
         {
             Some(Fault::Unseen { basis })

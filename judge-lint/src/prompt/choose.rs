@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use judge_order::{Field, Kind, Role, Shape, Vocabulary};
+use judge_order::{Field, Hint, Kind, Role, Shape, Vocabulary};
 
 use super::audience::{self, Audience};
 use super::describe::{Describer, written};
@@ -239,10 +239,18 @@ impl<'a> Prompt<'a> {
     }
 
     fn parts(&self) -> Vec<Template> {
-        match self.audience {
-            Audience::Model => self.unless_overruled(parts::lists(self.wording)),
-            _ => Vec::new(),
+        if self.audience < Audience::Model {
+            return Vec::new();
         }
+        // Any report has parts, so one of these must be a choice, or the verdict of a judge.
+        let decides = |part: &Field<Spans>| {
+            part.kind.is_choice()
+                || self.vocabulary.read(&part.name).hint == Hint::Verdict
+                    && audience::tells_to_judge(self.wording)
+        };
+        let mut lists = parts::lists(self.wording);
+        lists.retain(|list| list.fields.iter().any(decides));
+        self.unless_overruled(lists)
     }
 
     /// These name the fields in passing, so an outright "reason first" overrules them.

@@ -43,6 +43,8 @@ impl<'a> Describer<'a> {
     }
 
     pub fn describe(&self, fields: &mut [Field<Spans>]) {
+        let is_explained =
+            matches!(fields, [_, why] if self.vocabulary.read(&why.name).hint == Hint::Reasoning);
         for field in fields {
             self.describe(&mut field.children);
             let written = written(self.text, field);
@@ -65,7 +67,9 @@ impl<'a> Describer<'a> {
             match name.hint {
                 _ if name.choice == Choice::Listed || field.kind != Kind::Text => {}
                 Hint::None | Hint::Outcome
-                    if name.choice == Choice::Possible && self.is_option(&field.name, value) =>
+                    if matches!(name.choice, Choice::Possible | Choice::Quality)
+                        && (self.is_option(&field.name, value)
+                            || is_explained && self.is_pick(value)) =>
                 {
                     field.kind = Kind::Enum;
                 }
@@ -117,6 +121,14 @@ impl<'a> Describer<'a> {
         self.vocabulary.read(value).hint == Hint::None
             && !Cue::Text.is_in(value)
             && self.wording.contains(value)
+    }
+
+    /// Whether all that a reason explains is one word, in a prompt that has the model choose.
+    fn is_pick(&self, value: &str) -> bool {
+        let word = value.trim_matches(['<', '>']);
+        !word.is_empty()
+            && word.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+            && Cue::Choosing.is_in(self.wording)
     }
 
     /// Whether the instructions quote this value, or give it a line of its own.

@@ -36,7 +36,10 @@ fn read(sentence: &str, vocabulary: &Vocabulary) -> (Vec<Range<usize>>, Form) {
         keys.filter(|cue| words.iter().filter(|word| word.start >= cue.end).nth(1).is_some());
     let with = || {
         let colon = sentence.find(": ").filter(|&at| {
-            has_identifier || sentence.contains("), ") || Cue::Obligation.ends(&sentence[..at])
+            has_identifier
+                || sentence.contains("), ")
+                || Cue::Obligation.ends(&sentence[..at])
+                || sentence[at + 2..].split(',').all(|item| !item.trim().contains(' '))
         });
         let with = Cue::With.first(sentence).or_else(|| Cue::Obligation.first(sentence));
         with.filter(|_| has_identifier).or(colon.map(|at| at..at + 1))
@@ -123,10 +126,10 @@ pub fn words(sentence: &str) -> Vec<Range<usize>> {
         match letter {
             '(' | '（' => open += 1,
             ')' | '）' => open = open.saturating_sub(1),
-            _ if open > 0 || !letter.is_ascii_alphanumeric() && letter != '_' => {}
+            _ if open > 0 || is_unspaced(letter) || !letter.is_alphanumeric() && letter != '_' => {}
             _ => match words.last_mut().filter(|word| word.end == at) {
-                Some(word) => word.end += 1,
-                None => words.push(at..at + 1),
+                Some(word) => word.end += letter.len_utf8(),
+                None => words.push(at..at + letter.len_utf8()),
             },
         }
     }

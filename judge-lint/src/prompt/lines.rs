@@ -118,10 +118,12 @@ fn entry(text: &str, line: Range<usize>) -> Option<Entry> {
     let is_quoted = opening.contains(['"', '\'', '`']);
     let is_bulleted = depth % 3 > 0;
     let is_typed = rest.starts_with(['(', '（'])
-        && (is_bulleted
+        // A longer phrase with an aside is an instruction.
+        && (is_bulleted && name.split(' ').count() < 3
             || is_quoted
             || ["):", ")**:", "）："].iter().any(|end| rest.contains(end)));
-    let is_dashed = (is_bulleted || is_quoted) && rest.starts_with(['-', '–', '—', '=', '→']);
+    let is_dashed = (is_bulleted || is_quoted) && rest.starts_with(['-', '–', '—', '=', '→'])
+        || rest.starts_with("- ") && !name.contains(' ');
     let is_title = text[line.clone()].trim_start().starts_with('#') && rest.is_empty()
         || opening.contains('【');
     let is_key = rest.starts_with([':', '：'])

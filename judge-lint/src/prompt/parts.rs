@@ -52,7 +52,7 @@ fn part(text: &str, item: Range<usize>) -> Option<Field<Spans>> {
     while let Some((_, more)) = rest.split_once(' ').filter(|(word, _)| Cue::Article.is(word)) {
         rest = more;
     }
-    let is_in_name = |c: char| c.is_ascii_alphabetic() || matches!(c, ' ' | '-' | '_');
+    let is_in_name = |c: char| c.is_ascii_alphabetic() || matches!(c, ' ' | '-' | '_' | '\'');
     let phrase = rest.split(|c| !is_in_name(c)).next()?.split(" - ").next()?;
     let name =
         phrase[..Cue::AfterNoun.first(phrase).map_or(phrase.len(), |it| it.start)].trim_end();

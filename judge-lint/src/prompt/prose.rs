@@ -112,7 +112,7 @@ pub fn asks_to_reason_first(text: &str) -> bool {
             let leads = |first: Range<usize>| {
                 !Cue::Sequence.is_in(sentence.get(first.end..reasoning.start).unwrap_or_default())
             };
-            return Cue::First.all(sentence).any(leads) || Cue::Before.is_in(sentence);
+            return firsts(sentence).any(leads) || Cue::Before.is_in(sentence);
         };
         // "Give a score, but first explain", as against "Give the score first, then explain".
         let is_said_of_reasoning = |first: Range<usize>| {
@@ -124,12 +124,22 @@ pub fn asks_to_reason_first(text: &str) -> bool {
             let is_between = verdict.end <= word.start && word.end <= reasoning.start;
             !is_between || !sentence[word].is_ascii()
         };
-        Cue::First.all(sentence).any(is_said_of_reasoning)
+        firsts(sentence).any(is_said_of_reasoning)
             || Cue::Before.all(sentence).any(is_said_of_verdict)
     };
     Cue::AtTheEnd.is_in(text)
         || puts_format_last(text)
         || sentence::split(text).any(|sentence| says_so(&text[sentence]))
+}
+
+/// Each "first" that sets an order, as those of "evidence-first" and "first principles" do not.
+fn firsts(sentence: &str) -> impl Iterator<Item = Range<usize>> {
+    Cue::First.all(sentence).filter(|word| {
+        let rest = &sentence[word.end..];
+        !sentence[..word.start].ends_with('-')
+            && !rest.starts_with('-')
+            && !rest.starts_with(" princ")
+    })
 }
 
 /// Whether the format is to close a reply that starts with free reasoning.

@@ -134,10 +134,12 @@ impl<'a> Weigher<'a> {
             return is_closed && field.data.key.len() > field.name.len();
         }
         let is_judged = is_beside && self.task().speaks_of_judging;
+        let is_on_a_scale = matches!(verdict.name.choice, Choice::Listed | Choice::Quality);
         match (verdict.name.hint, verdict.kind) {
             _ if is_closed => true,
             // `index, reason` picks one of several; `section_number, title, reason` does not.
             (Hint::Counter, Kind::Number) => is_judged && basis.end == verdict.end + 1,
+            (Hint::None | Hint::Outcome, Kind::Number) if is_on_a_scale => is_beside,
             // A price is a number too, so a number decides only in a prompt that judges.
             (Hint::Confidence, _) | (_, Kind::Number) => is_judged,
             _ => {

@@ -27,9 +27,9 @@ fn is_json_lines(source: &str) -> bool {
     lines.clone().nth(1).is_some() && lines.all(|it| it.starts_with('{') && it.ends_with('}'))
 }
 
-/// Turns each value that a template leaves open, as in `"role": {{role}}`, into a name.
+/// Turns each place that a template leaves open, as in `"role": {{role}}`, into a name.
 fn without_slots(source: &str) -> Option<String> {
-    static SLOT: LazyLock<Regex> = pattern!(r#"(?-u)("\s*:\s*)(\{\{[\w .|]+\}\})"#);
+    static SLOT: LazyLock<Regex> = pattern!(r#"(?m-u)("\s*:\s*|^[ \t]*)(\{\{[\w .|]+\}\})"#);
     let named = |slot: &Captures| format!("{}{}", &slot[1], "_".repeat(slot[2].len()));
     SLOT.is_match(source).then(|| SLOT.replace_all(source, named).into_owned())
 }

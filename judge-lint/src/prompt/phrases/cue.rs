@@ -30,6 +30,8 @@ pub enum Cue {
     /// What points at a format without saying whose it is.
     ThisFormat,
     Judging,
+    /// What asks for one of several things.
+    Choosing,
     /// What points at the thing to judge.
     Material,
     Example,

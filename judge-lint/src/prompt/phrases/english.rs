@@ -54,8 +54,10 @@ pub const PHRASES: Rows = &[
         Cue::Judging,
         "evaluat*|assess*|judg*|grade*|grading|rate|rating|scor*|classif*|categoriz*|determine|\
          decide*|verdict*|verif*|critic*|review*|moderat*|rubric*|choose|select|pick|route*|\
-         routing|rank*|whether|detect*|triage|screener|screening|examiner|check if|check that",
+         routing|rank*|whether|detect*|triage|screener|screening|examiner|check if|check that|\
+         probabilit*|likelihood",
     ),
+    (Cue::Choosing, "classif*|categoriz*|categoris*|choose|select|pick|route|router|routing"),
     (Cue::Material, "the following|below|above|format:|: {|\n{"),
     (Cue::Example, "example|examples"),
     (
@@ -178,7 +180,7 @@ pub const PHRASES: Rows = &[
          end your answer with|at the end of your response|at the end of your analysis|\
          at the end of your answer|at the end of your reply|on the last line|on the final line",
     ),
-    (Cue::Negation, "not|no|never|don't|without|nothing"),
+    (Cue::Negation, "not|no|never|don't|cannot|can't|without|nothing"),
     (
         Cue::Article,
         "a|an|the|your|single|must|should|be|is|only|exactly|strictly|insert|required|as|with|\

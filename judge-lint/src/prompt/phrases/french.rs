@@ -11,4 +11,5 @@ pub const PHRASES: Rows = &[
     (Cue::Judging, "évalu*|détermine*|vérifie*|juge*|décide*|détect*|choisis*|correcteur"),
     (Cue::Keys, "champs|clés"),
     (Cue::Structure, "champs|clés"),
+    (Cue::And, "et"),
 ];

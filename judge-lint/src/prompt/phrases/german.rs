@@ -11,4 +11,5 @@ pub const PHRASES: Rows = &[
     (Cue::Judging, "bewert*|beurteil*|entscheide*|prüfe*|klassifizier*|wähle*|benote*"),
     (Cue::Keys, "felder|feldern|schlüsseln"),
     (Cue::Structure, "felder|feldern|schlüsseln"),
+    (Cue::And, "und"),
 ];

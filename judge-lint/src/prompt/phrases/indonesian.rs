@@ -11,4 +11,5 @@ pub const PHRASES: Rows = &[
     (Cue::Judging, "evaluasi|penilai*|tentukan|menilai|klasifikasi*|periksa"),
     (Cue::Keys, "kunci"),
     (Cue::Structure, "kunci"),
+    (Cue::And, "dan"),
 ];

@@ -11,4 +11,5 @@ pub const PHRASES: Rows = &[
     (Cue::Judging, "valuta*|determina|giudic*|decidi|scegli"),
     (Cue::Keys, "campi|chiavi"),
     (Cue::Structure, "campi|chiavi"),
+    (Cue::And, "e"),
 ];

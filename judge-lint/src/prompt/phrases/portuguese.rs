@@ -14,4 +14,5 @@ pub const PHRASES: Rows = &[
     ),
     (Cue::Keys, "chaves"),
     (Cue::Structure, "chaves"),
+    (Cue::And, "e"),
 ];

@@ -14,4 +14,5 @@ pub const PHRASES: Rows = &[
     ),
     (Cue::Keys, "campos|claves"),
     (Cue::Structure, "campos|claves"),
+    (Cue::And, "y"),
 ];

@@ -11,4 +11,5 @@ pub const PHRASES: Rows = &[
     (Cue::Judging, "değerlendir*|puanla*|sınıflandır*|karar ver*"),
     (Cue::Keys, "alanları"),
     (Cue::Structure, "alanları"),
+    (Cue::And, "ve"),
 ];

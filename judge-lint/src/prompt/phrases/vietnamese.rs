@@ -11,4 +11,5 @@ pub const PHRASES: Rows = &[
     (Cue::Judging, "đánh giá|chấm điểm|phân loại|xác định|kiểm tra|quyết định"),
     (Cue::Keys, "các trường"),
     (Cue::Structure, "các trường"),
+    (Cue::And, "và"),
 ];
