@@ -83,7 +83,7 @@ pub(crate) const LAST: &[(Hint, &str)] = &[
          effort budget seed tokens temperature model url path prompt step line page turn start end \
          offset column year date time timestamp version price cost amount quantity age duration \
          limit length size phone at sec seconds ms minutes hours days weeks months years usd \
-         eur gbp inr cents dollars kg km grams calories bytes \
+         eur gbp inr cents dollars kg km bytes \
          标准 標準 细则 細則 维度 权重 规则 要求 范围 名称 对象 基準 対象 기준 대상",
     ),
 ];

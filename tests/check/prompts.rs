@@ -183,12 +183,13 @@ fn slips_that_other_loaders_forgive_do_not_hide_a_prompt() {
         ("a.yaml", format!("name: \"\"# none\nprompt: '{prompt}'\n")),
         ("b.yaml", format!("name: a\u{feff}b\nprompt: '{prompt}'\n")),
         ("c.yaml", format!("judge:\n  prompt: \"{broken}\"\n")),
-        ("d.json", format!("{{\"name\": {{{{name}}}}, \"prompt\": \"{prompt}\"}}")),
+        ("d.yaml", format!("judge:\n  tags: [\n    a, b\n  ]\n  prompt: '{prompt}'\n")),
+        ("e.json", format!("{{\"name\": {{{{name}}}}, \"prompt\": \"{prompt}\"}}")),
         ("log.json", format!("{{\"prompt\": \"{prompt}\"}}\n").repeat(2)),
     ];
     let files = files.each_ref().map(|(name, text)| (*name, text.as_str()));
     let report = Project::new(&files).run(&["check", "--format", "json"]).json();
     let findings = report["findings"].as_array().unwrap();
     assert!(findings.iter().all(|finding| finding["rule"] == "verdict-first"), "{report}");
-    assert_eq!(reported_files(&files), ["a.yaml", "b.yaml", "c.yaml", "d.json"]);
+    assert_eq!(reported_files(&files), ["a.yaml", "b.yaml", "c.yaml", "d.yaml", "e.json"]);
 }

@@ -220,7 +220,11 @@ fn fields(text: &str, mut entries: &[Entry]) -> Vec<Field<Spans>> {
         if written.is_empty() && Cue::Notes.is_in(&field.name) {
             break;
         }
+        // A mark's reason may hang under it: `1. Pace: [1-5]`, then `- Reason: …`.
+        let is_reason = |inner: &Entry| Cue::Reasoning.is(&text[inner.key.clone()]);
+        let reason = below.iter().position(is_reason).filter(|_| field.kind.is_choice());
         fields.push(field);
+        fields.extend(reason.into_iter().flat_map(|at| self::fields(text, &below[at..=at])));
     }
     fields
 }

@@ -90,7 +90,8 @@ fn stands_for_number(value: &str) -> bool {
         && !value.eq_ignore_ascii_case("n/a")
         && bare.len() <= 4
         && bare.chars().all(|c| "nNX0.".contains(c) || c == 'x' && value.contains(['.', '/']))
-        || value.starts_with(['<', '[']) && matches!(bare, "score" | "rating")
+        || value.starts_with(['<', '['])
+            && ["score", "rating"].iter().any(|it| bare.eq_ignore_ascii_case(it))
 }
 
 /// `A`, `B+`

@@ -37,10 +37,17 @@ fn mended(source: &str) -> Option<String> {
         };
         let (at, _) = text.char_indices().nth(error.marker().index())?;
         let rest = &text[at..];
-        let patch = match rest.chars().next()? {
+        let (at, patch) = match rest.chars().next()? {
+            // A line within `[…]` or `{…}` that is not indented joins the one above.
+            _ if error.info() == "invalid indentation" => {
+                let (above, _) = text[..at].rsplit_once('\n')?;
+                let line = above.trim_end().rsplit('\n').next().filter(|it| !it.contains('#'));
+                let end = line.map(|_| above.trim_end().len())?;
+                (end, " ".repeat(above.len() + 1 - end))
+            }
             // A comment with no space before it.
-            '#' => " ".repeat(rest.lines().next()?.len()),
-            quote @ ('"' | '\'') => on_one_line(rest, quote)?,
+            '#' => (at, " ".repeat(rest.lines().next()?.len())),
+            quote @ ('"' | '\'') => (at, on_one_line(rest, quote)?),
             _ => return None,
         };
         text.replace_range(at..at + patch.len(), &patch);
