@@ -133,8 +133,10 @@ pub(crate) const QUALITIES: &[&str] = &[
 pub(crate) const DIGESTS: &[&str] = &["summary", "description", "overview"];
 
 /// Last words that make `thinking_level` or `reason_code` something about reasoning, and not it.
-pub(crate) const ABOUT_REASONING: &[&str] =
-    &["code", "type", "level", "mode", "config", "options", "format", "signature", "enabled"];
+pub(crate) const ABOUT_REASONING: &[&str] = &[
+    "code", "type", "level", "levels", "mode", "modes", "efforts", "config", "options", "format",
+    "signature", "enabled",
+];
 
 /// First words that say that the model picked the value: `selected_ids`, `best_index`.
 pub(crate) const PICKED: &[&str] = &[
