@@ -60,7 +60,8 @@ impl<'p> Follower<'p> {
         if foreign::is_lookup(generic) || foreign::collects_values(generic) {
             return;
         }
-        let is_sought = self.goal != Goal::Holders && !trail.is_owner();
+        let is_sought =
+            self.goal != Goal::Holders && !trail.is_owner() && !foreign::is_container(generic);
         let is_in_sight = is_sought && self.enter_generic(&trail, generic);
         if let Some(sink) = is_sought.then(|| sinks::called(generic, is_in_sight)).flatten() {
             let span = trail.at.span();

@@ -89,8 +89,7 @@ impl<'p> Doc<'p> {
             // A `global using` in some other file may bring it.
             None => (!is_java).then_some(0),
         };
-        let mut files = match is_java && name.starts_with(char::is_lowercase) {
-            // In Kotlin's `fun <T> ask`, the name does not follow its keyword.
+        let mut files = match is_java {
             true => self.in_packages_in_sight(name, qualifier),
             false => self.project.files_declaring(self.file, name),
         };
@@ -116,16 +115,23 @@ impl<'p> Doc<'p> {
         best.map(|(_, symbol)| symbol)
     }
 
-    /// The files with `name` that lie beside this one, or in the folder of a package that it imports.
+    /// The files that may declare `name`, and that name this one's package or one that it imports.
     fn in_packages_in_sight(self, name: &str, qualifier: Option<&str>) -> Vec<&'p File> {
         let own = self.module();
         let imported = own.star_imports.iter().map(|import| &**import).chain([&*own.package]);
         let packages: Vec<_> = qualifier.map_or_else(|| imported.collect(), |it| vec![it]);
-        let mut files = self.files_with(&[name]);
-        files.retain(|file| {
-            let is_its_folder = |it: &&str| it.rsplit('.').next() == file.folder_names().next();
-            file.is_beside(self.file) || packages.iter().any(is_its_folder)
-        });
+        let ends: Vec<_> = packages.iter().filter_map(|it| it.rsplit('.').next()).collect();
+        // In Kotlin's `fun <T> ask`, the name does not follow its keyword, and far more files have it.
+        if name.starts_with(char::is_lowercase) {
+            let mut files = self.files_with(&[name]);
+            let is_in_one =
+                |file: &File| file.folder_names().next().is_some_and(|it| ends.contains(&it));
+            files.retain(|file| file.is_beside(self.file) || is_in_one(file));
+            return files;
+        }
+        let naming: Vec<_> = ends.iter().map(|end| self.files_with(&[name, end])).collect();
+        let mut files = self.project.files_declaring(self.file, name);
+        files.retain(|file| ends.contains(&"") || naming.iter().any(|all| holds(all, file)));
         files
     }
 
@@ -133,7 +139,8 @@ impl<'p> Doc<'p> {
     fn imported_member(self, name: &str, qualifier: Option<&str>) -> Option<Symbol<'p>> {
         let wildcards = self.module().star_imports.iter().filter(|_| qualifier.is_none());
         qualifier.into_iter().chain(wildcards.map(|path| &**path)).find_map(|path| {
-            let (package, class) = path.rsplit_once('.')?;
+            let (package, class) =
+                path.rsplit_once('.').filter(|it| it.1.starts_with(char::is_uppercase))?;
             self.in_declared_package(class, Some(package))?.assigned(None)?.class_member(name)
         })
     }

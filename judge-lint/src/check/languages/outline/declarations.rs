@@ -184,7 +184,7 @@ impl Outline<'_> {
             .next()
             .filter(|_| body.is_some_and(|it| it.text != "{"));
         let end = one_value.and_then(<[Token]>::last).map_or(cursor.end, |last| last.at.end);
-        let mut returned = None;
+        let (mut returned, is_given_nothing) = (None, params.is_empty());
         self.define(name.name(), params, heading.start..end, |this| {
             type_params.iter().for_each(|name| this.out.type_param(name));
             returned = result.and_then(|ty| this.ty(&mut Cursor::new(ty)));
@@ -201,7 +201,11 @@ impl Outline<'_> {
                 Some(_) => this.expr(cursor).into_iter().for_each(|value| this.returns(value)),
             }
         });
-        Some(Statement::Signature(returned.filter(|_| body.is_none())?, heading.annotations))
+        let is_getter = is_given_nothing && heading.annotations.is_empty();
+        Some(Statement::Signature(
+            returned.filter(|_| body.is_none() && !is_getter)?,
+            heading.annotations,
+        ))
     }
 
     /// Declares a function. `read` lowers its body from inside its scope.

@@ -57,7 +57,7 @@ struct Call<'t> {
 enum Statement {
     Value(ExprId),
     Field(ClassField),
-    /// A method without a body: the type that it returns, and its annotations.
+    /// A method without a body that is no mere getter: the type that it returns, and its annotations.
     Signature(ExprId, Vec<ExprId>),
 }
 

@@ -187,7 +187,10 @@ fn interface(java: &mut Lowering, node: Node) -> Option<ExprId> {
             let is_asked = member.kind == "method_declaration" && member.child("body").is_none();
             let Some(ty) = is_asked.then(|| java.field(member, "type")).flatten() else { continue };
             let mark = [member, node].iter().find_map(|&it| annotation(java, it, jvm::AI_SERVICE));
-            results.push((ty, mark.map(|mark| mark.span())));
+            // A getter has nothing to ask a model.
+            if mark.is_some() || !member.parts_of("parameters").is_empty() {
+                results.push((ty, mark.map(|mark| mark.span())));
+            }
         }
     });
     let (name, is_generic) = (node.child("name")?, node.child("type_parameters").is_some());
