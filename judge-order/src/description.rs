@@ -23,6 +23,7 @@ const NO_OPTION: &str = "null none nil undefined string str and etc yyyy mm dd p
 /// What may follow a range that is a scale, where "1-3 sentences" is a length.
 const AFTER_SCALE: &str = "scale score rating star stars where with for on based indicating \
     representing reflecting inclusive integer float number how of or and higher";
+const JUDGING_LETTERS: [char; 8] = ['评', '評', '审', '審', '判', '析', '检', '结'];
 const SEPARATORS: [char; 6] = ['|', '/', ',', '、', '，', '或'];
 
 fn is_among(list: &str, word: &str) -> bool {
@@ -94,7 +95,9 @@ pub(crate) fn asks_for_digest(description: &str) -> bool {
     let words = words(opening(description));
     let is_digest =
         |pair: &[String]| pair[0] == "summary" && pair[1] == "of" || pair[0] == "extracted";
-    words.windows(2).any(is_digest) && !argues(&words)
+    // 摘要 is an abstract, where the summing-up of a judgment is 总结 or says what it is of.
+    let is_abstract = |word: &String| word.ends_with("摘要") && !word.contains(JUDGING_LETTERS);
+    (words.windows(2).any(is_digest) || words.first().is_some_and(is_abstract)) && !argues(&words)
 }
 
 /// Whether it names the values to pick from: "One of keep, drop", "allow or deny", `a|b`.

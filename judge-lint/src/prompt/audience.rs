@@ -122,7 +122,13 @@ pub fn tells_to_judge(text: &str) -> bool {
 
 /// Whether it asks for facts to be copied out, and for no judgment.
 pub fn only_extracts(text: &str) -> bool {
-    Cue::ExtractingVerb.is_in(after(text, 0, OPENING_BYTES / 4)) && !tells_to_judge(text)
+    let opening = after(text, 0, OPENING_BYTES / 4);
+    Cue::ExtractingVerb.is_in(opening) && !tells_to_judge(text) && !addresses_a_judge(opening)
+}
+
+/// "You are an impartial referee", whatever it then has to sum up.
+fn addresses_a_judge(text: &str) -> bool {
+    Cue::Address.all(text).any(|it| Cue::Arbiter.is_in(clause_at(text, it.end, MAX_OBJECT_BYTES / 2)))
 }
 
 /// Whether it asks for something to be made up, whose flags and levels then judge nothing.

@@ -14,6 +14,10 @@ const REASONINGS: &[&str] =
     &["reason", "reasoning", "rationale", "explanation", "explain", "justification", "justify"];
 const CJK_VERDICTS: &[&str] = &["评分", "分数", "打分", "结论", "判定", "スコア", "点数", "점수"];
 const CJK_REASONINGS: &[&str] = &["理由", "原因", "解释", "根拠", "이유"];
+/// What a verdict's name may only qualify: "the rating scale", `评分标准`.
+static QUALIFIED: LazyLock<Regex> = pattern!(
+    r"\ V(\ (?:criteria|rubric|scale|rules|guidelines|ranges?|bands?|definitions?|history|outcomes|标\ 准|標\ 準|规\ 则|細\ 則|细\ 则|维\ 度|要\ 求|基\ 準))"
+);
 
 /// Read against a sentence in lower case, where `V` stands for the verdict and `R` for the reasoning.
 static INSISTS: LazyLock<Regex> = pattern!(
@@ -27,7 +31,8 @@ static INSISTS: LazyLock<Regex> = pattern!(
     | R(?:\ [a-z]+){0,4}\ after(?:\ [a-z]+){0,3}\ V
     | ^\ after(?:\ [a-z]+){0,3}\ V(?:\ [a-z,]+){0,5}\ R
     | V(?:\ (?:you|that|have|just|gave|given|assigned|chose|chosen|provided|field))*\ above(?:\ [,;]|$|\ (?:and|is|was|in|with))
-    | (?:the\ above|previous|preceding|aforementioned|上\ 述|以\ 上)\ V
+    | (?:the\ above|previous|preceding|aforementioned)\ V
+    | (?:解\ 释|说\ 明|說\ 明|支\ 持|支\ 撑|R).*(?:上\ 述|以\ 上)\ V | (?:上\ 述|以\ 上)\ V.*R
     | V(?:\ that)?\ you\ (?:have\ )?(?:just|already)
     | R(?:\ [a-z]+){0,2}\ the\ above$
     | ^[^R]*先[^R]{0,30}V[^R]{0,30}(?:再|后)[^R]{0,20}R"
@@ -94,7 +99,8 @@ fn marked(sentence: &str, verdict: &str, reasoning: &str) -> String {
         _ if word.eq_ignore_ascii_case(verdict) || VERDICTS.contains(&word) => "V",
         _ => word,
     });
-    tokens.flat_map(|token| [" "].into_iter().chain(token.split('_'))).collect()
+    let marked: String = tokens.flat_map(|token| [" "].into_iter().chain(token.split('_'))).collect();
+    QUALIFIED.replace_all(&marked, "$1").into_owned()
 }
 
 #[cfg(test)]
@@ -116,6 +122,7 @@ mod tests {
             "Why the previous score is right",
             "Return JSON with passed, confidence and why.",
             "先给出评分，再说明理由。",
+            "写出上述评分的理由",
         ] {
             assert!(insists_on_order(text, "passed", "why").is_some(), "{text}");
         }
@@ -133,6 +140,9 @@ mod tests {
             "Return JSON with why and passed.",
             "Reply as {\"passed\": true, \"why\": \"the score above\"}",
             "先说明理由，再给出评分。",
+            "按以上评分标准写出理由。",
+            "标题要与上述 passed 一致。",
+            "Keep to the above rating scale.",
         ] {
             assert_eq!(insists_on_order(text, "passed", "why"), None, "{text}");
         }

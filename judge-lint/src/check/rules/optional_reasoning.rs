@@ -22,13 +22,14 @@ Make the reasoning a required string, with no default."#,
 pub fn check<'p>(case: &Case<'_, 'p>) -> Vec<Fault<'p>> {
     let shape = &case.shape;
     // An optional object that holds the verdict too takes both away or neither.
-    let is_optional = |pair: Pair| {
+    let optional_part = |pair: Pair| {
         let own = shape.siblings(pair).map_or(pair.basis, |siblings| siblings.basis);
         shape
             .lineage(pair.basis)
             .into_iter()
-            .any(|index| index >= own && shape.field(index).optional)
+            .rfind(|&index| index >= own && shape.field(index).optional)
     };
+    let is_optional = |pair: Pair| optional_part(pair).is_some();
     let has_other = |pair: Pair| {
         shape.with_role(Role::Reasoning).any(|basis| {
             let is_sibling = shape.nodes()[basis].parent == shape.nodes()[pair.verdict].parent;
@@ -48,14 +49,19 @@ pub fn check<'p>(case: &Case<'_, 'p>) -> Vec<Fault<'p>> {
         return Vec::new();
     };
     let (verdict, basis) = (&shape.field(pair.verdict).name, &shape.field(pair.basis).name);
-    let message =
-        format!("reasoning `{basis}` is optional, so verdict `{verdict}` may be given without it");
+    let part = optional_part(pair).unwrap_or(pair.basis);
+    let optional = &shape.field(part).name;
+    let what = match part == pair.basis {
+        true => format!("reasoning `{basis}`"),
+        false => format!("`{optional}`, which holds reasoning `{basis}`,"),
+    };
+    let message = format!("{what} is optional, so verdict `{verdict}` may be given without it");
     let mut fault = case.fault(
         &RULE,
         message,
-        (pair.basis, "may be left out or null"),
+        (part, "may be left out or null"),
         Some((pair.verdict, "the verdict")),
     );
-    fault.finding.help = Some(format!("make `{basis}` required, with no default and no null"));
+    fault.finding.help = Some(format!("make `{optional}` required, with no default and no null"));
     vec![fault]
 }

@@ -5,6 +5,8 @@ pub enum Cue {
     // Who the text is for.
     /// What only someone who briefs a model says: "You are a", "Your task".
     Address,
+    /// A role that is there to judge.
+    Arbiter,
     /// What opens a condition, as in "If you are a" and "For quizzes:".
     Condition,
     /// A verb that asks for a reply when it opens a clause.

@@ -12,6 +12,7 @@ pub const PHRASES: Rows = &[
          you will be presented|you will be shown|you will evaluate|your task|your job|your role|\
          act as a|act as an",
     ),
+    (Cue::Arbiter, "judge|evaluator|grader|examiner|referee|adjudicator|assessor|moderator|classifier"),
     (Cue::Condition, "if|when|whether|unless|because|for"),
     (
         Cue::ReplyVerb,

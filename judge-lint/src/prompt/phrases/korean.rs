@@ -6,7 +6,7 @@ pub const PHRASES: Rows = &[
     (Cue::Address, "당신은|너는|당신의 역할|당신의 임무|귀하는"),
     (Cue::Please, "하세요|해주세요|해 주세요|하십시오|하시오|하라|해라|해줘"),
     (Cue::ExtractingVerb, "추출"),
-    (Cue::Reply, "출력|응답하|반환하|답변하|답하|응답 형식|답변 형식"),
+    (Cue::Reply, "출력|응답하|반환하|답변하|답하|응답 형식|답변 형식|json 응답|json으로"),
     (Cue::ThisFormat, "형식|포맷"),
     (Cue::Judging, "평가|판단|판정|채점|분류|검토|검증|여부|선택"),
     (Cue::Material, "다음|아래"),

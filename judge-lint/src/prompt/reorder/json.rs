@@ -80,6 +80,9 @@ fn collect<T>(
 
 /// The reader takes `true, (or false)` for one value, but its comma has to stay behind.
 fn whole(text: &str, member: Span) -> Span {
+    // The `[]` of a TypeScript array follows its braces.
+    let brackets = text[member.end..].len() - text[member.end..].trim_start_matches("[]").len();
+    let member = member.start..member.end + brackets;
     let remark = REMARK.captures(&text[member.clone()]).and_then(|found| found.get(1));
     let remark = remark.filter(|_| text[member.end..].starts_with(['\r', '\n']));
     let end = remark.map_or(member.end, |remark| member.start + remark.start());

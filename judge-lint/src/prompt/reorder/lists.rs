@@ -11,7 +11,7 @@ use crate::prompt::{Form, Spans, Template, json, lines, sentence};
 
 pub(super) fn departures(text: &str, order: &[Field], vocabulary: &Vocabulary) -> Vec<Departure> {
     let wording = json::blank_out(text, &json::examples(text).collect::<Vec<_>>());
-    let lists = lines::blocks(&wording).into_iter().chain(sentence::lists(&wording, vocabulary));
+    let lists = lines::blocks(&wording).into_iter().chain(sentence::lists_of_piece(&wording, vocabulary));
     let departure = |list: Template| {
         let mut moves = Vec::new();
         collect(text, &list, &list.fields, order, vocabulary, &mut moves);
@@ -49,7 +49,10 @@ fn collect(
         named.sort_by_key(|field| rank(&field.name, wanted));
         let keys: Vec<_> = named.iter().map(|field| field.data.key.clone()).collect();
         let members = match list.form {
-            Form::Keys => key_list::items(text, &keys),
+            Form::Keys => {
+                let all: Vec<_> = fields.iter().map(|field| field.data.key.clone()).collect();
+                key_list::items(text, &keys, &all)
+            }
             _ => labelled(text, fields, &named),
         };
         if members.is_some() || is_contrary {

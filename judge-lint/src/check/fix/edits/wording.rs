@@ -23,6 +23,8 @@ static NAME_LIST: LazyLock<Regex> =
 static NAME: LazyLock<Regex> = pattern!(r"[\w-]+");
 static OPENER: LazyLock<Regex> = pattern!(r#"(?:^|[\s(\[,+])([a-zA-Z$@]{0,2}["'`])[ \t]*$"#);
 static CLOSER: LazyLock<Regex> = pattern!(r#"^,?[ \t]*(?:\\n)?(["'`])"#);
+static NEXT_LITERAL: LazyLock<Regex> =
+    pattern!(r#"["'`][ \t+]*\r?\n[ \t+]*[a-zA-Z$@]{0,2}["'`]"#);
 
 /// Puts each example and list of keys in a string in the order of `outlines`, and each text format
 /// that `orders` are about. Fails if anything in the string would still put a verdict first.
@@ -140,7 +142,7 @@ fn written(text: &Text, source: &str, members: Members) -> Result<Permutation, &
     Ok(moved)
 }
 
-/// Members that each have a literal to themselves take its quotes along, as `f"…"` and `'…'`
+/// Members that each have literals to themselves take the quotes along, as `f"…"` and `'…'`
 /// would read the same text differently.
 fn with_quotes(source: &str, members: &[Vec<Span>]) -> Option<Vec<Vec<Span>>> {
     const REACH: usize = 80;
@@ -149,10 +151,13 @@ fn with_quotes(source: &str, members: &[Vec<Span>]) -> Option<Vec<Vec<Span>>> {
         let from = source.floor_char_boundary(body.start.saturating_sub(REACH));
         let opener = OPENER.captures(&source[from..body.start])?.get(1)?;
         let closer = CLOSER.captures(&source[body.end..])?.get(1)?;
-        let is_one_literal =
-            opener.as_str().ends_with(closer.as_str()) && !source[body.clone()].contains('\n');
+        let written = &source[body.clone()];
+        let are_literals = match written.matches('\n').count() {
+            0 => opener.as_str().ends_with(closer.as_str()),
+            breaks => NEXT_LITERAL.find_iter(written).count() == breaks,
+        };
         let shifted = |part: regex::Match, by: usize| part.start() + by..part.end() + by;
-        is_one_literal.then(|| vec![shifted(opener, from), body.clone(), shifted(closer, body.end)])
+        are_literals.then(|| vec![shifted(opener, from), body.clone(), shifted(closer, body.end)])
     };
     members.iter().map(quoted).collect()
 }
