@@ -73,8 +73,9 @@ fn collect<T>(
         objects.push(Comments::ANY.parts(text, &members).filter(|_| is_plain));
     }
     for field in fields.iter().filter(|field| !field.children.is_empty()) {
-        let inner = rank(field).map_or(order, |at| &wanted[at].children);
-        collect(text, &field.children, inner, objects);
+        // An object that `order` does not spell out follows its like.
+        let own = rank(field).map(|at| &wanted[at].children[..]).filter(|own| !own.is_empty());
+        collect(text, &field.children, own.unwrap_or(order), objects);
     }
 }
 
