@@ -23,6 +23,10 @@ const NO_OPTION: &str = "null none nil undefined string str and etc yyyy mm dd p
 /// What may follow a range that is a scale, where "1-3 sentences" is a length.
 const AFTER_SCALE: &str = "scale score rating star stars where with for on based indicating \
     representing reflecting inclusive integer float number how of or and higher";
+/// What is read and then summed up for someone else, whatever score it also gets.
+const MATERIAL: &str = "article paper news story post document video content email message ticket \
+    conversation page book 記事 論文 内容 ニュース 기사 논문 내용 뉴스";
+const MEANINGS: [&str; 4] = ["释义", "含义", "意思", "意味"];
 const JUDGING_LETTERS: [char; 8] = ['评', '評', '审', '審', '判', '析', '检', '结'];
 const SEPARATORS: [char; 6] = ['|', '/', ',', '、', '，', '或'];
 
@@ -93,11 +97,30 @@ pub(crate) fn asks_to_describe(description: &str) -> bool {
 /// Whether it asks for a digest of something other than the judgment: "Summary of the article".
 pub(crate) fn asks_for_digest(description: &str) -> bool {
     let words = words(opening(description));
-    let is_digest =
-        |pair: &[String]| pair[0] == "summary" && pair[1] == "of" || pair[0] == "extracted";
-    // 摘要 is an abstract, where the summing-up of a judgment is 总结 or says what it is of.
-    let is_abstract = |word: &String| word.ends_with("摘要") && !word.contains(JUDGING_LETTERS);
+    let is_digest = |pair: &[String]| match (pair[0].as_str(), pair[1].as_str()) {
+        ("summary", "of") | ("extracted", _) | ("is", "about") => true,
+        ("summarize" | "summarise" | "summarizing", "the" | "this") => {
+            words.iter().any(|word| is_among(MATERIAL, word))
+        }
+        (thing, "summary" | "요약") => is_among(MATERIAL, thing),
+        _ => false,
+    };
+    // 摘要 is an abstract, unless it is said to be of the judging.
+    let is_abstract = |word: &String| {
+        let thing = word.strip_suffix("要約").map(|it| it.trim_end_matches('の'));
+        word.ends_with("摘要") && !word.contains(JUDGING_LETTERS)
+            || thing.is_some_and(|thing| is_among(MATERIAL, thing))
+    };
     (words.windows(2).any(is_digest) || words.first().is_some_and(is_abstract)) && !argues(&words)
+}
+
+/// Whether it asks what something means, as a dictionary's "Meaning of the word" does.
+pub fn asks_to_define(description: &str) -> bool {
+    let words = words(opening(description));
+    let defines = |word: &String| {
+        is_among("meaning definition", word) || MEANINGS.iter().any(|it| word.ends_with(it))
+    };
+    words.iter().find(|word| !is_among(MANNER, word)).is_some_and(defines) && !argues(&words)
 }
 
 /// Whether it names the values to pick from: "One of keep, drop", "allow or deny", `a|b`.

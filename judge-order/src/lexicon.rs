@@ -65,7 +65,7 @@ pub(crate) const LAST: &[(Hint, &str)] = &[
         "answer decisions result results outcome category categories labels action status prediction \
          selection route intent intents sentiment severity preference vote \
          preferred selected chosen next best class priority urgency relevance stance approval \
-         level tier \
+         level tier ranking \
          estado resultado categoria categoría prioridad prioridade severidad severidade statut \
          résultat catégorie ergebnis kategorie kategori hasil статус решение результат категория \
          结果 結果 类别 意图 标签 等级 カテゴリ ラベル 결과 카테고리 의도",

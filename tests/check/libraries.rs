@@ -91,3 +91,14 @@ fn flask_sorts_unless_the_app_says_otherwise() {
         assert_eq!(of_findings(&project, "rule"), expected, "{setting} in {version}");
     }
 }
+
+#[test]
+fn a_parser_shows_its_type_only_through_its_instructions() {
+    let parser = "from langchain_core.output_parsers import PydanticOutputParser\n\
+                  class Mark(BaseModel):\n    score: int\n    reason: str\n\n\
+                  parser = PydanticOutputParser(pydantic_object=Mark)\n";
+    let project = Project::new(&[("marks.py", parser)]);
+    assert!(of_findings(&project, "rule").is_empty());
+    project.write("ask.py", "from marks import parser\nhint = parser.get_format_instructions()\n");
+    assert_eq!(of_findings(&project, "rule"), ["verdict-first"]);
+}

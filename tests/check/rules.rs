@@ -102,3 +102,18 @@ fn a_schema_and_its_prompt_are_shown_together() {
             .run(&["check"])
     );
 }
+
+#[test]
+fn optional_reasoning_names_the_part_that_may_be_left_out() {
+    let item = "class Slip(BaseModel):\n    reason: str\n";
+    let code = model(item, "    slips: list[Slip] = []\n    passed: bool\n");
+    let shown = check(&[("a.py", &code)], &[]);
+    assert!(shown.contains("`slips`, which holds reasoning `reason`, is optional"), "{shown}");
+}
+
+#[test]
+fn a_key_among_scores_is_named_with_its_group() {
+    let prompt = r#"P = 'You are a judge. Reply {"scores": {"doc1": 0.9}, "reason": "why"}'"#;
+    let shown = check(&[("a.py", prompt)], &[]);
+    assert!(shown.contains("verdict `scores.doc1` before"), "{shown}");
+}

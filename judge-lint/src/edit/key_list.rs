@@ -14,7 +14,8 @@ static BULLET: LazyLock<Regex> = pattern!(r"^[ \t]*(?:(?:[-*•+|]|[0-9]+[.)])[ 
 static BETWEEN_LINES: LazyLock<Regex> = pattern!(r"^[,;.]?\s*\n\s*(?:[-*•+|]|[0-9]+[.)])?\s*$");
 static BETWEEN_WORDS: LazyLock<Regex> = pattern!(r"^(?:,\s*|,?\s+and\s+|\s*[、，和与與及]\s*)$");
 /// Any other word of a script without spaces may qualify the first key alone.
-const BEFORE_LIST: [&str; 10] = ["包含", "包括", "字段", "欄位", "为", "為", "和", "与", "與", "及"];
+const BEFORE_LIST: [&str; 10] =
+    ["包含", "包括", "字段", "欄位", "为", "為", "和", "与", "與", "及"];
 static AFTER_NAME: LazyLock<Regex> = pattern!(r#"^[*"'`]*(?: ?\([^()\n]*\)| ?（[^（）\n]*）)?"#);
 static AFTER_LIST: LazyLock<Regex> = pattern!(
     r"^(?:[.。]| ?(?:[两三四五六]个)?字段|:[ \t]*\r?\n|\s*\}|[ \t]*(?:\r?\n[^a-z]|\s*$)| (?:keys|fields)(?-u:\b)|,? (?:and )?[\x22'`])"
@@ -92,7 +93,9 @@ fn phrases(text: &str, names: &[Span], all: &[Span]) -> Option<Vec<Span>> {
     // Keys that stay may stand among and after these, but words that qualify one may not.
     let mut end = None;
     for next in all.iter().filter(|name| name.start >= first).filter_map(item) {
-        if end.is_some_and(|end| !text.get(end..next.start).is_some_and(|it| BETWEEN_WORDS.is_match(it))) {
+        if end.is_some_and(|end| {
+            !text.get(end..next.start).is_some_and(|it| BETWEEN_WORDS.is_match(it))
+        }) {
             return None;
         }
         if next.end >= last && AFTER_LIST.is_match(&text[next.end..]) {

@@ -128,7 +128,9 @@ pub fn only_extracts(text: &str) -> bool {
 
 /// "You are an impartial referee", whatever it then has to sum up.
 fn addresses_a_judge(text: &str) -> bool {
-    Cue::Address.all(text).any(|it| Cue::Arbiter.is_in(clause_at(text, it.end, MAX_OBJECT_BYTES / 2)))
+    Cue::Address
+        .all(text)
+        .any(|it| Cue::Arbiter.is_in(clause_at(text, it.end, MAX_OBJECT_BYTES / 2)))
 }
 
 /// Whether it asks for something to be made up, whose flags and levels then judge nothing.

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use judge_order::{Field, Hint, Kind, Role, Shape, Vocabulary};
+use judge_order::{Field, Kind, Role, Shape, Vocabulary};
 
 use super::audience::{self, Audience};
 use super::describe::{Describer, written};
@@ -242,14 +242,8 @@ impl<'a> Prompt<'a> {
         if self.audience < Audience::Model {
             return Vec::new();
         }
-        // Any report has parts, so one of these must be a choice, or the verdict of a judge.
-        let decides = |part: &Field<Spans>| {
-            part.kind.is_choice()
-                || self.vocabulary.read(&part.name).hint == Hint::Verdict
-                    && audience::tells_to_judge(self.wording)
-        };
         let mut lists = parts::lists(self.wording);
-        lists.retain(|list| list.fields.iter().any(decides));
+        lists.retain(|list| parts::has_decision(list, self.wording, self.vocabulary));
         self.unless_overruled(lists)
     }
 

@@ -69,7 +69,7 @@ impl<'a> Describer<'a> {
                 Hint::None | Hint::Outcome
                     if matches!(name.choice, Choice::Possible | Choice::Quality)
                         && (self.is_option(&field.name, value)
-                            || is_explained && self.is_pick(value)) =>
+                            || is_explained && self.is_pick(value, name.choice)) =>
                 {
                     field.kind = Kind::Enum;
                 }
@@ -123,12 +123,12 @@ impl<'a> Describer<'a> {
             && self.wording.contains(value)
     }
 
-    /// Whether all that a reason explains is one word, in a prompt that has the model choose.
-    fn is_pick(&self, value: &str) -> bool {
+    /// Whether all that a reason explains is one word: for a quality, or where the model chooses.
+    fn is_pick(&self, value: &str, choice: Choice) -> bool {
         let word = value.trim_matches(['<', '>']);
         !word.is_empty()
             && word.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-            && Cue::Choosing.is_in(self.wording)
+            && (choice == Choice::Quality || Cue::Choosing.is_in(self.wording))
     }
 
     /// Whether the instructions quote this value, or give it a line of its own.

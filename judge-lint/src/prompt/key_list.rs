@@ -18,19 +18,23 @@ pub fn all<'a>(
     let inner = |(open, _)| Some(open + 1..open + sentence[open..].find(')')?);
     let bracketed = sentence.match_indices('(').filter_map(inner);
     std::iter::once(0..sentence.len()).chain(bracketed).map(|part| {
-        let (names, form) = read(&sentence[part.clone()], vocabulary);
+        let lead = sentence[..part.start].trim_end_matches([' ', '(']);
+        let (names, form) = read(&sentence[part.clone()], Cue::Structure.ends(lead), vocabulary);
         (names.into_iter().map(|it| part.start + it.start..part.start + it.end).collect(), form)
     })
 }
 
 /// The names in the list. It is prose if it only describes them: "a score and a brief reason".
-fn read(sentence: &str, vocabulary: &Vocabulary) -> (Vec<Range<usize>>, Form) {
+///
+/// One that `is_announced`, as by `JSON (`, needs no word to open it.
+fn read(sentence: &str, is_announced: bool, vocabulary: &Vocabulary) -> (Vec<Range<usize>>, Form) {
     let words = words(sentence);
     if sentence.contains(is_unspaced) {
         return (unspaced(sentence, words), Form::Keys);
     }
     let is_outside_brackets = |cue: &Range<usize>| words.iter().any(|word| word.start == cue.start);
-    let has_identifier = words.iter().any(|word| is_identifier(&sentence[word.clone()]));
+    let identifier = words.iter().find(|word| is_identifier(&sentence[(*word).clone()]));
+    let has_identifier = identifier.is_some();
     let keys = Cue::Keys.all(sentence).filter(is_outside_brackets);
     let keys =
         keys.filter(|cue| words.iter().filter(|word| word.start >= cue.end).nth(1).is_some());
@@ -41,10 +45,19 @@ fn read(sentence: &str, vocabulary: &Vocabulary) -> (Vec<Range<usize>>, Form) {
                 || Cue::Obligation.ends(&sentence[..at])
                 || sentence[at + 2..].split(',').all(|item| !item.trim().contains(' '))
         });
-        let with = Cue::With.first(sentence).or_else(|| Cue::Obligation.first(sentence));
+        // In "with a JSON report including is_spam, …" the list opens at the later word.
+        let opens = |cue: &Range<usize>| identifier.is_some_and(|first| cue.end <= first.start);
+        let first_item = Cue::With.first(sentence).map(|cue| {
+            sentence[cue.end..].find([',', '(']).map_or(sentence.len(), |at| cue.end + at)
+        });
+        let with = Cue::With.all(sentence).filter(|cue| opens(cue) && Some(cue.end) <= first_item);
+        let with = with.last().or_else(|| Cue::With.first(sentence));
+        let with = with.or_else(|| Cue::Obligation.first(sentence));
         with.filter(|_| has_identifier).or(colon.map(|at| at..at + 1))
     };
-    let Some(cue) = keys.last().or_else(with) else { return (Vec::new(), Form::Keys) };
+    let Some(cue) = keys.last().or_else(with).or(is_announced.then_some(0..0)) else {
+        return (Vec::new(), Form::Keys);
+    };
 
     let listed = &words[words.partition_point(|word| word.start < cue.end)..];
     let text = |word: &Range<usize>| &sentence[word.clone()];

@@ -99,7 +99,8 @@ fn marked(sentence: &str, verdict: &str, reasoning: &str) -> String {
         _ if word.eq_ignore_ascii_case(verdict) || VERDICTS.contains(&word) => "V",
         _ => word,
     });
-    let marked: String = tokens.flat_map(|token| [" "].into_iter().chain(token.split('_'))).collect();
+    let marked: String =
+        tokens.flat_map(|token| [" "].into_iter().chain(token.split('_'))).collect();
     QUALIFIED.replace_all(&marked, "$1").into_owned()
 }
 

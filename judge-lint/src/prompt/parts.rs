@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use judge_order::Field;
+use judge_order::{Choice, Field, Hint, Name, Vocabulary};
 
 use super::lead_in::{self, LeadIn};
 use super::phrases::Cue;
@@ -38,6 +38,19 @@ pub fn lists(text: &str) -> Vec<Template> {
         Some(Template { form: Form::Prose, span, fields })
     };
     lists.into_iter().filter_map(template).collect()
+}
+
+/// Any report has parts, so one must be a choice, or else what a judge decides and then explains.
+pub fn has_decision(list: &Template, text: &str, vocabulary: &Vocabulary) -> bool {
+    let names: Vec<_> = list.fields.iter().map(|part| vocabulary.read(&part.name)).collect();
+    let is_explained_outcome = |pair: &[Name]| {
+        (pair[0].hint, pair[1].hint) == (Hint::Outcome, Hint::Reasoning)
+            && pair[0].choice != Choice::No
+    };
+    list.fields.iter().any(|part| part.kind.is_choice())
+        || (names.iter().any(|name| name.hint == Hint::Verdict)
+            || names.windows(2).any(is_explained_outcome))
+            && audience::tells_to_judge(text)
 }
 
 fn is_request(line: &str) -> bool {

@@ -52,7 +52,8 @@ pub fn lists(text: &str, vocabulary: &Vocabulary) -> Vec<Template> {
     let is_request = |span: &Range<usize>| {
         let sentence = &text[span.clone()];
         let is_announced = || {
-            text[..span.start].trim_end().ends_with(':')
+            let opening = sentence.trim_start().trim_start_matches("The ");
+            (text[..span.start].trim_end().ends_with(':') || Cue::Keys.starts(opening))
                 && lead_in::of(text, span.start) == LeadIn::Reply
         };
         audience::asks_for_reply(sentence) || Cue::Obligation.is_in(sentence) || is_announced()

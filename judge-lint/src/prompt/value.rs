@@ -66,6 +66,7 @@ pub fn is_placeholder(value: &str) -> bool {
         || unquoted.starts_with('[') && unquoted.ends_with(']') && !unquoted.contains('"')
         || Cue::Boolean.starts(bare)
         || Cue::Number.is(bare)
+        || Cue::Number.starts(bare) && gives_scale(bare)
         || stands_for_number(value)
         || bare.starts_with(['0', '1']) && gives_scale(bare)
         || is_numeric(bare)

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 
+use judge_order::description::asks_to_define;
 use judge_order::{Choice, Field, Hint, Kind, Node, Pair, Role, Shape, Vocabulary, words};
 
 use super::audience::{self, Audience};
@@ -84,7 +85,8 @@ impl<'a> Weigher<'a> {
         if !(is_argued && is_closed) && self.task().only_extracts {
             return false;
         }
-        if shape.is_composed(pair) || self.is_made_up(shape, pair) {
+        let is_definition = asks_to_define(&shape.field(pair.basis).description);
+        if is_definition || shape.is_composed(pair) || self.is_made_up(shape, pair) {
             return false;
         }
         // Far from any reasoning, and where nothing is judged, a `grade` may be a year at school.

@@ -253,6 +253,33 @@ fn lists_of_keys() {
     let sentence =
         "You are a judge. Reply in JSON with the keys «\"score\" (1-5)» and ‹\"reason\"›.";
     assert_fixed("judge_prompt.txt", sentence);
+    for prompt in [
+        "You are a judge. Reply in JSON with the keys id, «score», ‹reason›, and page_number.",
+        "You are a judge. Reply with a JSON report including «is_late» and ‹reason›.",
+        "You are a judge. Reply in JSON:\n- «\"label\": one of the labels listed above»\n- ‹\"reason\": why›\n",
+        "你是一名评委。请返回 JSON，字段包含 «score（1 到 5）»、‹reason›、page。",
+        "You are a judge. Reply in this format:\ninterface Mark {\n  «score: number»;\n  ‹notes: { reason: string }[]›;\n}",
+    ] {
+        assert_fixed("judge_prompt.txt", prompt);
+    }
+    let literals = "PROMPT = (\n 'You are a judge. Reply in JSON with these keys:\\n'
+ «'»  «\"score\": from 1 to 5, '\n \"where 5 is the judge's best»,\\n«\"»
+ ‹'›  ‹\"reason\": why›‹'›\n)";
+    assert_fixed("a.py", literals);
+}
+
+#[test]
+fn a_key_that_is_qualified_stays_in_its_sentence() {
+    for prompt in [
+        "You are a judge. Reply in JSON with the keys score, reason, which must be short.",
+        "你是一名评委。请返回 JSON，字段包含每一项的 score、reason。",
+    ] {
+        super::assert_fix(
+            &[("judge_prompt.txt", prompt)],
+            None,
+            "would still put the verdict first",
+        );
+    }
 }
 
 #[test]

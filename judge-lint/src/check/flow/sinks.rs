@@ -132,7 +132,7 @@ pub fn keyed(name: &str, holder: Expr) -> Option<Sink> {
         call.is_some_and(serves) || has_key(holder, SERVED_KEYS) || describes_input(holder)
     };
     let is_met = |needs| match needs {
-        Needs::Nothing => true,
+        Needs::Nothing => !only_parses(holder),
         Needs::Models => !is_served() && (holder.doc.deals_with_models() || is_in_request(holder)),
         Needs::Request => is_in_request(holder) || is_format_wrapper(holder),
         Needs::Tool if lists("tools functions", name) => {
@@ -162,6 +162,15 @@ pub fn is_workflow_format(key: &str, parameters: Expr) -> bool {
     let kind = || parameters.at(parameters.parent()?.entry("type")?.value).text();
     matches!(key, "inputSchema" | "jsonSchemaExample")
         && kind().is_some_and(|kind| kind.ends_with("langchain.outputParserStructured"))
+}
+
+/// LangChain's parsers show the model their type only through `get_format_instructions()`.
+fn only_parses(parser: Expr) -> bool {
+    const ASKS: &[&str] = &["get_format_instructions"];
+    let project = parser.doc.project;
+    parser.last_name().ends_with("OutputParser")
+        && parser.entry("pydantic_object").is_some()
+        && !project.files_with(parser.doc.file, ASKS).iter().any(|it| project.has_text(it, ASKS))
 }
 
 fn describes_input(holder: Expr) -> bool {
@@ -218,6 +227,9 @@ fn is_met((library, row): &Listed, doc: Doc) -> bool {
 pub fn called(call: Expr, is_in_sight: bool) -> Option<Sink> {
     if is_configured(call.last_name(), call) {
         return Some(Sink::Format);
+    }
+    if only_parses(call) {
+        return None;
     }
     let is_sure = |(library, row): &Listed| {
         !is_in_sight || row.needs == Needs::Nothing && library.signs.is_empty()

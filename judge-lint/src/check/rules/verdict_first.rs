@@ -1,4 +1,4 @@
-use judge_order::Pair;
+use judge_order::{Hint, Pair};
 
 use super::{Case, Fault, Remedy, sorted_schema};
 use crate::check::flow::{sorters::Sorting, thinking};
@@ -54,12 +54,21 @@ fn inherent_sorting<'a, 'p>(case: &Case<'a, 'p>) -> Option<&'a Sorting<'p>> {
     case.judge.sortings.iter().find(|sorting| sorting.is_inherent)
 }
 
+/// In `scores{doc1, doc2}` a key only says what is scored, so it goes by the name of its group too.
+fn verdict_name(case: &Case, pair: Pair) -> String {
+    let (shape, nodes) = (&case.shape, case.shape.nodes());
+    let (group, name) = (nodes[pair.verdict].parent, &shape.field(pair.verdict).name);
+    match (nodes[group].name.hint, nodes[pair.verdict].name.hint) {
+        (Hint::Verdict, Hint::None | Hint::Counter) if group != nodes[pair.basis].parent => {
+            format!("{}.{name}", shape.field(group).name)
+        }
+        _ => name.clone(),
+    }
+}
+
 fn fault<'p>(case: &Case<'_, 'p>, pair: Pair) -> Fault<'p> {
-    let (verdict, basis, word) = (
-        &case.shape.field(pair.verdict).name,
-        &case.shape.field(pair.basis).name,
-        case.basis_word(pair),
-    );
+    let (verdict, basis, word) =
+        (verdict_name(case, pair), &case.shape.field(pair.basis).name, case.basis_word(pair));
     let message = match case.template.form {
         None => format!("verdict `{verdict}` comes before its {word} `{basis}`"),
         Some(_) if case.template.is_loose => {

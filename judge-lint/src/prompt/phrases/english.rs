@@ -12,7 +12,10 @@ pub const PHRASES: Rows = &[
          you will be presented|you will be shown|you will evaluate|your task|your job|your role|\
          act as a|act as an",
     ),
-    (Cue::Arbiter, "judge|evaluator|grader|examiner|referee|adjudicator|assessor|moderator|classifier"),
+    (
+        Cue::Arbiter,
+        "judge|evaluator|grader|examiner|referee|adjudicator|assessor|moderator|classifier",
+    ),
     (Cue::Condition, "if|when|whether|unless|because|for"),
     (
         Cue::ReplyVerb,
@@ -128,7 +131,7 @@ pub const PHRASES: Rows = &[
     (
         Cue::Joiner,
         "a|an|the|your|keys|fields|with|containing|properties|optional|exactly|only|following|\
-         these|named|called",
+         these|named|called|are",
     ),
     (Cue::Tag, "tag|tags|block|section|element"),
     (

@@ -18,6 +18,7 @@ pub const PHRASES: Rows = &[
     (Cue::Container, "配列|リスト|オブジェクト"),
     (Cue::Heading, "形式|フォーマット|入力"),
     (Cue::Structure, "フィールド|キー|形式"),
+    (Cue::Keys, "キーは|フィールドは"),
     (Cue::Tag, "タグ"),
     (Cue::Verdict, "スコア|点数|採点|評点|評価し|点で"),
     (Cue::Reasoning, "根拠|講評"),

@@ -11,7 +11,8 @@ use crate::prompt::{Form, Spans, Template, json, lines, sentence};
 
 pub(super) fn departures(text: &str, order: &[Field], vocabulary: &Vocabulary) -> Vec<Departure> {
     let wording = json::blank_out(text, &json::examples(text).collect::<Vec<_>>());
-    let lists = lines::blocks(&wording).into_iter().chain(sentence::lists_of_piece(&wording, vocabulary));
+    let lists =
+        lines::blocks(&wording).into_iter().chain(sentence::lists_of_piece(&wording, vocabulary));
     let departure = |list: Template| {
         let mut moves = Vec::new();
         collect(text, &list, &list.fields, order, vocabulary, &mut moves);
