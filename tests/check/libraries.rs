@@ -98,7 +98,8 @@ fn a_parser_shows_its_type_only_through_its_instructions() {
                   class Mark(BaseModel):\n    score: int\n    reason: str\n\n\
                   parser = PydanticOutputParser(pydantic_object=Mark)\n";
     let project = Project::new(&[("marks.py", parser)]);
-    assert!(of_findings(&project, "rule").is_empty());
+    let ran = project.run(&["check"]);
+    assert!(ran.code == 0 && !ran.to_string().contains("unchecked"), "{ran}");
     project.write("ask.py", "from marks import parser\nhint = parser.get_format_instructions()\n");
     assert_eq!(of_findings(&project, "rule"), ["verdict-first"]);
 }

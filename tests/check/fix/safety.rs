@@ -144,7 +144,9 @@ fn options_of_the_request() {
     ] {
         assert_unsafe(&[("a.py", &asking(options, "return json.loads(text)"))], why);
     }
-    for options in ["max_tokens=1024", "stream=False, stop=None, logprobs=False"] {
+    for options in
+        ["max_tokens=1024", "stop=stop_after_attempt(5)", "stream=False, stop=None, logprobs=False"]
+    {
         assert_safe(&[("a.py", &asking(options, "return json.loads(text)"))]);
     }
 }

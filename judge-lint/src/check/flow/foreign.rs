@@ -108,6 +108,7 @@ pub fn may_send(call: Expr, carried: Carried) -> bool {
         || wraps_type(call)
         || makes_schema(call)
         || prints(call)
+        || sinks::only_parses(call)
         || has_word(call, "logger catch");
     // A Go value stands for its type, but most that are passed on are only data.
     let may_be_data = carried == Carried::Example

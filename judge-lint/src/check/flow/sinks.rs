@@ -165,7 +165,7 @@ pub fn is_workflow_format(key: &str, parameters: Expr) -> bool {
 }
 
 /// LangChain's parsers show the model their type only through `get_format_instructions()`.
-fn only_parses(parser: Expr) -> bool {
+pub fn only_parses(parser: Expr) -> bool {
     const ASKS: &[&str] = &["get_format_instructions"];
     let project = parser.doc.project;
     parser.last_name().ends_with("OutputParser")

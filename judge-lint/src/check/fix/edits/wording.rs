@@ -22,7 +22,7 @@ static NAME_LIST: LazyLock<Regex> =
     pattern!(r#"(?:required|property_?[oO]rdering)["']?\s*:\s*\[([^\]]*)\]"#);
 static NAME: LazyLock<Regex> = pattern!(r"[\w-]+");
 static OPENER: LazyLock<Regex> = pattern!(r#"(?:^|[\s(\[,+])([a-zA-Z$@]{0,2}["'`])[ \t]*$"#);
-static CLOSER: LazyLock<Regex> = pattern!(r#"^,?[ \t]*(?:\\n)?(["'`])"#);
+static CLOSER: LazyLock<Regex> = pattern!(r#"^[,.]?[ \t]*(?:\\n)*(["'`])"#);
 static NEXT_LITERAL: LazyLock<Regex> = pattern!(r#"["'`][ \t+]*\r?\n[ \t+]*[a-zA-Z$@]{0,2}["'`]"#);
 
 /// Puts each example and list of keys in a string in the order of `outlines`, and each text format

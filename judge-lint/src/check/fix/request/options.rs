@@ -83,7 +83,8 @@ pub fn check_one<'p>(
             limit.parse().is_ok_and(|it: f64| it < TIGHT_LIMIT)
         }
         ExprKind::Text(_) => setting == Setting::Stop,
-        ExprKind::Number(count) => count != 0.0,
+        // The number in `stop=stop_after_attempt(5)` ends retries, and no reply.
+        ExprKind::Number(count) => count != 0.0 && setting != Setting::Stop,
         ExprKind::Bool(is_on) => is_on && setting != Setting::Limit,
         _ => false,
     };
