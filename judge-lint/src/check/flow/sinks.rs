@@ -126,6 +126,8 @@ pub fn is_configured(name: &str, at: Expr) -> bool {
 pub fn keyed(name: &str, holder: Expr) -> Option<Sink> {
     if is_configured(name, holder) || is_workflow_format(name, holder) {
         return Some(Sink::Format);
+    } else if is_given_by_code(name, holder) {
+        return None;
     }
     let is_served = || {
         let call = holder.ancestors().take(2).find(|outer| outer.is_call());
@@ -171,6 +173,13 @@ pub fn only_parses(parser: Expr) -> bool {
     parser.last_name().ends_with("OutputParser")
         && parser.entry("pydantic_object").is_some()
         && !project.files_with(parser.doc.file, ASKS).iter().any(|it| project.has_text(it, ASKS))
+}
+
+/// Whether this key holds what code hands to a prompt or a flow, as Genkit's `input: {schema}` does.
+fn is_given_by_code(key: &str, holder: Expr) -> bool {
+    let is_flow = |call: Expr| call.is_call() && has_word(call, "flow workflow step");
+    key == "schema" && holder.key() == Some("input")
+        || same_name(key, "input_schema") && holder.ancestors().take(2).any(is_flow)
 }
 
 fn describes_input(holder: Expr) -> bool {
