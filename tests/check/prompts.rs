@@ -193,3 +193,13 @@ fn slips_that_other_loaders_forgive_do_not_hide_a_prompt() {
     assert!(findings.iter().all(|finding| finding["rule"] == "verdict-first"), "{report}");
     assert_eq!(reported_files(&files), ["a.yaml", "b.yaml", "c.yaml", "d.yaml", "e.json"]);
 }
+
+#[test]
+fn front_matter_gives_the_format_of_the_output_and_not_that_of_the_input() {
+    let file = |side: &str| {
+        let schema = "  schema:\n    score: number, 1 to 5\n    feedback: string, why\n";
+        format!("---\nmodel: m\n{side}:\n{schema}---\nYou are a teacher. Grade {{{{essay}}}}.\n")
+    };
+    let files = [("a.prompt", &*file("input")), ("b.prompt", &*file("output"))];
+    assert_eq!(reported_files(&files), ["b.prompt"]);
+}

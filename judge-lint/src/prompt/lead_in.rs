@@ -26,8 +26,11 @@ pub fn of(text: &str, start: usize) -> LeadIn {
             && !sentence.trim_start().starts_with("```")
             && !sentence.starts_with('|')
     });
-    let mut readings = worded.take(2).map(read);
+    let last_two: Vec<_> = worded.take(2).collect();
+    let mut readings = last_two.iter().copied().map(read);
     match (readings.next(), readings.next()) {
+        // The `schema:` under `input:`, in the front matter of a `.prompt` file.
+        (Some(_), Some(LeadIn::Other)) if last_two[0].trim() == "schema:" => LeadIn::Other,
         (Some(LeadIn::Silent), Some(LeadIn::Reply)) => LeadIn::Reply,
         (Some(LeadIn::Criteria), Some(LeadIn::Reply)) | (None, _) => LeadIn::Silent,
         (Some(reading), _) => reading,

@@ -20,7 +20,7 @@ const REQUEST_KEYS: &str = "messages prompt system system_prompt instructions co
 /// Calls whose `response_model` or `outputSchema` describes what code, or a person, returns.
 const SERVED: &str = "get post put patch delete route api_route add_api_route state_graph tool create_tool \
                       define_tool register_tool function_tool create_step create_workflow define_flow \
-                      interrupt elicit";
+                      interrupt elicit with_types add_routes";
 const SERVED_KEYS: &str = "execute handler status_code endpoint methods";
 const PROMPT_KEYS: &str = "system preamble system_message";
 const MESSAGE_KEYS: &str = "content text input contents messages message";
@@ -247,7 +247,9 @@ pub fn called(call: Expr, is_in_sight: bool) -> Option<Sink> {
     let by_result =
         maker.into_iter().flat_map(|it| rows(Taken::CallOfResult, it.value().last_name(), call));
     let listed = call_rows(call).chain(by_result).filter(is_sure).find(|row| is_met(row, call.doc));
-    let setter = || assigned(&set_by(call.last_name()), call);
+    // Only a compiled language builds a tool with setters; a script's `.inputSchema(..)` checks a form.
+    let is_possible = |sink: &Sink| *sink != Sink::Tool || call.doc.file.language.is_compiled();
+    let setter = || assigned(&set_by(call.last_name()), call).filter(is_possible);
     let unknown = || (!is_in_sight && is_unknown_client(call)).then_some(Sink::Format);
     listed.map(|it| it.1.sink).or_else(setter).or_else(unknown)
 }

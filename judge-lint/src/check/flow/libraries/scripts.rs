@@ -54,6 +54,8 @@ pub const LIBRARIES: &[Library] = &[
     ),
     library("Google ADK", BOTH, &[keys(Nothing, "output_schema")])
         .shown_by(&["google.adk", "@google/adk"]),
+    library("vLLM", &[Python], &[keys(Nothing, "guided_decoding")]),
+    library("xAI SDK", &[Python], &[formats(Nothing, "chat.parse")]).shown_by(&["xai_sdk"]),
     library("AutoGen", &[Python], &[keys(Nothing, "output_content_type")]),
     library("magentic", &[Python], &[formats(Nothing, "@prompt @chatprompt")])
         .shown_by(&["magentic"]),
