@@ -85,6 +85,11 @@ impl<'a> Weigher<'a> {
         if !(is_argued && is_closed) && self.task().only_extracts {
             return false;
         }
+        // `{"error": true, "reason": …}` is what to say in place of a reply.
+        let field = shape.field(pair.verdict);
+        if field.name == "error" && written(self.text, field) == "true" {
+            return false;
+        }
         let is_definition = asks_to_define(&shape.field(pair.basis).description);
         if is_definition || shape.is_composed(pair) || self.is_made_up(shape, pair) {
             return false;
@@ -178,6 +183,7 @@ fn is_motive(basis: &Field<Spans>) -> bool {
     let description = basis.description.to_ascii_lowercase();
     let subject = description.split_once("reason for ").map(|(_, subject)| subject);
     subject.is_some_and(|it| !Cue::Verdict.is_in(it) && !Cue::Judging.is_in(it))
+        || Cue::Reported.is_in(&description)
 }
 
 fn is_named(node: &Node) -> bool {

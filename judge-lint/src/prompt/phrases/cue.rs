@@ -102,6 +102,8 @@ pub enum Cue {
     Rule,
     /// What heads a list of aims, which are in no order.
     Aims,
+    /// What someone else has said: "the stated reason".
+    Reported,
 
     // An order in words.
     Verdict,

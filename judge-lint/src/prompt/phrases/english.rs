@@ -139,13 +139,14 @@ pub const PHRASES: Rows = &[
         "of|for|from|on|in|to|with|between|about|behind|as|out|that|which|why|and|or|based|\
          explaining|supporting|justifying|indicating|describing",
     ),
+    (Cue::Reported, "stated|cited|mentioned|given by|provided by|given in"),
     (Cue::Rule, "must|should|may|can"),
     (Cue::Aims, "goal|goals|objective|objectives|responsibilities|capabilities"),
     (
         Cue::Verdict,
         "score|scores|rating|ratings|grade|verdict|label|classification|category|decision|\
          judgment|judgement|yes|pass|true or false|choice|a number|single number|incorrect|\
-         unsafe",
+         unsafe|the number on",
     ),
     (
         Cue::Reasoning,
@@ -182,7 +183,8 @@ pub const PHRASES: Rows = &[
         "after your reasoning|after your explanation|after your analysis|after the reasoning|\
          after providing your explanation|end your response with|end your reply with|\
          end your answer with|at the end of your response|at the end of your analysis|\
-         at the end of your answer|at the end of your reply|on the last line|on the final line",
+         at the end of your answer|at the end of your reply|at the very end|\
+         on the last line|on the final line",
     ),
     (Cue::Negation, "not|no|never|don't|cannot|can't|without|nothing"),
     (
