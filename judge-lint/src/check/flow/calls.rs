@@ -8,7 +8,7 @@ use super::follower::{Detour, Follower, Goal};
 use super::keys::under_key;
 use super::sorters::{self, Effect, Sorting};
 use super::trail::{Carried, Trail, Wrapping};
-use super::{Sink, foreign, sinks};
+use super::{Sink, foreign, lookalikes, sinks};
 use crate::check::languages::Language;
 use crate::check::project::Expr;
 
@@ -79,7 +79,7 @@ impl<'p> Follower<'p> {
 
     pub(super) fn argument(&mut self, mut trail: Trail<'p>, call: Expr<'p>) {
         let (keyword, name) = (trail.at.key(), call.last_name());
-        if foreign::tests_type(call) || sinks::is_route(call) || self.has_arrived(&trail) {
+        if foreign::tests_type(call) || lookalikes::is_route(call) || self.has_arrived(&trail) {
             return;
         } else if name == "ChainOfThought" {
             return self.flow.gets_reasoning = true;
@@ -189,7 +189,7 @@ impl<'p> Follower<'p> {
         } else if !is_sent
             && !trail.is_text()
             && trail.wrappings.len() <= 1
-            && !sinks::serves(call)
+            && !lookalikes::serves(call)
             && foreign::may_send(call, trail.carried)
         {
             self.claims.add(&mut trail, Claim::Escape(call));

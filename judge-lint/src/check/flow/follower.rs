@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::claims::{Claim, Claims, Sequel};
 use super::trail::{Carried, Trail};
-use super::{Flow, Reach, Sink, foreign, sinks, sorters};
+use super::{Flow, Reach, Sink, foreign, lookalikes, sinks, sorters};
 use crate::check::project::Expr;
 use crate::check::resolve::Symbol;
 use crate::check::syntax::{ExprKind, MapOrder, Parent, Span};
@@ -149,7 +149,7 @@ impl<'p> Follower<'p> {
             Parent::Return(function) => return self.returned(trail, here.at(function)),
             Parent::Expr(parent) => here.at(parent),
         };
-        if sinks::describes_tool_result(here, parent) || self.held_by(&trail, parent) {
+        if lookalikes::describes_tool_result(here, parent) || self.held_by(&trail, parent) {
             return;
         }
         match parent.kind() {

@@ -1,7 +1,7 @@
 //! What a library's call does with a value, going by its name, as its body is out of sight.
 
-use super::sinks;
 use super::trail::Carried;
+use super::{lookalikes, sinks};
 use crate::check::languages::Language;
 use crate::check::project::{Expr, lists};
 use crate::check::syntax::ExprKind;
@@ -108,7 +108,7 @@ pub fn may_send(call: Expr, carried: Carried) -> bool {
         || wraps_type(call)
         || makes_schema(call)
         || prints(call)
-        || sinks::only_parses(call)
+        || lookalikes::only_parses(call)
         || has_word(call, "logger catch");
     // A Go value stands for its type, but most that are passed on are only data.
     let may_be_data = carried == Carried::Example

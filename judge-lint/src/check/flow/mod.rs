@@ -11,6 +11,7 @@ mod follower;
 pub mod foreign;
 mod keys;
 pub mod libraries;
+mod lookalikes;
 mod passing;
 pub mod sinks;
 pub mod sorters;

@@ -1,6 +1,6 @@
 //! Whether a type's name is put to any use that could take it to a model.
 
-use super::{foreign, sinks};
+use super::{foreign, lookalikes, sinks};
 use crate::check::files::File;
 use crate::check::project::{Doc, Expr, Project};
 use crate::check::resolve;
@@ -53,7 +53,7 @@ fn leads_on(ty: Expr) -> bool {
             *callee != ty.id
                 && !foreign::tests_type(parent)
                 && !foreign::is_standard(parent)
-                && !sinks::is_route(parent)
+                && !lookalikes::is_route(parent)
         }
         ExprKind::Member(_, name) => {
             let keeps_it = |call| {

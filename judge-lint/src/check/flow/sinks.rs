@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::foreign::{has_word, only_looks};
 use super::libraries::{self, Library, MODEL_WORDS, Needs, Row, Sink, Taken};
+use super::lookalikes;
 use crate::check::languages::Language;
 use crate::check::project::{Doc, Expr, folded, lists, same_name};
 use crate::check::syntax::ExprKind;
@@ -17,11 +18,6 @@ const REQUESTS: &str = "create acreate parse stream chat completion acompletion 
                         generate agenerate a_generate output.object output.array";
 const SURE_REQUESTS: &str = "responses.create responses.parse messages.create messages.parse model.generate model.a_generate";
 const REQUEST_KEYS: &str = "messages prompt system system_prompt instructions contents llm create_prompt max_tokens temperature";
-/// Calls whose `response_model` or `outputSchema` describes what code, or a person, returns.
-const SERVED: &str = "get post put patch delete route api_route add_api_route state_graph tool create_tool \
-                      define_tool register_tool function_tool create_step create_workflow define_flow \
-                      interrupt elicit with_types add_routes";
-const SERVED_KEYS: &str = "execute handler status_code endpoint methods";
 const PROMPT_KEYS: &str = "system preamble system_message";
 const MESSAGE_KEYS: &str = "content text input contents messages message";
 /// Programs that send their arguments and their input to a model.
@@ -30,13 +26,13 @@ const BODY_KEYS: &str = "data body content json payload";
 const SENDERS: &str = "post send send_string body request new_request new_request_with_context invoke_model send_json";
 
 /// Whether a list names this call, by its last name or its last two.
-fn lists_call(list: &str, call: Expr) -> bool {
+pub(super) fn lists_call(list: &str, call: Expr) -> bool {
     let (name, owner) = (call.last_name(), call.receiver().map_or("", Expr::last_name));
     lists(list, name)
         || list.contains('.') && !owner.is_empty() && lists(list, &[owner, name].join("."))
 }
 
-fn has_key(holder: Expr, list: &str) -> bool {
+pub(super) fn has_key(holder: Expr, list: &str) -> bool {
     holder.entries().iter().any(|entry| entry.name().is_some_and(|name| lists(list, name)))
 }
 
@@ -126,16 +122,15 @@ pub fn is_configured(name: &str, at: Expr) -> bool {
 pub fn keyed(name: &str, holder: Expr) -> Option<Sink> {
     if is_configured(name, holder) || is_workflow_format(name, holder) {
         return Some(Sink::Format);
-    } else if is_given_by_code(name, holder) {
+    } else if lookalikes::is_given_by_code(name, holder) {
         return None;
     }
-    let is_served = || {
-        let call = holder.ancestors().take(2).find(|outer| outer.is_call());
-        call.is_some_and(serves) || has_key(holder, SERVED_KEYS) || describes_input(holder)
-    };
     let is_met = |needs| match needs {
-        Needs::Nothing => !only_parses(holder),
-        Needs::Models => !is_served() && (holder.doc.deals_with_models() || is_in_request(holder)),
+        Needs::Nothing => !lookalikes::only_parses(holder),
+        Needs::Models => {
+            !lookalikes::is_served(holder)
+                && (holder.doc.deals_with_models() || is_in_request(holder))
+        }
         Needs::Request => is_in_request(holder) || is_format_wrapper(holder),
         Needs::Tool if lists("tools functions", name) => {
             is_in_request(holder) || holder.doc.deals_with_models()
@@ -164,35 +159,6 @@ pub fn is_workflow_format(key: &str, parameters: Expr) -> bool {
     let kind = || parameters.at(parameters.parent()?.entry("type")?.value).text();
     matches!(key, "inputSchema" | "jsonSchemaExample")
         && kind().is_some_and(|kind| kind.ends_with("langchain.outputParserStructured"))
-}
-
-/// LangChain's parsers show the model their type only through `get_format_instructions()`.
-pub fn only_parses(parser: Expr) -> bool {
-    const ASKS: &[&str] = &["get_format_instructions"];
-    let project = parser.doc.project;
-    parser.last_name().ends_with("OutputParser")
-        && parser.entry("pydantic_object").is_some()
-        && !project.files_with(parser.doc.file, ASKS).iter().any(|it| project.has_text(it, ASKS))
-}
-
-/// Whether this key holds what code hands to a prompt or a flow, as Genkit's `input: {schema}` does.
-fn is_given_by_code(key: &str, holder: Expr) -> bool {
-    let is_flow = |call: Expr| call.is_call() && has_word(call, "flow workflow step");
-    key == "schema" && holder.key() == Some("input")
-        || same_name(key, "input_schema") && holder.ancestors().take(2).any(is_flow)
-}
-
-fn describes_input(holder: Expr) -> bool {
-    has_key(holder, "input_schema parameters")
-        && !has_key(holder, REQUEST_KEYS)
-        && !has_key(holder, "model")
-}
-
-/// A model may be shown what a tool returns, but it is code that writes that.
-pub fn describes_tool_result(value: Expr, holder: Expr) -> bool {
-    value.key().is_some_and(|key| same_name(key, "output_schema"))
-        && describes_input(holder)
-        && has_key(holder, "description")
 }
 
 /// `{"type": "json_schema", ...}`, or the `{"name", "strict", "schema"}` inside one.
@@ -237,7 +203,7 @@ pub fn called(call: Expr, is_in_sight: bool) -> Option<Sink> {
     if is_configured(call.last_name(), call) {
         return Some(Sink::Format);
     }
-    if only_parses(call) {
+    if lookalikes::only_parses(call) {
         return None;
     }
     let is_sure = |(library, row): &Listed| {
@@ -273,17 +239,6 @@ pub fn is_given_prompt(call: Expr) -> bool {
 
 pub fn has_request_keys(call: Expr) -> bool {
     has_key(call, REQUEST_KEYS)
-}
-
-/// Whether a call takes a type to describe what code, or a person, returns.
-pub fn serves(call: Expr) -> bool {
-    lists_call(SERVED, call)
-}
-
-/// `@app.post("/path", ...)` and its kin.
-pub fn is_route(call: Expr) -> bool {
-    let path = call.argument(0).and_then(Expr::text);
-    serves(call) && path.is_some_and(|path| path.is_empty() || path.starts_with('/'))
 }
 
 pub fn is_request(call: Expr) -> bool {

@@ -4,7 +4,7 @@ use super::claims::Claim;
 use super::follower::{Detour, Follower, Goal};
 use super::passing::passes_type_on;
 use super::trail::{Carried, Trail, Wrapping};
-use super::{Sink, sinks, sorters};
+use super::{Sink, lookalikes, sinks, sorters};
 use crate::check::languages::Language;
 use crate::check::project::{Doc, Expr, Search};
 use crate::check::resolve::{self, Symbol};
@@ -110,7 +110,7 @@ impl<'p> Follower<'p> {
         if let Some((call, _)) = trail.callers.pop_if(|(_, entered)| *entered == function) {
             return self.go(trail, call);
         }
-        let is_route = declared.decorators.iter().any(|&it| sinks::is_route(function.at(it)));
+        let is_route = declared.decorators.iter().any(|&it| lookalikes::is_route(function.at(it)));
         if is_route && trail.is_request && !trail.is_text() && function.doc.names(&["flask"]) {
             let (mut sent, at) = (trail.clone().sorted_by(sorters::flask(trail.at)), trail.at);
             self.reach(&mut sent, Sink::Format, "a route's reply", at, at.span());
