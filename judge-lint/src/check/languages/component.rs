@@ -6,12 +6,13 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-/// A comment, or a script with its code. An attribute's value may hold a `>`.
-static SCRIPT: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern =
-        r#"(?ms)<!--.*?-->|^\u{feff}?<script\b(?:"[^"]*"|'[^']*'|[^>])*>(.*?)</script\s*>"#;
-    Regex::new(pattern).expect("a fixed pattern")
-});
+use crate::pattern::pattern;
+
+/// A comment, or the tag that opens a script. An attribute's value may hold a `>`.
+static OPENER: LazyLock<Regex> =
+    pattern!(r#"(?ms)<!--.*?-->|^\u{feff}?<script(?-u:\b)(?:"[^"]*"|'[^']*'|[^>])*>"#);
+/// Sought by itself, as capturing a long script takes the regex engine's slowest way.
+static CLOSER: LazyLock<Regex> = pattern!(r"</script\s*>");
 
 fn is_component(path: &Path) -> bool {
     path.extension()
@@ -23,11 +24,16 @@ pub fn code<'t>(path: &Path, text: &'t str) -> Cow<'t, str> {
     if !is_component(path) {
         return text.into();
     }
-    let mut code = String::with_capacity(text.len());
-    for script in SCRIPT.captures_iter(text).filter_map(|found| found.get(1)) {
-        let markup = text[code.len()..script.start()].bytes();
-        code.extend(markup.map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
-        code.push_str(script.as_str());
+    let (mut code, mut from) = (String::with_capacity(text.len()), 0);
+    while let Some(opener) = OPENER.find_at(text, from) {
+        from = opener.end();
+        if !opener.as_str().starts_with("<!--") {
+            let Some(closer) = CLOSER.find_at(text, from) else { break };
+            let markup = text[code.len()..from].bytes();
+            code.extend(markup.map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
+            code.push_str(&text[from..closer.start()]);
+            from = closer.end();
+        }
     }
     code.into()
 }
