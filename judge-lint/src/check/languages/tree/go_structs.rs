@@ -9,7 +9,9 @@ pub fn composite(go: &mut Lowering, ty: Option<Node>, body: Node, whole: Node) -
     let is_map = ty.is_some_and(|ty| ty.kind == "map_type")
         || is_keyed && go.text(elements[0]).starts_with(['"', '`']);
     let is_list = ty.is_some_and(|ty| matches!(ty.kind, "slice_type" | "array_type"));
-    if let Some(ty) = ty.filter(|&ty| is_list && elements.is_empty() && go.text(ty) != "[]string") {
+    // `[]T{}` stands for its type. A list whose items an excerpt has left out does not.
+    let is_bare = elements.is_empty() && !go.text(body).contains('\n');
+    if let Some(ty) = ty.filter(|&ty| is_list && is_bare && go.text(ty) != "[]string") {
         return Some(go.expr(ty));
     }
     if is_list || ty.is_none() && !is_keyed {
