@@ -115,6 +115,26 @@ fn a_schema_in_a_test_counts_only_in_a_request() {
 }
 
 #[test]
+fn a_request_that_a_test_keeps_in_a_file_is_data() {
+    let request = format!(r#"{{"messages": [], "response_format": {SCHEMA}}}"#);
+    let found = |path| faulty_files(&[(path, &request)]).len();
+    assert_eq!((found("calls/ask.json"), found("tests/ask.json")), (1, 0));
+}
+
+#[test]
+fn a_schema_file_that_is_only_read_and_validated_with_is_settled() {
+    let unchecked = |last: &str| {
+        let code = format!(
+            "import fs from 'fs';\nimport path from 'path';\nimport vendor from 'vendor';\n\
+             const row = JSON.parse(fs.readFileSync(path.join(folder, 'row.json')));\n{last}"
+        );
+        let project = Project::new(&[("row.json", SCHEMA), ("load.js", &code)]);
+        project.run(&["check", "--format", "json"]).json()["unchecked"].as_array().unwrap().len()
+    };
+    assert_eq!((unchecked("vendor.validate(row, data);"), unchecked("vendor.go(row);")), (0, 1));
+}
+
+#[test]
 fn the_schemas_of_an_openapi_document_are_no_judges() {
     let found = |first: &str| {
         let document = format!("{first}: 3.1.0\nresponse_format: {SCHEMA}\n");

@@ -41,7 +41,7 @@ pub fn reads_key(call: Expr) -> bool {
 
 pub fn is_of_a_collection(call: Expr) -> bool {
     let names = "get pop set put add append extend insert push update setdefault copy deepcopy \
-                 items values entries keys list dict tuple assign freeze map filter find";
+                 items values entries keys list dict tuple assign freeze map filter find all";
     is_named(call, names)
 }
 
@@ -109,7 +109,9 @@ pub fn may_send(call: Expr, carried: Carried) -> bool {
         || makes_schema(call)
         || prints(call)
         || lookalikes::only_parses(call)
-        || has_word(call, "logger catch");
+        || has_word(call, "logger catch")
+        // A schema file's name stands for the schema, on its way to being read.
+        || is_named(call, "join resolve path joinpath with_name open read_file read_file_sync");
     // A Go value stands for its type, but most that are passed on are only data.
     let may_be_data = carried == Carried::Example
         || carried == Carried::Type && call.doc.file.language == Language::Go;

@@ -185,11 +185,14 @@ fn evidence<'p>(
 }
 
 /// A test that only puts a schema under a key may be feeding a parser, or stating what it expects.
+/// So may one that keeps a whole request in a data file.
 fn is_test_data(at: Expr, reach: &Reach) -> bool {
     let is_request = |outer: Expr| sinks::is_request(outer) || sinks::has_request_keys(outer);
+    let is_stored =
+        |outer: Expr| outer.doc.file.language.is_data() && outer.entry("messages").is_some();
     at.is_schema_literal()
         && [at, reach.at].iter().all(|it| it.doc.is_test(it.span().start))
-        && !reach.at.ancestors().any(is_request)
+        && (!reach.at.ancestors().any(is_request) || reach.at.ancestors().any(is_stored))
 }
 
 fn names_verdict(shape: &Shape<Origin>) -> bool {
