@@ -127,6 +127,7 @@ fn records_of_past_calls_are_not_prompts() {
         ("c.json", format!(r#"{{"request": {{"body": {prompt}}}, "response": {{}}}}"#)),
         ("d.json", format!("[{copies}]")),
         ("e.json", format!(r#"[{{"instruction": "Write a prompt.", "output": {prompt}}}]"#)),
+        ("case.json", format!(r#"{{"question": {prompt}, "case_result": "Fail"}}"#)),
         ("f.json", format!(r#"{{"name": "marks", "readme": {{"en": {prompt}}}}}"#)),
         ("g.json", format!(r#"{{"content": {prompt}, "tool_call_id": "1"}}"#)),
         ("h.json", format!(r#"{{"timestamp": 1, "response_format": {schema}}}"#)),
@@ -202,4 +203,37 @@ fn front_matter_gives_the_format_of_the_output_and_not_that_of_the_input() {
     };
     let files = [("a.prompt", &*file("input")), ("b.prompt", &*file("output"))];
     assert_eq!(reported_files(&files), ["b.prompt"]);
+}
+
+#[test]
+fn among_very_many_text_files_only_plain_prompts_count() {
+    let format = "Respond with {\"score\": <1-5>, \"reason\": \"<why>\"}\n";
+    let advice = format!("A jury could work so.\n\nTell it: you are a strict marker. {format}");
+    let (addressed, filled) =
+        (format!("You are a marker. {format}"), format!("{advice}{{essay}}\n"));
+    let names: Vec<_> = (0..97).map(|number| format!("runs/{number}.txt")).collect();
+    let mut files: Vec<_> = names.iter().map(|name| (name.as_str(), "Done.")).collect();
+    files.extend([("runs/addressed.txt", &*addressed), ("runs/advice.txt", &advice)]);
+    assert_eq!(reported_files(&files), ["runs/addressed.txt", "runs/advice.txt"]);
+    files.push(("runs/filled.txt", &filled));
+    assert_eq!(reported_files(&files), ["runs/addressed.txt", "runs/filled.txt"]);
+}
+
+#[test]
+fn a_logged_event_is_no_template() {
+    let found = |key: &str| {
+        let event = format!(r#"{{"{key}": 1, "passed": "yes|no", "reason": "exit code 1"}}"#);
+        reported_files(&[("events.json", &serde_json::json!({"line": event}).to_string())]).len()
+    };
+    assert_eq!((found("step"), found("timestamp")), (1, 0));
+}
+
+#[test]
+fn a_label_that_code_fills_in_is_input_though_it_gives_its_scale() {
+    let found = |value: &str| {
+        let prompt =
+            format!("You are a marker. Use this format:\nScore (0-100): {value}\nReason: <why>");
+        reported_files(&[("judge.py", &format!("PROMPT = f'''{prompt}'''\n"))]).len()
+    };
+    assert_eq!((found("<number>"), found("{mark}")), (1, 0));
 }

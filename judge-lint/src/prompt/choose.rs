@@ -11,7 +11,7 @@ use super::json::{self, Example};
 use super::lead_in::{self, LeadIn};
 use super::phrases::{Cue, after, before};
 use super::weigh::{Holds, Weigher};
-use super::{Form, Spans, Template, lines, parts, prose, sentence, table, tags, value};
+use super::{Form, STAMPS, Spans, Template, lines, parts, prose, sentence, table, tags, value};
 
 const MAX_EXAMPLE_BYTES: usize = 4000;
 
@@ -121,6 +121,8 @@ impl<'a> Prompt<'a> {
                 _ if lead == LeadIn::Other || json::is_computed(self.text, &whole.fields) => false,
                 Audience::Model | Audience::Fragment if is_template => true,
                 _ if lead_in::is_code(self.text, whole.span.start) => false,
+                // A logged event may hold any text, and some looks like a placeholder.
+                Audience::Unknown if STAMPS.iter().any(|it| has_key(&whole.fields, it)) => false,
                 _ if is_template => true,
                 Audience::Model | Audience::Fragment => true,
                 Audience::Asked => {

@@ -6,6 +6,11 @@ use super::Setting;
 use super::audience::{self, OPENING_BYTES};
 use super::phrases::{Cue, after};
 
+/// Keys that only a record has, whatever they hold.
+pub const STAMPS: &[&str] = &[
+    "timestamp", "recorded_at", "usage", "latency_ms", "finish_reason", "tool_call_id",
+    "response_metadata",
+];
 const FIRST_WORDS_BYTES: usize = 60;
 
 /// Whether `text` is a whole file that nothing shows to be a prompt.
@@ -23,7 +28,11 @@ pub fn is_document(text: &str, setting: &Setting) -> bool {
         return true;
     }
     let opening = after(text, 0, OPENING_BYTES).split("```").next().unwrap_or_default();
-    if audience::addresses_a_model(opening) {
+    let is_filled_in = || text.lines().any(|line| ends_in_slot(line, is_markdown));
+    // Among thousands of saved replies, some will quote a prompt or give advice as orders.
+    if setting.is_in_crowd && !setting.is_sent && !is_filled_in() {
+        return !opens_as_prompt(opening);
+    } else if audience::addresses_a_model(opening) {
         return false;
     }
     let makes_a_program = file.split('.').skip(1).any(|ending| Cue::ProgramEnding.is(ending));
@@ -50,13 +59,19 @@ pub fn is_document(text: &str, setting: &Setting) -> bool {
             }
         }
     };
-    let is_filled_in = || text.lines().any(|line| ends_in_slot(line, is_markdown));
     let is_prompt = setting.is_sent
         || is_named
         || defines_an_agent(opening)
         || gives_orders()
         || is_filled_in() && audience::asks_for_reply(text);
     !is_prompt || is_markdown && Cue::CodeFence.is_in(text)
+}
+
+fn opens_as_prompt(opening: &str) -> bool {
+    let first_words = after(first_paragraph(opening), 0, FIRST_WORDS_BYTES);
+    defines_an_agent(opening)
+        || audience::addresses_a_model(first_words)
+        || Cue::JudgingVerb.starts(first_words)
 }
 
 pub fn opens_with_an_order(opening: &str) -> bool {

@@ -191,7 +191,12 @@ fn template(text: &str, run: &[Entry]) -> Option<Template> {
 
 /// Whether code fills in the value, on the key's line or the next.
 fn is_given(text: &str, entry: &Entry) -> bool {
-    let onward = after(text, entry.value.start, MAX_KEY_BYTES * 2).trim_start();
+    let onward = after(text, entry.value.start, MAX_KEY_BYTES * 2);
+    // `Score (0-100): {score}`
+    let past_aside = onward.strip_prefix('(').and_then(|aside| aside.split_once(')'));
+    let past_colon =
+        past_aside.and_then(|(_, rest)| rest.trim_start_matches('*').strip_prefix(':'));
+    let onward = past_colon.unwrap_or(onward).trim_start_matches('*').trim_start();
     value::is_interpolation(onward.lines().next().unwrap_or_default())
 }
 

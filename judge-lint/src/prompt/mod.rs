@@ -29,6 +29,7 @@ use judge_order::{Field, Kind, Vocabulary};
 
 use audience::Audience;
 pub use audience::asks_for_reply;
+pub use document::STAMPS;
 pub use order_words::insists_on_order;
 use phrases::Cue;
 pub use reorder::{Members, departures, lead_examples_with, objects, reorder};
@@ -49,6 +50,8 @@ pub struct Setting<'a> {
     pub is_test: bool,
     /// The text is a whole file.
     pub is_file: bool,
+    /// It is one of so many text files in a folder that a program may have written them.
+    pub is_in_crowd: bool,
 }
 
 impl Setting<'_> {

@@ -70,6 +70,12 @@ impl Tree {
         self.projects[file.root].clone()
     }
 
+    /// The files in the folder of this one, itself included.
+    pub fn beside(&self, file: &File) -> impl Iterator<Item = &File> {
+        let below = file.absolute.parent().map_or(0..0, |folder| self.in_folder(folder));
+        self.files[below].iter().filter(|other| other.is_beside(file))
+    }
+
     /// Its path from the top of its project, with `/` on every system.
     pub fn inside_project(&self, file: &File) -> String {
         location::relative(&file.absolute, &self.roots[file.root])

@@ -208,7 +208,8 @@ fn templates(start: Expr, text: &Text, is_sent: bool) -> Vec<prompt::Template> {
     let is_sent = is_sent && may_be_sent && !is_test && !records::is_made_up_reply(start);
     let keyed = start.key().zip(start.parent());
     let is_sent = is_sent || keyed.is_some_and(|(key, map)| sinks::is_workflow_format(key, map));
-    let setting = Setting { name: &name, is_sent, is_test, is_file };
+    let is_in_crowd = is_file && records::is_in_crowd(doc);
+    let setting = Setting { name: &name, is_sent, is_test, is_file, is_in_crowd };
     let mut templates = prompt::read(&text.value, &setting, &config.vocabulary);
     if !config.wants_advice() {
         templates.retain(|it| Shape::new(&it.fields, &config.vocabulary).pairs().next().is_some());

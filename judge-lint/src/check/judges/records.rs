@@ -3,7 +3,7 @@
 use judge_order::words;
 use rustc_hash::FxHashMap;
 
-use crate::check::project::{Doc, Expr};
+use crate::check::project::{Doc, Expr, lists};
 use crate::check::syntax::{Entry, ExprKind};
 use crate::prompt;
 
@@ -14,11 +14,6 @@ const REPLIES: &[&str] = &[
 ];
 /// Last words of the keys under which it keeps a figure of one call.
 const FIGURES: &[&str] = &["score", "rating", "latency", "elapsed", "cost", "passed", "correct"];
-/// Keys that only a record has, whatever they hold.
-const STAMPS: &[&str] = &[
-    "timestamp", "recorded_at", "usage", "latency_ms", "finish_reason", "tool_call_id",
-    "response_metadata",
-];
 /// First words that make a key a setting: `min_score`, `expected_output`.
 const SETTINGS: &[&str] =
     &["min", "max", "default", "pass", "passing", "expected", "example", "sample", "fallback"];
@@ -28,6 +23,8 @@ const PAGES: &[&str] = &["readme", "changelog", "documentation"];
 const MAX_KEYS: usize = 100;
 /// Nobody keeps this many copies of a prompt by hand, so a program wrote them.
 const MIN_COPIES: usize = 5;
+/// Few people keep this many prompts in one folder, where a benchmark soon saves that many replies.
+const MIN_CROWD: usize = 100;
 /// Copies start alike, and go on with what was filled in.
 const OPENING_BYTES: usize = 300;
 
@@ -67,6 +64,12 @@ pub fn is_recorded(part: Expr) -> bool {
     part.doc.file.language.is_data() && part.ancestors().skip(1).any(is_record)
 }
 
+/// Whether a text file is one of very many in its folder.
+pub fn is_in_crowd(doc: Doc) -> bool {
+    let mut alike = doc.project.tree.beside(doc.file).filter(|it| it.language == doc.file.language);
+    alike.nth(MIN_CROWD - 1).is_some()
+}
+
 /// The `output` of one row in a list. Elsewhere that key may name a part of a prompt.
 fn is_saved_reply(string: Expr) -> bool {
     let rows = string.parent().and_then(Expr::parent);
@@ -97,12 +100,14 @@ fn is_outcome(map: Expr, entry: &Entry, string: Expr) -> bool {
         _ if key.len() > 1 && SETTINGS.contains(&first.as_str()) => false,
         // In a config, `usage` may be a line of help.
         ExprKind::Text(_) if last == "usage" => false,
-        _ if STAMPS.contains(&key.join("_").as_str()) => true,
+        _ if prompt::STAMPS.contains(&key.join("_").as_str()) => true,
         ExprKind::Number(_) => FIGURES.contains(&last.as_str()),
         ExprKind::Bool(_) => matches!(last.as_str(), "passed" | "correct" | "success"),
         // In a catalogue, `verdict` may be the name of another prompt.
         ExprKind::Text(text) => {
-            is_reply && value != string && text.contains(' ') && !prompt::may_be_prompt(text)
+            let is_outcome = last == "result" && lists("pass fail passed failed", text);
+            let is_said = value != string && text.contains(' ') && !prompt::may_be_prompt(text);
+            is_outcome || is_reply && is_said
         }
         _ => is_reply && map.entry("request").is_some(),
     }
