@@ -93,8 +93,9 @@ fn choice_at(text: &str, start: usize) -> Option<Range<usize>> {
     let (left, right) = clause.split_once(" or ")?;
     let (first, second) = (left.rsplit(' ').next()?, right.split(' ').next()?);
     let is_marked = |word: &str| !word.starts_with(char::is_lowercase);
-    let is_choice =
-        is_marked(first) && is_marked(second) && lists_choices(&format!("{first} or {second}"));
+    // `<KEPT> or <DROPPED>,`
+    let bare = format!("{first} or {second}").replace(['<', '>', '[', ']', '*'], "");
+    let is_choice = is_marked(first) && is_marked(second) && lists_choices(&bare);
     (is_choice && !Cue::Reasoning.is_in(left))
         .then(|| start + left.len() - first.len()..start + left.len())
 }
