@@ -237,3 +237,28 @@ fn a_label_that_code_fills_in_is_input_though_it_gives_its_scale() {
     };
     assert_eq!((found("<number>"), found("{mark}")), (1, 0));
 }
+
+#[test]
+fn a_long_text_that_nothing_calls_a_prompt_gives_its_orders_at_an_end() {
+    let pages = "Provide a ladder. The roof was laid in spring.\n".repeat(120);
+    let orders = "Evaluate the answer. Respond with {\"score\": <1-5>, \"reason\": \"<why>\"}\n";
+    let found = |key: &str, parts: [&str; 3]| {
+        let saved = serde_json::json!({key: parts.concat()}).to_string();
+        reported_files(&[("saved.json", &saved)]).len()
+    };
+    assert_eq!(found("body", [&pages, orders, &pages]), 0);
+    assert_eq!(found("prompt", [&pages, orders, &pages]), 1);
+    assert_eq!(found("body", [orders, &pages, &pages]), 1);
+    assert_eq!(found("body", [&pages, &pages, orders]), 1);
+}
+
+#[test]
+fn choices_in_brackets_or_in_bold_are_a_verdict() {
+    for (open, close) in [("", ""), ("<", ">"), ("[[", "]]"), ("**", "**")] {
+        let code = format!(
+            "PROMPT = 'Evaluate the plan. Respond with either {open}SOUND{close} or \
+             {open}FLAWED{close}, followed by a short justification.'\n"
+        );
+        assert_eq!(reported_files(&[("judge.py", &code)]), ["judge.py"], "{code}");
+    }
+}

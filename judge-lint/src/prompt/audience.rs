@@ -10,6 +10,9 @@ use super::phrases::{Cue, after, before, clause_at};
 /// How much of a text shows what kind of text it is.
 pub const OPENING_BYTES: usize = 1500;
 
+/// Any text longer than this has an order somewhere, be it a report or a manual.
+const LONG_BYTES: usize = 10_000;
+
 /// How far a verb stands from its object.
 pub const MAX_OBJECT_BYTES: usize = 80;
 
@@ -51,6 +54,9 @@ pub fn of(wording: &str, setting: &Setting) -> Audience {
         return Audience::People;
     }
     let is_for_model = is_named || setting.is_sent || opening.starts_with("You are ");
+    if !is_for_model && wording.len() > LONG_BYTES && !gives_orders_at_an_end(wording) {
+        return Audience::People;
+    }
     let is_asked = asks_for_reply(wording);
     // "You grade essays."
     let has_role = || opening.strip_prefix("You ").is_some_and(|it| Cue::JudgingVerb.starts(it));
@@ -68,6 +74,13 @@ pub fn of(wording: &str, setting: &Setting) -> Audience {
     } else {
         Audience::Unknown
     }
+}
+
+/// A long prompt says what it wants before its material, or after it. "Provide…" is not enough.
+fn gives_orders_at_an_end(text: &str) -> bool {
+    let ends = [after(text, 0, OPENING_BYTES), before(text, text.len(), OPENING_BYTES)];
+    ends.into_iter()
+        .any(|end| tells_to_judge(end) || Cue::Reply.is_in(end) || Cue::ThisFormat.is_in(end))
 }
 
 /// Whether the text is an example for a prompt, or the pattern for one that code fills in.
