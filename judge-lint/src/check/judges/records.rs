@@ -105,9 +105,9 @@ fn is_outcome(map: Expr, entry: &Entry, string: Expr) -> bool {
         ExprKind::Bool(_) => matches!(last.as_str(), "passed" | "correct" | "success"),
         // In a catalogue, `verdict` may be the name of another prompt.
         ExprKind::Text(text) => {
-            let is_outcome = last == "result" && lists("pass fail passed failed", text);
+            let is_mark = last == "result" && lists("pass fail passed failed", text);
             let is_said = value != string && text.contains(' ') && !prompt::may_be_prompt(text);
-            is_outcome || is_reply && is_said
+            is_mark || is_reply && is_said
         }
         _ => is_reply && map.entry("request").is_some(),
     }
