@@ -262,3 +262,16 @@ fn choices_in_brackets_or_in_bold_are_a_verdict() {
         assert_eq!(reported_files(&[("judge.py", &code)]), ["judge.py"], "{code}");
     }
 }
+
+#[test]
+fn a_page_of_the_docs_is_no_prompt_however_many_stand_beside_it() {
+    let page = "# Marks\n\nEvaluate the answer with our API.\n\n\
+                Respond with JSON in this format:\n{\"score\": <1-5>, \"reason\": \"<why>\"}\n";
+    for (folder, wanted) in [("pages", 1), ("docs/api", 0)] {
+        let names: Vec<_> = (0..100).map(|number| format!("{folder}/{number}.md")).collect();
+        let mut files: Vec<_> = names.iter().map(|name| (name.as_str(), "Done.")).collect();
+        files[0].1 = page;
+        assert_eq!(reported_files(&files[..1]).len(), wanted, "{folder}");
+        assert_eq!(reported_files(&files).len(), wanted, "{folder}");
+    }
+}

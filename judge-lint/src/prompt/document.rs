@@ -30,9 +30,10 @@ pub fn is_document(text: &str, setting: &Setting) -> bool {
     let opening = after(text, 0, OPENING_BYTES).split("```").next().unwrap_or_default();
     let is_filled_in = || text.lines().any(|line| ends_in_slot(line, is_markdown));
     // Among thousands of saved replies, some will quote a prompt or give advice as orders.
-    if setting.is_in_crowd && !setting.is_sent && !is_filled_in() {
-        return !opens_as_prompt(opening);
-    } else if audience::addresses_a_model(opening) {
+    if setting.is_in_crowd && !setting.is_sent && !opens_as_prompt(opening) && !is_filled_in() {
+        return true;
+    }
+    if audience::addresses_a_model(opening) {
         return false;
     }
     let makes_a_program = file.split('.').skip(1).any(|ending| Cue::ProgramEnding.is(ending));
@@ -68,15 +69,19 @@ pub fn is_document(text: &str, setting: &Setting) -> bool {
 }
 
 fn opens_as_prompt(opening: &str) -> bool {
-    let first_words = after(first_paragraph(opening), 0, FIRST_WORDS_BYTES);
+    let first_words = first_words(opening);
     defines_an_agent(opening)
         || audience::addresses_a_model(first_words)
         || Cue::JudgingVerb.starts(first_words)
 }
 
 pub fn opens_with_an_order(opening: &str) -> bool {
-    let first_words = after(first_paragraph(opening), 0, FIRST_WORDS_BYTES);
+    let first_words = first_words(opening);
     audience::tells_to_judge(first_words) || Cue::NeverALabel.starts(first_words)
+}
+
+fn first_words(opening: &str) -> &str {
+    after(first_paragraph(opening), 0, FIRST_WORDS_BYTES)
 }
 
 /// Whether code fills in a line, as at `Answer: {answer}`. A page shows `{{ x }}` within its lines too.
